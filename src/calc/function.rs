@@ -91,7 +91,7 @@ macro_rules! functions {
             $visibility fn $id($cx: &$crate::calc::Cx $(, $param: $type)*) -> $crate::value::Res<$output> $body
         )+
 
-        pub(super) static FUNCTIONS: &[$crate::calc::Function] = &[$($crate::calc::Function {
+        pub static FUNCTIONS: &[$crate::calc::Function] = &[$($crate::calc::Function {
             signature: $crate::syntax::Signature {
                 name: $name,
                 italian: $italian,

@@ -1,67 +1,21 @@
-//! The worksheet functions, one file a family.
+//! The worksheet functions, in folders named as Excel groups them.
 //!
 //! A function is one declaration inside `functions!`: see [`crate::calc::functions`] for its
 //! parts and [`crate::calc::Param`] for the types of its parameters. Those of the games are in
 //! `conditional` (`COUNTIF`), `totals` (`MIN`, `SUM`), `random` (`RAND`) and `rounding` (`FLOOR`).
 
-mod annuities;
-mod arithmetic;
-mod bases;
-mod bills;
-mod bonds;
-mod cash_flows;
-mod cells;
-mod combinatorics;
-mod complex;
-mod conditional;
-mod continuous;
-mod correlation;
-mod coupons;
-mod criterion;
-mod database;
+mod aggregate;
+mod arrays;
 mod dates;
-mod dates_work;
-mod daycount;
-mod depreciation;
-mod descriptive;
-mod discrete;
+mod distributions;
 mod engineering;
-mod frequencies;
-mod gather;
-mod groups;
-mod inference;
-mod kinds;
-mod lambda;
-mod lines;
+mod finance;
+mod information;
 mod logic;
 mod lookup;
-mod matching;
-mod matrices;
-mod moments;
-mod normal;
-mod numerals;
-mod random;
-mod ranks;
-mod references;
-mod regex;
-mod regression;
-mod reshape;
-mod rounding;
-mod sampling;
-mod search;
-mod select;
-mod solve;
-mod special;
-mod subtotals;
+mod math;
+mod statistics;
 mod text;
-mod text_asian;
-mod text_split;
-mod text_values;
-mod text_web;
-mod text_xpath;
-mod totals;
-mod trigonometry;
-mod units;
 
 use std::sync::LazyLock;
 
@@ -69,7 +23,7 @@ use crate::calc::{Function, Library};
 
 /// What every family needs.
 mod prelude {
-    pub(super) use super::gather::{Numbers, each_number};
+    pub(super) use super::aggregate::gather::{Numbers, each_number};
     pub(super) use crate::calc::{
         Cx, Grid, Lambda, Lazy, Operand, OrBlank, Rest, Whole, functions,
     };
@@ -89,54 +43,54 @@ mod prelude {
 
 /// The functions of each file, under the heading that they have in the reference.
 pub static FAMILIES: &[(&str, &[Function])] = &[
-    ("Counting and totalling", conditional::FUNCTIONS),
-    ("Counting and totalling", totals::FUNCTIONS),
-    ("Counting and totalling", subtotals::FUNCTIONS),
-    ("Maths", random::FUNCTIONS),
-    ("Maths", rounding::FUNCTIONS),
-    ("Maths", arithmetic::FUNCTIONS),
-    ("Maths", trigonometry::FUNCTIONS),
-    ("Maths", combinatorics::FUNCTIONS),
-    ("Maths", numerals::FUNCTIONS),
-    ("Maths", matrices::FUNCTIONS),
-    ("Statistics", ranks::FUNCTIONS),
-    ("Statistics", descriptive::FUNCTIONS),
-    ("Statistics", frequencies::FUNCTIONS),
-    ("Statistics", correlation::FUNCTIONS),
-    ("Statistics", regression::FUNCTIONS),
-    ("Statistics", inference::FUNCTIONS),
-    ("Distributions", normal::FUNCTIONS),
-    ("Distributions", continuous::FUNCTIONS),
-    ("Distributions", sampling::FUNCTIONS),
-    ("Distributions", discrete::FUNCTIONS),
-    ("Logic", logic::FUNCTIONS),
-    ("Lookup and reference", lookup::FUNCTIONS),
-    ("Lookup and reference", references::FUNCTIONS),
-    ("Text", text::FUNCTIONS),
-    ("Text", text_split::FUNCTIONS),
-    ("Text", text_values::FUNCTIONS),
-    ("Text", regex::FUNCTIONS),
-    ("Text", text_web::FUNCTIONS),
-    ("Text", text_asian::FUNCTIONS),
-    ("Dates and times", dates::FUNCTIONS),
-    ("Dates and times", dates_work::FUNCTIONS),
-    ("Finance", annuities::FUNCTIONS),
-    ("Finance", cash_flows::FUNCTIONS),
-    ("Finance", depreciation::FUNCTIONS),
-    ("Finance", coupons::FUNCTIONS),
-    ("Finance", bonds::FUNCTIONS),
-    ("Finance", bills::FUNCTIONS),
-    ("Engineering", bases::FUNCTIONS),
-    ("Engineering", complex::FUNCTIONS),
-    ("Engineering", engineering::FUNCTIONS),
-    ("Engineering", units::FUNCTIONS),
-    ("Databases", database::FUNCTIONS),
-    ("Information", kinds::FUNCTIONS),
-    ("Information", cells::FUNCTIONS),
-    ("Dynamic arrays", select::FUNCTIONS),
-    ("Dynamic arrays", reshape::FUNCTIONS),
-    ("Dynamic arrays", groups::FUNCTIONS),
-    ("LET and LAMBDA", lambda::FUNCTIONS),
+    ("Counting and totalling", aggregate::conditional::FUNCTIONS),
+    ("Counting and totalling", aggregate::totals::FUNCTIONS),
+    ("Counting and totalling", aggregate::subtotals::FUNCTIONS),
+    ("Maths", math::random::FUNCTIONS),
+    ("Maths", math::rounding::FUNCTIONS),
+    ("Maths", math::arithmetic::FUNCTIONS),
+    ("Maths", math::trigonometry::FUNCTIONS),
+    ("Maths", math::combinatorics::FUNCTIONS),
+    ("Maths", math::numerals::FUNCTIONS),
+    ("Maths", math::matrices::FUNCTIONS),
+    ("Statistics", statistics::ranks::FUNCTIONS),
+    ("Statistics", statistics::descriptive::FUNCTIONS),
+    ("Statistics", statistics::frequencies::FUNCTIONS),
+    ("Statistics", statistics::correlation::FUNCTIONS),
+    ("Statistics", statistics::regression::FUNCTIONS),
+    ("Statistics", statistics::inference::FUNCTIONS),
+    ("Distributions", distributions::normal::FUNCTIONS),
+    ("Distributions", distributions::continuous::FUNCTIONS),
+    ("Distributions", distributions::sampling::FUNCTIONS),
+    ("Distributions", distributions::discrete::FUNCTIONS),
+    ("Logic", logic::choices::FUNCTIONS),
+    ("Lookup and reference", lookup::lookups::FUNCTIONS),
+    ("Lookup and reference", lookup::references::FUNCTIONS),
+    ("Text", text::strings::FUNCTIONS),
+    ("Text", text::split::FUNCTIONS),
+    ("Text", text::values::FUNCTIONS),
+    ("Text", text::regex::FUNCTIONS),
+    ("Text", text::web::FUNCTIONS),
+    ("Text", text::asian::FUNCTIONS),
+    ("Dates and times", dates::calendar::FUNCTIONS),
+    ("Dates and times", dates::working_days::FUNCTIONS),
+    ("Finance", finance::annuities::FUNCTIONS),
+    ("Finance", finance::cash_flows::FUNCTIONS),
+    ("Finance", finance::depreciation::FUNCTIONS),
+    ("Finance", finance::coupons::FUNCTIONS),
+    ("Finance", finance::bonds::FUNCTIONS),
+    ("Finance", finance::bills::FUNCTIONS),
+    ("Engineering", engineering::bases::FUNCTIONS),
+    ("Engineering", engineering::complex::FUNCTIONS),
+    ("Engineering", engineering::bessel::FUNCTIONS),
+    ("Engineering", engineering::units::FUNCTIONS),
+    ("Databases", aggregate::database::FUNCTIONS),
+    ("Information", information::kinds::FUNCTIONS),
+    ("Information", information::cells::FUNCTIONS),
+    ("Dynamic arrays", arrays::select::FUNCTIONS),
+    ("Dynamic arrays", arrays::reshape::FUNCTIONS),
+    ("Dynamic arrays", arrays::groups::FUNCTIONS),
+    ("LET and LAMBDA", logic::lambda::FUNCTIONS),
 ];
 
 /// What the examples find in A1:C5.

@@ -1,0 +1,197 @@
+//! Totals that leave out hidden rows, errors and other subtotals.
+
+use std::ops::Range;
+
+use super::gather::each_grid;
+use crate::book::Book;
+use crate::calc::{Key, Totals};
+use crate::functions::math::arithmetic::totals_of;
+use crate::functions::prelude::*;
+use crate::functions::statistics::frequencies::modes;
+use crate::functions::statistics::moments::{Question, Spread};
+use crate::functions::statistics::ranks::Place;
+use crate::syntax::{Cell, Kind};
+
+/// Whether the formula that fills a cell calls `SUBTOTAL` or `AGGREGATE` anywhere.
+fn is_subtotal(book: &Book, cell: Cell) -> bool {
+    let mut found = false;
+    if let Some(shape) = book.shape(book.anchor(cell)) {
+        shape.expr.walk(&mut |part| {
+            found |= matches!(&part.kind, Kind::Call(call) if matches!(call.signature.name, "SUBTOTAL" | "AGGREGATE"));
+        });
+    }
+    found
+}
+
+/// For each column of a range, the stretches of rows that hold subtotals.
+fn nested_rows(book: &Book, area: Area) -> Vec<Vec<Range<u32>>> {
+    let columns = book.columns(area).iter().zip(area.col_span());
+    let stretches = columns.map(|(column, col)| {
+        let formulas = column.formulas(area.row_span()).map(|stretch| stretch.0);
+        formulas
+            .filter(|rows| is_subtotal(book, Cell { col, row: rows.start, ..area.first() }))
+            .collect()
+    });
+    stretches.collect()
+}
+
+/// Some arguments, and what is left out of them.
+struct Selection<'a> {
+    cx: &'a Cx<'a>,
+    operands: &'a [&'a Operand],
+    hidden: bool,
+    filtered: bool,
+    errors: bool,
+    nested: bool,
+}
+
+impl Selection<'_> {
+    /// Calls `visit` with each value that is not left out.
+    fn each(&self, grid: Grid, mut visit: impl FnMut(&Scalar)) {
+        let book = self.cx.book;
+        let cells = grid.area().map(|area| {
+            let sheet = book.sheet(area.sheet);
+            let hides = self.hidden || self.filtered && !sheet.filters.is_empty();
+            let nested = if self.nested { nested_rows(book, area) } else { Vec::new() };
+            (area.top, hides.then_some(&sheet.hidden_rows), nested)
+        });
+        let _never_fails = grid.each(|row, col, value| {
+            let left_out = cells.as_ref().is_some_and(|(top, hidden, nested)| {
+                let (row, nested) = (top + row as u32, nested.get(col).map_or(&[][..], |n| n));
+                let next = nested.get(nested.partition_point(|rows| rows.end <= row));
+                next.is_some_and(|rows| rows.start <= row)
+                    || hidden.is_some_and(|h| h.contains(&row))
+            });
+            if !(left_out || self.errors && value.ok().is_err()) {
+                visit(value);
+            }
+            Ok(())
+        });
+    }
+
+    fn each_grid(&self, mut visit: impl FnMut(Grid)) -> Res<()> {
+        self.operands.iter().try_for_each(|operand| {
+            each_grid(self.cx, operand, |grid| {
+                visit(grid);
+                self.cx.spend(0)
+            })
+        })
+    }
+
+    fn totals(&self) -> Res<Totals> {
+        let flags = [self.hidden, self.filtered, self.errors, self.nested];
+        let criteria = || {
+            let code = flags.into_iter().fold(0.0, |code, flag| 2.0 * code + f64::from(flag));
+            [(Question::Subtotal as u8, Some(Key::Number(code)))].into_iter().collect()
+        };
+        let mut all = Totals::NONE;
+        self.each_grid(|grid| {
+            let scan = |totals: &mut Totals, rows| self.each(grid.band(rows), |v| totals.add(v));
+            if grid.filled().0 > 0 {
+                let area = grid.area();
+                all.merge(self.cx.totals(area.as_slice(), criteria, grid.filled().0, true, &scan));
+            }
+        })?;
+        Ok(all)
+    }
+
+    fn numbers(&self) -> Res<Vec<f64>> {
+        let mut numbers = Vec::new();
+        self.cx.room((self.totals()?.ok()?.numbers as usize).max(1), 1)?;
+        self.each_grid(|grid| self.each(grid, |value| numbers.extend(value.as_number())))?;
+        Ok(numbers)
+    }
+
+    /// The one range, if no number of it is left out: the range cache can then be asked about it.
+    fn intact(&self) -> Option<Area> {
+        let [range @ Operand::Range(area)] = self.operands else { return None };
+        let all = totals_of(self.cx, range, false).ok()?;
+        (self.totals().ok()?.numbers == all.numbers).then_some(*area)
+    }
+
+    fn spread(&self) -> Res<Spread> {
+        match self.intact() {
+            Some(_) => Spread::in_operands(self.cx, self.operands),
+            None => Ok(Spread::of(&self.numbers()?)),
+        }
+    }
+
+    fn at(&self, place: Place) -> Res<f64> {
+        let cached = self.intact().and_then(|area| self.cx.sorted(area, |n| place.in_sorted(n)));
+        cached.unwrap_or_else(|| place.of(&mut self.numbers()?))
+    }
+
+    /// The functions that take references and no k.
+    fn calculate(&self, function: i64) -> Res<f64> {
+        for operand in self.operands {
+            let areas = operand.areas()?;
+            require(areas.iter().all(|area| area.sheet == areas[0].sheet), ErrorValue::Value)?;
+        }
+        match function {
+            1 => self.totals()?.ok()?.mean(),
+            2 => Ok(self.totals()?.numbers as f64),
+            3 => Ok(self.totals()?.filled as f64),
+            4 => Ok(self.totals()?.ok()?.greatest()),
+            5 => Ok(self.totals()?.ok()?.least()),
+            6 => Ok(self.numbers()?.into_iter().reduce(|a, b| a * b).unwrap_or(0.0)),
+            7 => self.spread()?.sample_variance().map(f64::sqrt),
+            8 => self.spread()?.population_variance().map(f64::sqrt),
+            9 => Ok(self.totals()?.ok()?.sum()),
+            10 => self.spread()?.sample_variance(),
+            11 => self.spread()?.population_variance(),
+            12 => self.at(Place::MEDIAN),
+            13 => Ok(modes(&self.numbers()?)?[0]),
+            _ => Err(ErrorValue::Value),
+        }
+    }
+}
+
+functions!(
+    /// A total without filtered rows and other subtotals: 1 AVERAGE, 2 COUNT, 3 COUNTA, 4 MAX, 5
+    /// MIN, 6 PRODUCT, 7 STDEV.S, 8 STDEV.P, 9 SUM, 10 VAR.S, 11 VAR.P. Add 100 to leave out all
+    /// hidden rows.
+    #[name("SUBTOTAL", "SUBTOTALE")]
+    #[example("SUBTOTAL(9,B2:B5)", "14")]
+    fn subtotal(cx: &Cx, function: i64, ranges: Rest<&Operand>) -> Res<f64> {
+        require(matches!(function, 1..=11 | 101..=111), ErrorValue::Value)?;
+        let (operands, hidden) = (&ranges.collect::<Res<Vec<_>>>()?, function > 100);
+        Selection { cx, operands, hidden, filtered: true, errors: false, nested: true }
+            .calculate(function % 100)
+    }
+
+    /// Functions 1 to 11 of SUBTOTAL, 12 MEDIAN, 13 MODE.SNGL and, with an array and a k, 14 LARGE,
+    /// 15 SMALL, 16 PERCENTILE.INC, 17 QUARTILE.INC, 18 PERCENTILE.EXC, 19 QUARTILE.EXC. Options
+    /// add up: 1 leaves out hidden rows, 2 leaves out errors, 4 keeps other subtotals.
+    #[name("AGGREGATE", "AGGREGA")]
+    #[example("AGGREGATE(14,6,B2:B5/(A2:A5=\"apple\"),1)", "4")]
+    fn aggregate(
+        cx: &Cx,
+        function: i64,
+        options: i64,
+        array: Whole,
+        more: Option<Rest<&Operand>>,
+    ) -> Res<Operand> {
+        require((0..8).contains(&options), ErrorValue::Value)?;
+        let more = more.into_iter().flatten();
+        let operands = &[Ok(array.0)].into_iter().chain(more).collect::<Res<Vec<_>>>()?;
+        let [hidden, errors, keeps] = [1, 2, 4].map(|bit| options & bit != 0);
+        let all = Selection { cx, operands, hidden, filtered: false, errors, nested: !keeps };
+        let place = match function {
+            14 => Place::Largest,
+            15 => Place::Smallest,
+            16 => Place::Inclusive,
+            17 => |quart| Place::Inclusive(Place::quarters(quart)),
+            18 => Place::Exclusive,
+            19 => |quart| Place::Exclusive(Place::quarters(quart)),
+            _ => return all.calculate(function).map(Into::into),
+        };
+        let [_, k] = operands[..] else { return Err(ErrorValue::Value) };
+        let (first, k) = (Selection { operands: &operands[..1], ..all }, cx.values(k.clone()));
+        if k.size() == (1, 1) {
+            return first.at(place(cx.number(&cx.first(k))?)).map(Into::into);
+        }
+        let mut sorted = first.numbers()?;
+        sorted.sort_unstable_by(f64::total_cmp);
+        Ok(cx.map(k, |k| cx.number(k).and_then(|k| place(k).in_sorted(&sorted)).into()))
+    }
+);

@@ -1,0 +1,4 @@
+//! Facts about values, cells and the machine.
+
+pub mod cells;
+pub mod kinds;

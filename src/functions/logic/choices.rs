@@ -1,0 +1,201 @@
+//! Choices and truth values. A choice calculates only the branch that it takes, unless an array
+//! decides, which takes them all.
+
+use crate::functions::aggregate::gather::each_grid;
+use crate::functions::prelude::*;
+
+/// The values of a branch that is taken at some places of an array.
+fn branch(cx: &Cx, branch: Lazy) -> Operand {
+    cx.values(branch.eval())
+}
+
+/// How many of the values are true, and how many false. Text is neither.
+fn truths<'a>(cx: &Cx<'a>, args: Rest<'a, &'a Operand>) -> Res<[usize; 2]> {
+    let mut counts = [0; 2];
+    let mut count = |truth: Res<bool>| truth.map(|truth| counts[usize::from(!truth)] += 1);
+    for operand in args {
+        match operand? {
+            Operand::One(Scalar::Text(text)) => {
+                cx.locale.lang.read_bool(text).map_or(Ok(()), |b| count(Ok(b)))?
+            }
+            Operand::One(value) => count(cx.boolean(value))?,
+            Operand::Omitted => count(Ok(false))?,
+            operand => each_grid(cx, operand, |grid| {
+                grid.each(|_, _, v| {
+                    if let Scalar::Text(_) = v { Ok(()) } else { count(v.to_bool(cx.locale.lang)) }
+                })
+            })?,
+        }
+    }
+    require(counts != [0; 2], ErrorValue::Value).map(|()| counts)
+}
+
+fn unless(cx: &Cx, value: Lazy, fallback: Lazy, caught: fn(&Scalar) -> bool) -> Operand {
+    match cx.values(value.eval()) {
+        Operand::One(value) if caught(&value) => branch(cx, fallback),
+        Operand::Array(array) if array.stored().iter().any(caught) => cx
+            .zip(&[Operand::Array(array), branch(cx, fallback)], |pair| {
+                pair[usize::from(caught(pair[0]))].clone()
+            }),
+        value => value,
+    }
+}
+
+/// The result of the first of `cases` whose test passes, else of `default`. `subject` is what
+/// the tests are compared with, if they are not truth values.
+fn first_case(
+    cx: &Cx,
+    subject: Option<Operand>,
+    cases: &[Lazy],
+    default: Option<Lazy>,
+) -> Res<Operand> {
+    let passes = |subject: Option<&Scalar>, test: &Scalar| match subject {
+        Some(subject) => Ok(subject.ok()?.equals(test.ok()?)),
+        None => cx.boolean(test),
+    };
+    for (place, [test, result]) in cases.as_chunks().0.iter().enumerate() {
+        let test = cx.values(test.eval());
+        if !matches!(test, Operand::Array(_)) && !matches!(subject, Some(Operand::Array(_))) {
+            if passes(subject.clone().map(|s| cx.first(s)).as_ref(), &cx.first(test))? {
+                return Ok(result.eval());
+            }
+            continue;
+        }
+        let mut parts = vec![subject.clone().unwrap_or(Operand::Omitted), test];
+        parts.extend(cases[2 * place + 1..].iter().map(|&part| branch(cx, part)));
+        parts.push(default.map_or(ErrorValue::NA.into(), |default| branch(cx, default)));
+        return Ok(cx.zip(&parts, |values| {
+            let (pairs, default) = values[1..].as_chunks();
+            let outcome = |&[test, result]: &[&Scalar; 2]| match passes(
+                subject.as_ref().map(|_| values[0]),
+                test,
+            ) {
+                Ok(passed) => passed.then(|| result.clone()),
+                Err(error) => Some(error.into()),
+            };
+            pairs.iter().find_map(outcome).unwrap_or_else(|| default[0].clone())
+        }));
+    }
+    default.map(Lazy::eval).ok_or(ErrorValue::NA)
+}
+
+functions!(
+    /// One value if a test is true, another if it is false.
+    #[name("IF", "SE")]
+    #[example("IF(2>1,\"yes\",\"no\")", "\"yes\"")]
+    #[choice]
+    fn if_(cx: &Cx, test: Lazy, if_true: Lazy, if_false: Option<Lazy>) -> Res<Operand> {
+        let otherwise = || if_false.map_or(false.into(), Lazy::eval);
+        Ok(match test.decide() {
+            Operand::One(test) if cx.boolean(&test)? => if_true.eval(),
+            Operand::One(_) | Operand::Omitted => otherwise(),
+            tests => {
+                let all = cx.with_arrays();
+                cx.zip(&[tests, all.values(if_true.eval()), all.values(otherwise())], |values| {
+                    cx.boolean(values[0])
+                        .map(|test| values[if test { 1 } else { 2 }].clone())
+                        .into()
+                })
+            }
+        })
+    }
+
+    /// The value that goes with the first test that is true.
+    #[name("IFS", "PIÙ.SE")]
+    #[example("IFS(1>2,\"a\",2>1,\"b\")", "\"b\"")]
+    #[choice]
+    fn ifs(cx: &Cx, test_and_value: Rest<(Lazy, Lazy)>) -> Res<Operand> {
+        let cases: Vec<_> = test_and_value.flatten().flat_map(<[_; 2]>::from).collect();
+        first_case(cx, None, &cases, None)
+    }
+
+    /// The result that goes with the first case equal to a value. A last one alone is the default.
+    #[name("SWITCH", "SWITCH")]
+    #[example("SWITCH(2,1,\"one\",2,\"two\",\"many\")", "\"two\"")]
+    #[choice]
+    fn switch(cx: &Cx, value: Lazy, case: Lazy, result_and_case: Rest<Lazy>) -> Res<Operand> {
+        let cases: Vec<_> = [case].into_iter().chain(result_and_case.flatten()).collect();
+        let (cases, default) = cases.split_at(cases.len() / 2 * 2);
+        first_case(cx, Some(cx.values(value.eval())), cases, default.first().copied())
+    }
+
+    /// The value at a place in a list.
+    #[name("CHOOSE", "SCEGLI")]
+    #[example("CHOOSE(2,\"a\",\"b\",\"c\")", "\"b\"")]
+    #[choice]
+    fn choose(cx: &Cx, index: Lazy, values: Rest<Lazy>) -> Res<Operand> {
+        let place =
+            |index: &Scalar| (cx.number(index)? as usize).checked_sub(1).ok_or(ErrorValue::Value);
+        let mut values = values.flatten();
+        match index.decide() {
+            indexes @ Operand::Array(_) => {
+                let all = cx.with_arrays();
+                let parts: Vec<_> =
+                    [indexes].into_iter().chain(values.map(|v| all.values(v.eval()))).collect();
+                let pick = |row: &[&Scalar]| {
+                    row[1..].get(place(row[0])?).map(|&v| v.clone()).ok_or(ErrorValue::Value)
+                };
+                Ok(cx.zip(&parts, |row| pick(row).into()))
+            }
+            index => values.nth(place(&cx.first(index))?).map(Lazy::eval).ok_or(ErrorValue::Value),
+        }
+    }
+
+    /// A value, or another if it is an error.
+    #[name("IFERROR", "SE.ERRORE")]
+    #[example("IFERROR(1/0,\"none\")", "\"none\"")]
+    #[choice]
+    fn iferror(cx: &Cx, value: Lazy, if_error: Lazy) -> Res<Operand> {
+        Ok(unless(cx, value, if_error, |value| value.ok().is_err()))
+    }
+
+    /// A value, or another if it is #N/A.
+    #[name("IFNA", "SE.NON.DISP.")]
+    #[example("IFNA(#N/A,0)", "0")]
+    #[choice]
+    fn ifna(cx: &Cx, value: Lazy, if_na: Lazy) -> Res<Operand> {
+        Ok(unless(cx, value, if_na, |value| value.ok() == Err(ErrorValue::NA)))
+    }
+
+    /// Whether all the values are true.
+    #[name("AND", "E")]
+    #[example("AND(2>1,3>4)", "FALSE")]
+    fn and(cx: &Cx, tests: Rest<&Operand>) -> Res<bool> {
+        Ok(truths(cx, tests)?[1] == 0)
+    }
+
+    /// Whether any of the values is true.
+    #[name("OR", "O")]
+    #[example("OR(2>1,3>4)", "TRUE")]
+    fn or(cx: &Cx, tests: Rest<&Operand>) -> Res<bool> {
+        Ok(truths(cx, tests)?[0] > 0)
+    }
+
+    /// Whether an odd number of the values is true.
+    #[name("XOR", "XOR")]
+    #[example("XOR(2>1,4>3)", "FALSE")]
+    fn xor(cx: &Cx, tests: Rest<&Operand>) -> Res<bool> {
+        Ok(truths(cx, tests)?[0] % 2 == 1)
+    }
+
+    /// The opposite truth value.
+    #[name("NOT", "NON")]
+    #[example("NOT(2>1)", "FALSE")]
+    fn not(_: &Cx, test: bool) -> Res<bool> {
+        Ok(!test)
+    }
+
+    /// The value TRUE.
+    #[name("TRUE", "VERO")]
+    #[example("TRUE()", "TRUE")]
+    fn true_(_: &Cx) -> Res<bool> {
+        Ok(true)
+    }
+
+    /// The value FALSE.
+    #[name("FALSE", "FALSO")]
+    #[example("FALSE()", "FALSE")]
+    fn false_(_: &Cx) -> Res<bool> {
+        Ok(false)
+    }
+);

@@ -1,0 +1,4 @@
+//! Choices, truth values, and functions of one's own.
+
+pub mod choices;
+pub mod lambda;

@@ -1,0 +1,183 @@
+//! Finding a value in one row or one column. A value is only ever equal to one of its own type.
+
+use std::cmp::Ordering;
+
+use crate::calc::Key;
+use crate::functions::prelude::*;
+use crate::value::text::{self, Pattern};
+
+/// A row or a column.
+#[derive(Clone, Copy)]
+pub struct Line<'a> {
+    cx: &'a Cx<'a>,
+    grid: Grid<'a>,
+    down: bool,
+    /// How many values come before they only repeat the last of them.
+    distinct: usize,
+    length: usize,
+}
+
+/// Unlike `=`, a lookup tells apart numbers that differ past their 15th digit.
+#[inline]
+fn order(value: &Scalar, wanted: &Scalar) -> Option<Ordering> {
+    match (value, wanted) {
+        (Scalar::Number(a), Scalar::Number(b)) => a.partial_cmp(b),
+        _ => (value.rank() == wanted.rank() && value.ok().is_ok()).then(|| value.compare(wanted)),
+    }
+}
+
+#[inline]
+fn same(value: &Scalar, wanted: &Scalar) -> bool {
+    match (value, wanted) {
+        (Scalar::Text(a), Scalar::Text(b)) => text::equal(a, b),
+        _ => value == wanted,
+    }
+}
+
+impl<'a> Line<'a> {
+    /// `#N/A` unless `operand` is one row or one column.
+    #[inline]
+    pub fn new(cx: &'a Cx<'a>, operand: &'a Operand) -> Res<Self> {
+        if let Operand::One(value) = operand {
+            value.ok()?;
+        }
+        let (rows, cols) = operand.size();
+        require(rows == 1 || cols == 1, ErrorValue::NA)?;
+        let (grid, down) = (cx.grid(operand)?, cols == 1);
+        let distinct = if down { grid.distinct_rows() } else { cols.min(grid.filled().1 + 1) };
+        Ok(Self { cx, grid, down, distinct, length: rows.max(cols) })
+    }
+
+    #[inline]
+    fn get(&self, place: usize) -> &'a Scalar {
+        if self.down { self.grid.get(place, 0) } else { self.grid.get(0, place) }
+    }
+
+    /// The first place, or the last, whose value passes `test`.
+    pub fn find(&self, backwards: bool, mut test: impl FnMut(&Scalar) -> bool) -> Option<usize> {
+        let (mut places, passes) = (0..self.distinct, |&place: &usize| test(self.get(place)));
+        let found = if backwards { places.rfind(passes) } else { places.find(passes) };
+        self.cx.spend((self.distinct - places.len()) as u64).ok()?;
+        found.map(
+            |place| if backwards && place + 1 == self.distinct { self.length - 1 } else { place },
+        )
+    }
+
+    #[inline]
+    pub fn exact(&self, wanted: &Scalar, backwards: bool) -> Option<usize> {
+        let indexed = || {
+            let area = self.grid.area()?;
+            let key = Key::of(wanted, self.cx.locale)?;
+            self.cx.rows_with(area, &key, |rows| {
+                let mut places = rows.iter().map(|row| (row - area.top) as usize);
+                // Only under a number does the index mix types, 7 with "7".
+                let is_same = |&place: &usize| {
+                    !matches!(key, Key::Number(_)) || same(self.get(place), wanted)
+                };
+                if backwards { places.rfind(is_same) } else { places.find(is_same) }
+            })
+        };
+        indexed().unwrap_or_else(|| self.find(backwards, |value| same(value, wanted)))
+    }
+
+    /// Like [`Line::exact`], but a text may have wildcards.
+    #[inline]
+    pub fn like(&self, wanted: &Scalar, backwards: bool) -> Option<usize> {
+        match wanted {
+            Scalar::Text(text) if Pattern::is_needed(text) => {
+                let pattern = Pattern::new(text);
+                self.find(
+                    backwards,
+                    |value| matches!(value, Scalar::Text(text) if pattern.matches(text)),
+                )
+            }
+            _ => self.exact(wanted, backwards),
+        }
+    }
+
+    /// The value itself, or else the nearest on one `side` of it, in a line of any order.
+    pub fn nearest(&self, wanted: &Scalar, side: Ordering, backwards: bool) -> Option<usize> {
+        let nearest_number = |numbers: &[f64], n: f64| match side {
+            Ordering::Less => {
+                numbers[..numbers.partition_point(|&other| other <= n)].last().copied()
+            }
+            _ => numbers.get(numbers.partition_point(|&other| other < n)).copied(),
+        };
+        let sorted =
+            || self.cx.sorted(self.grid.area()?, |all| nearest_number(all, wanted.as_number()?))?;
+        let scanned = || {
+            self.cx.spend(self.distinct as u64).ok()?;
+            let values = (0..self.distinct)
+                .map(|place| self.get(place))
+                .filter(|v| !v.is_blank() && v.ok().is_ok());
+            let candidates = values.filter(|value| total_order(value, wanted) != side.reverse());
+            candidates
+                .reduce(|best, value| if total_order(best, value) == side { value } else { best })
+                .cloned()
+        };
+        self.exact(&sorted().map(Scalar::Number).or_else(scanned)?, backwards)
+    }
+
+    /// Excel's classic binary search, which passes over values of other types: the last place
+    /// whose value is `wanted` or comes `before` it. On unsorted values it goes wrong as Excel does.
+    pub fn sorted(&self, wanted: &Scalar, before: Ordering) -> Option<usize> {
+        let tail_counts = order(self.get(self.length - 1), wanted).is_some();
+        let filled = self
+            .grid
+            .area()
+            .map(|_| self.grid.filled())
+            .map(|(r, c)| if self.down { r } else { c });
+        let (mut low, mut end, mut found) =
+            (0, if tail_counts { self.length } else { filled.unwrap_or(self.distinct) }, None);
+        while low < end {
+            let middle = (low + end - 1) / 2;
+            let next =
+                (middle..end).find_map(|place| Some((place, order(self.get(place), wanted)?)));
+            self.cx.spend((next.map_or(end, |next| next.0) - middle) as u64).ok()?;
+            match next {
+                Some((place, Ordering::Equal)) if before == Ordering::Greater => {
+                    return Some(place);
+                }
+                Some((place, Ordering::Equal)) => {
+                    let run = (place + 1..end)
+                        .take(32)
+                        .take_while(|&p| same(self.get(p), wanted))
+                        .count();
+                    if run < 32 {
+                        return Some(place + run);
+                    }
+                    (found, low) = (Some(place + run), place + run);
+                }
+                Some((place, order)) if order == before => (found, low) = (Some(place), place + 1),
+                _ => end = middle,
+            }
+        }
+        found
+    }
+
+    /// `XLOOKUP`'s binary search, in a line whose earlier values come `before` its later ones.
+    pub fn bisect(&self, wanted: &Scalar, side: Ordering, before: Ordering) -> Option<usize> {
+        let ahead = |place| total_order(self.get(place), wanted);
+        let (mut low, mut end) = (
+            0,
+            self.distinct - usize::from(self.get(self.length - 1).is_blank() && !wanted.is_blank()),
+        );
+        let length = end;
+        while low < end {
+            let middle = (low + end) / 2;
+            // Among equal values Excel takes the first when they ascend, the last when they descend.
+            let passed =
+                ahead(middle) == before || before == Ordering::Greater && ahead(middle).is_eq();
+            if passed { low = middle + 1 } else { end = middle }
+        }
+        let neighbours = || [low.wrapping_sub(1), low].into_iter().filter(|&place| place < length);
+        neighbours()
+            .find(|&place| ahead(place).is_eq())
+            .or_else(|| neighbours().find(|&place| ahead(place) == side))
+    }
+}
+
+/// The order of a sort: by type, then by value.
+fn total_order(value: &Scalar, wanted: &Scalar) -> Ordering {
+    order(value, wanted).unwrap_or_else(|| value.rank().cmp(&wanted.rank()))
+}

@@ -1,0 +1,175 @@
+//! Looking a value up in a list or a table.
+
+use std::cmp::Ordering::{Equal, Greater, Less};
+
+use super::line::Line;
+use crate::functions::prelude::*;
+use crate::functions::text::regex;
+
+/// The place of `value` as `MATCH` finds it: `kind` 0 is exact, 1 ascending, -1 descending.
+#[inline]
+fn place(cx: &Cx, value: &Scalar, list: &Operand, kind: f64) -> Res<usize> {
+    let line = Line::new(cx, list)?;
+    let found = match (kind, value) {
+        (0.0, Scalar::Blank) => None,
+        (0.0, _) => line.like(value, false),
+        (_, Scalar::Blank) => line.sorted(&0.0.into(), if kind > 0.0 { Less } else { Greater }),
+        _ => line.sorted(value, if kind > 0.0 { Less } else { Greater }),
+    };
+    found.ok_or(ErrorValue::NA)
+}
+
+/// One row of `table` if `is_row`, else one column.
+#[inline]
+fn slice(table: &Operand, place: usize, is_row: bool) -> Operand {
+    let (rows, cols) = table.size();
+    if is_row {
+        table.part(place..place + 1, 0..cols)
+    } else {
+        table.part(0..rows, place..place + 1)
+    }
+}
+
+/// Only the keys and the one cell that is found are read, so the rest may depend on the result.
+#[inline]
+fn in_table(
+    cx: &Cx,
+    value: &Scalar,
+    table: &Operand,
+    index: i64,
+    sorted: OrBlank<bool>,
+    down: bool,
+) -> Res<Scalar> {
+    require(!matches!(table, Operand::One(Scalar::Text(_))), ErrorValue::Value)?;
+    let (rows, cols) = table.size();
+    let found = place(cx, value, &slice(table, 0, !down), f64::from(sorted.0.unwrap_or(true)))?;
+    let index = usize::try_from(index - 1).map_err(|_| ErrorValue::Value)?;
+    let (row, col) = if down { (found, index) } else { (index, found) };
+    require(row < rows && col < cols, ErrorValue::Ref)?;
+    Ok(cx.first(table.part(row..row + 1, col..col + 1)))
+}
+
+/// The place of `value` as `XMATCH` finds it.
+fn modern_place(
+    cx: &Cx,
+    value: &Scalar,
+    list: &Operand,
+    modes: [Option<i64>; 2],
+) -> Res<Option<usize>> {
+    let (rows, cols) = list.size();
+    require(rows == 1 || cols == 1, ErrorValue::Value)?;
+    let (line, matching, search) =
+        (Line::new(cx, list)?, modes[0].unwrap_or(0), modes[1].unwrap_or(1));
+    Ok(match (matching, search) {
+        (0, 1 | -1) => line.exact(value, search < 0),
+        (-1 | 1, 1 | -1) if value.is_blank() => line.exact(value, search < 0),
+        (-1 | 1, 1 | -1) => line.nearest(value, matching.cmp(&0), search < 0),
+        (2, 1 | -1) => line.like(value, search < 0),
+        (3, 1 | -1) => {
+            let regex = regex::compile(cx, &cx.string(value)?, None)?;
+            let passes = |text: &str| regex::is_match(cx, &regex, text) == Ok(true);
+            line.find(search < 0, |item| matches!(item, Scalar::Text(text) if passes(text)))
+        }
+        (-1..=1, 2 | -2) => {
+            line.bisect(value, if matching == 0 { Equal } else { matching.cmp(&0) }, 0.cmp(&search))
+        }
+        _ => return Err(ErrorValue::Value),
+    })
+}
+
+functions!(
+    /// Finds a value in a table's first column, and gives another cell of that row.
+    #[name("VLOOKUP", "CERCA.VERT")]
+    #[example("VLOOKUP(\"pear\",A2:C5,3,FALSE)", "0.8")]
+    fn vlookup(
+        cx: &Cx,
+        value: &Scalar,
+        table: &Operand,
+        column: i64,
+        sorted: OrBlank<bool>,
+    ) -> Res<Scalar> {
+        in_table(cx, value, table, column, sorted, true)
+    }
+
+    /// Finds a value in a table's first row, and gives another cell of that column.
+    #[name("HLOOKUP", "CERCA.ORIZZ")]
+    #[example("HLOOKUP(\"Count\",A1:C5,3,FALSE)", "5")]
+    fn hlookup(
+        cx: &Cx,
+        value: &Scalar,
+        table: &Operand,
+        row: i64,
+        sorted: OrBlank<bool>,
+    ) -> Res<Scalar> {
+        in_table(cx, value, table, row, sorted, false)
+    }
+
+    /// The place of a value in a list. The kind is 0 for an exact match, 1 or -1 for a sorted list.
+    #[name("MATCH", "CONFRONTA")]
+    #[example("MATCH(\"fig\",A2:A5,0)", "4")]
+    fn match_(cx: &Cx, value: &Scalar, list: &Operand, kind: OrBlank<f64>) -> Res<usize> {
+        Ok(place(cx, value, list, kind.0.unwrap_or(1.0))? + 1)
+    }
+
+    /// Finds a value in a sorted list, and gives the one at that place in another.
+    #[name("LOOKUP", "CERCA")]
+    #[example("LOOKUP(7,{0,6,8},{\"fail\",\"pass\",\"good\"})", "\"pass\"")]
+    fn lookup(cx: &Cx, value: &Scalar, list: Whole, results: Option<Whole>) -> Res<Scalar> {
+        let (rows, cols) = list.0.size();
+        let found = place(cx, value, &slice(list.0, 0, cols > rows), 1.0)?;
+        let last = || slice(list.0, rows.min(cols) - 1, cols > rows);
+        let results = results.map_or_else(last, |results| results.0.clone());
+        let (rows, cols) = results.size();
+        require(rows == 1 || cols == 1, ErrorValue::NA)?;
+        let (row, col) =
+            if rows > 1 || cols == 1 && list.0.size().1 == 1 { (found, 0) } else { (0, found) };
+        match results {
+            _ if row < rows && col < cols => Ok(cx.first(results.part(row..row + 1, col..col + 1))),
+            // A range of results that is too short is taken to go on.
+            Operand::Range(area) => {
+                cx.stray();
+                Ok(cx
+                    .cell(
+                        area.first().sized(row + 1, col + 1).ok_or(ErrorValue::Ref)?.cell(row, col),
+                    )
+                    .clone())
+            }
+            _ => Err(ErrorValue::NA),
+        }
+    }
+
+    /// Finds a value in a list, and gives the row or column at that place in a range.
+    #[name("XLOOKUP", "CERCA.X")]
+    #[example("XLOOKUP(\"fig\",A2:A5,B2:C5)", "{2,1.5}")]
+    fn xlookup(
+        cx: &Cx,
+        value: &Scalar,
+        list: Whole,
+        results: Whole,
+        if_missing: Option<&Operand>,
+        match_mode: Option<i64>,
+        search_mode: Option<i64>,
+    ) -> Res<Operand> {
+        let found = modern_place(cx, value, list.0, [match_mode, search_mode])?;
+        let ((rows, cols), size) = (list.0.size(), results.0.size());
+        let is_row = cols == 1 && size.0 == rows;
+        require(is_row || rows == 1 && size.1 == cols, ErrorValue::Value)?;
+        found
+            .map(|place| slice(results.0, place, is_row))
+            .or_else(|| if_missing.cloned())
+            .ok_or(ErrorValue::NA)
+    }
+
+    /// The place of a value in a list: by default the first exact match.
+    #[name("XMATCH", "CONFRONTA.X")]
+    #[example("XMATCH(\"apple\",A2:A5,0,-1)", "3")]
+    fn xmatch(
+        cx: &Cx,
+        value: &Scalar,
+        list: Whole,
+        match_mode: Option<i64>,
+        search_mode: Option<i64>,
+    ) -> Res<usize> {
+        Ok(modern_place(cx, value, list.0, [match_mode, search_mode])?.ok_or(ErrorValue::NA)? + 1)
+    }
+);

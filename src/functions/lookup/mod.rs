@@ -1,0 +1,5 @@
+//! Finding values, and making references.
+
+pub mod line;
+pub mod lookups;
+pub mod references;

@@ -1,0 +1,9 @@
+//! Text, and the way from other values to it and back.
+
+pub mod asian;
+pub mod regex;
+pub mod split;
+pub mod strings;
+pub mod values;
+pub mod web;
+pub mod xpath;
