@@ -34,6 +34,7 @@ mod games;
 mod syntax;
 #[cfg(feature = "cli")]
 mod teach;
+mod threads;
 mod value;
 mod workbook;
 

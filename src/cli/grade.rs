@@ -12,7 +12,7 @@ use super::output::{self, Outcome, Status, printable};
 use super::sweep::{Varying, json_inputs, literal};
 use crate::calc::Operand;
 use crate::teach::grade::{Exercise, Mark, Mistake};
-use crate::teach::threads::in_order;
+use crate::threads::in_order;
 use crate::{Error, Lang, Limits, Options, Result, Workbook};
 
 /// A lesson's answer is calculated thousands of times, and no fair one takes a hundredth of this.

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::flags::Common;
 use super::output::{self, Outcome, Status, printable};
-use crate::teach::threads::in_order;
+use crate::threads::in_order;
 use crate::value::Scalar;
 use crate::workbook::verify::{Difference, Verdict};
 use crate::{Lang, Options, Result, Workbook};

@@ -1,10 +1,15 @@
 //! Files in, results out.
 
+mod binary;
 pub mod csv;
+mod draft;
 mod kind;
-mod other;
+mod ods;
 mod replace;
-pub mod save;
+mod saved_values;
+mod with_calamine;
+mod xls;
+mod xlsb;
 pub mod xlsx;
 
 use std::fs::File;
@@ -53,9 +58,9 @@ pub fn read(
     let mut found = Found { kind: kind::of(bytes, &settings.limits)?, warning: None };
     let book = match found.kind {
         Kind::Xlsx => xlsx::read(bytes, settings)?,
-        Kind::Xls => other::read_xls(bytes, settings)?,
-        Kind::Xlsb => other::read_xlsb(bytes, settings)?,
-        Kind::Ods => other::read_ods(bytes, settings)?,
+        Kind::Xls => with_calamine::read_xls(bytes, settings)?,
+        Kind::Xlsb => with_calamine::read_xlsb(bytes, settings)?,
+        Kind::Ods => with_calamine::read_ods(bytes, settings)?,
         Kind::Csv => {
             let (book, warning) =
                 csv::read(bytes, matches!(extension, "csv" | "tsv" | "tab"), dialect, settings)?;

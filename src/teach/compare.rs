@@ -3,11 +3,11 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::sweep::pairs;
-use super::threads::in_order;
 use super::vary::{Case, Space, Subject, Trials};
 use crate::Result;
 use crate::calc::Operand;
 use crate::syntax::Expr;
+use crate::threads::in_order;
 use crate::value::Scalar;
 
 /// How many simpler inputs are tried, at most, once a counterexample is known.

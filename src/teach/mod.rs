@@ -5,7 +5,6 @@ pub mod explain;
 pub mod grade;
 pub mod html;
 pub mod sweep;
-pub mod threads;
 pub mod trace;
 pub mod vary;
 pub mod vary_values;

@@ -4,10 +4,10 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::threads::in_order;
 use super::vary::{Case, Subject, Trials};
 use crate::calc::Operand;
 use crate::syntax::Expr;
+use crate::threads::in_order;
 use crate::value::{Scalar, number};
 use crate::{Error, ErrorKind, Result};
 

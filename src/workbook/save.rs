@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::Workbook;
 use crate::error::{Error, Result};
-use crate::files::save::{self, Changes};
+use crate::files::xlsx::save::{self, Changes};
 use crate::files::{self, csv};
 use crate::syntax::{Area, Vocabulary};
 

@@ -1,9 +1,12 @@
 //! .xlsx and .xlsm files. foglio reads them itself, for speed and for what calamine does not
 //! give: array ranges, the scope of names, tables, hidden rows and saved external values.
 
+#[cfg(test)]
+mod agreement;
 pub mod cells;
 pub mod package;
 pub mod parts;
+pub mod save;
 mod sheet;
 pub mod xml;
 

@@ -4,8 +4,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bytes::{Bytes, cell};
-use super::draft::{Draft, Formula, Lost, Rebuilt};
 use super::function_ids::function;
+use crate::files::draft::{Draft, Formula, Lost, Rebuilt};
 use crate::syntax::{Cell, MAX_COLS, MAX_ROWS, SheetId, column_name, quote_sheet};
 use crate::value::{Array, ErrorValue, Lang, Scalar, text};
 

@@ -6,12 +6,12 @@ use rustc_hash::FxHashMap;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use super::bytes::{Bytes, area, cell};
-use super::draft::{Draft, Formula, damaged, data_table};
-use super::tokens::{Place, Tables, Tokens};
-use super::values::unreadable;
 use crate::book::{Iteration, Mode};
 use crate::error::Result;
+use crate::files::binary::bytes::{Bytes, area, cell};
+use crate::files::binary::tokens::{Place, Tables, Tokens};
+use crate::files::draft::{Draft, Formula, damaged, data_table};
+use crate::files::saved_values::unreadable;
 use crate::files::xlsx::package::{Link, Package};
 use crate::syntax::{Area, Cell, SheetId, Table};
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::draft::{Lost, Rebuilt};
+use crate::files::draft::{Lost, Rebuilt};
 use crate::files::xlsx::cells::address;
 use crate::syntax::{Cell, MAX_COLS, MAX_ROWS, OTHER_FILE, column_name, quote_sheet};
 use crate::value::{ErrorValue, Lang, text};

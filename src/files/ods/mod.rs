@@ -1,15 +1,17 @@
 //! What bears on calculation in an .ods file, apart from the values.
 
-use super::bytes::cell;
-use super::draft::{Draft, Formula, damaged};
-use super::open_formula::Dialect;
-use super::values::CELLS_PER_PLACE;
+mod open_formula;
+
 use crate::book::{Iteration, Mode};
 use crate::error::{Error, Result};
+use crate::files::binary::bytes::cell;
+use crate::files::draft::{Draft, Formula, damaged};
+use crate::files::saved_values::CELLS_PER_PLACE;
 use crate::files::xlsx::package::Package;
 use crate::files::xlsx::xml::{Attributes, Tag, Xml, unescape, whole};
 use crate::syntax::{Area, Cell, MAX_COLS, MAX_ROWS, SheetId};
 use crate::value::{ErrorValue, Lang};
+use open_formula::Dialect;
 
 fn text(attributes: Attributes, name: &str) -> Option<String> {
     Some(String::from_utf8_lossy(unescape(attributes.get(name)?, &mut Vec::new())).into_owned())

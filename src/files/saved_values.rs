@@ -10,9 +10,9 @@ use calamine::{CellErrorType, Data, Ods, Range, Reader, Xls, XlsError, XlsOption
 use jiff::civil::{DateTime, date};
 use jiff::{Span, SpanRelativeTo, Unit};
 
-use super::bytes::cell;
-use super::draft::{Draft, damaged};
 use crate::error::{Error, Result};
+use crate::files::binary::bytes::cell;
+use crate::files::draft::{Draft, damaged};
 use crate::syntax::{SheetId, Vocabulary};
 use crate::value::{ErrorValue, Lang, Limits, Passed, Scalar};
 

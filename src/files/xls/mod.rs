@@ -5,12 +5,12 @@ use std::io::{Cursor, Read};
 
 use rustc_hash::FxHashMap;
 
-use super::bytes::{Bytes, area, cell};
-use super::draft::{Draft, Formula, damaged, data_table};
-use super::tokens::{Place, Tables, Tokens};
-use super::values::{guarded, unreadable};
 use crate::book::{Iteration, Mode};
 use crate::error::{Error, Result};
+use crate::files::binary::bytes::{Bytes, area, cell};
+use crate::files::binary::tokens::{Place, Tables, Tokens};
+use crate::files::draft::{Draft, Formula, damaged, data_table};
+use crate::files::saved_values::{guarded, unreadable};
 use crate::syntax::{Area, Cell, SheetId};
 use crate::value::Passed;
 
@@ -129,7 +129,7 @@ pub fn read(bytes: &[u8], draft: &mut Draft) -> Result<()> {
         }
     }
     if reader.is_old {
-        reader.tables.sheets = super::values::xls_sheet_names(bytes, draft.limits)?;
+        reader.tables.sheets = crate::files::saved_values::xls_sheet_names(bytes, draft.limits)?;
     }
     for name in &reader.tables.sheets {
         draft.add_sheet(name)?;
@@ -231,7 +231,9 @@ impl Reader {
                     Some(Some((cell, formula))) => draft.add_formula(cell, formula)?,
                     Some(None) => {}
                     None => {
-                        return Err(super::draft::damaged(&format!("a record of type {kind:#x}")));
+                        return Err(crate::files::draft::damaged(&format!(
+                            "a record of type {kind:#x}"
+                        )));
                     }
                 },
             }

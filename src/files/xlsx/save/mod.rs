@@ -16,8 +16,8 @@ use rustc_hash::FxHashSet;
 
 pub use skeleton::new_xlsx;
 
-use super::xlsx::package::{Package, attribute, elements, number};
-use super::xlsx::sheet_parts;
+use super::package::{Package, attribute, elements, number};
+use super::sheet_parts;
 use crate::book::Book;
 use crate::calc::Settings;
 use crate::error::{Error, Result};
