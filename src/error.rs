@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::syntax::SyntaxError;
-use crate::value::Passed;
+use crate::value::LimitExceeded;
 
 /// The result of a call that can fail.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -68,8 +68,8 @@ impl Error {
     }
 }
 
-impl From<Passed> for Error {
-    fn from(passed: Passed) -> Self {
+impl From<LimitExceeded> for Error {
+    fn from(passed: LimitExceeded) -> Self {
         Self::new(ErrorKind::Limit, passed)
     }
 }

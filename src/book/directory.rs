@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Mode, Shape};
 use crate::syntax::{
-    Area, Cell, Expr, Lexicon, Name, SheetId, Source, Table, Vocabulary, quote_sheet,
+    Area, Cell, Expr, FunctionNames, Name, NameResolver, SheetId, Source, Table, quote_sheet,
 };
 use crate::value::{Lang, Limits, text};
 
@@ -22,7 +22,7 @@ pub struct DefinedName {
 /// Apart from the cells, so that sheets can be read side by side while they all consult it.
 #[derive(Clone)]
 pub struct Directory {
-    functions: &'static Lexicon,
+    functions: &'static FunctionNames,
     sheets: Vec<String>,
     sheet_ids: FxHashMap<String, SheetId>,
     pub names: Vec<DefinedName>,
@@ -31,7 +31,7 @@ pub struct Directory {
 }
 
 impl Directory {
-    pub(super) fn new(functions: &'static Lexicon) -> Self {
+    pub(super) fn new(functions: &'static FunctionNames) -> Self {
         let (sheets, sheet_ids, names, name_ids, tables) = Default::default();
         Self { functions, sheets, sheet_ids, names, name_ids, tables }
     }
@@ -72,7 +72,7 @@ impl Directory {
             // A name of the whole workbook sees only its like: no sheet has this id.
             let at = Cell::a1(scope.unwrap_or(SheetId::MAX));
             let source =
-                Source { vocabulary: self, lang: Lang::En, at, limits, typed: false, r1c1: false };
+                Source { resolver: self, lang: Lang::En, at, limits, typed: false, r1c1: false };
             self.define(name, *scope, Shape::read(formula, source, Mode::Array).expr);
         }
     }
@@ -90,8 +90,8 @@ impl Directory {
     }
 }
 
-impl Vocabulary for Directory {
-    fn functions(&self) -> &Lexicon {
+impl NameResolver for Directory {
+    fn functions(&self) -> &FunctionNames {
         self.functions
     }
 

@@ -13,7 +13,7 @@ pub use shape::{DataTable, Mode, Shape};
 pub use sheet::Sheet;
 pub use template::Recogniser;
 
-use crate::syntax::{Area, Cell, Lexicon, Printer, SheetId};
+use crate::syntax::{Area, Cell, FunctionNames, Printer, SheetId};
 use crate::value::{BLANK, Lang, Scalar};
 
 /// How a file asks for its cycles to be calculated.
@@ -39,7 +39,7 @@ pub struct Book {
 
 impl Book {
     /// A workbook without sheets.
-    pub fn new(functions: &'static Lexicon) -> Self {
+    pub fn new(functions: &'static FunctionNames) -> Self {
         Self {
             directory: Directory::new(functions),
             sheets: Vec::new(),
@@ -136,7 +136,7 @@ impl Book {
     }
 
     pub fn printer(&self, at: Cell, lang: Lang) -> Printer<'_> {
-        Printer { vocabulary: &self.directory, lang, at, stored: None }
+        Printer { resolver: &self.directory, lang, at, stored: None }
     }
 
     /// The formula in a cell as a user of `lang` sees it, without its `=`.

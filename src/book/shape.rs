@@ -1,7 +1,7 @@
 //! A formula apart from its place: one shape serves every cell that it is filled into.
 
 use super::Directory;
-use crate::syntax::{Cell, Expr, Form, Kind, Returns, Sheets, Span, Takes, Unary};
+use crate::syntax::{Cell, Expr, ExprKind, Form, Returns, Sheets, Span, Takes, Unary};
 use crate::value::Text;
 
 /// What a formula does where it wants one value and is given a range.
@@ -48,7 +48,7 @@ impl Shape {
     pub fn table(table: DataTable) -> Self {
         let [row, column] = [table.row_input, table.column_input]
             .map(|c| c.map(|c| c.to_string()).unwrap_or_default());
-        let expr = Expr { kind: Kind::Omitted, span: Span::default() };
+        let expr = Expr { kind: ExprKind::Omitted, span: Span::default() };
         Self {
             expr,
             mode: Mode::Table(Box::new(table)),
@@ -58,7 +58,7 @@ impl Shape {
 
     /// A formula that cannot be calculated, whose cell keeps its saved value.
     pub fn unreadable(text: &str, cause: &str, mode: Mode) -> Self {
-        let expr = Expr { kind: Kind::Unreadable(cause.into()), span: Span::default() };
+        let expr = Expr { kind: ExprKind::Unreadable(cause.into()), span: Span::default() };
         Self { expr, mode, original: Some(text.into()) }
     }
 }
@@ -67,20 +67,20 @@ impl Shape {
 fn is_plain(expr: &Expr, one: bool, directory: &Directory, at: Cell, names: u8) -> bool {
     let plain = |expr, one| is_plain(expr, one, directory, at, names);
     match &expr.kind {
-        Kind::Value(_) | Kind::Omitted => true,
-        Kind::Ref(r) => !one || r.form == Form::Cell && !matches!(r.sheets, Sheets::Span(..)),
-        Kind::Table(table) => !one || table.is_this_row() && table.columns.len() == 1,
-        Kind::Array(_) | Kind::Unary(Unary::Spill, _) => !one,
-        Kind::Name(name) => directory.definition(name, at.sheet).is_some_and(|defined| {
+        ExprKind::Value(_) | ExprKind::Omitted => true,
+        ExprKind::Ref(r) => !one || r.form == Form::Cell && !matches!(r.sheets, Sheets::Span(..)),
+        ExprKind::Table(table) => !one || table.is_this_row() && table.columns.len() == 1,
+        ExprKind::Array(_) | ExprKind::Unary(Unary::Spill, _) => !one,
+        ExprKind::Name(name) => directory.definition(name, at.sheet).is_some_and(|defined| {
             !one || names < 2 && is_plain(&defined.expr, true, directory, at, names + 1)
         }),
-        Kind::Brackets(inner) => plain(inner, one),
-        Kind::Unary(Unary::Single, inner) => plain(inner, false),
-        Kind::Chain(_, rest) if rest[0].0.joins_references() => {
+        ExprKind::Brackets(inner) => plain(inner, one),
+        ExprKind::Unary(Unary::Single, inner) => plain(inner, false),
+        ExprKind::Chain(_, rest) if rest[0].0.joins_references() => {
             !one && expr.children().all(|e| plain(e, false))
         }
-        Kind::Unary(..) | Kind::Chain(..) => expr.children().all(|e| plain(e, true)),
-        Kind::Call(call) => {
+        ExprKind::Unary(..) | ExprKind::Chain(..) => expr.children().all(|e| plain(e, true)),
+        ExprKind::Call(call) => {
             let single = matches!(call.signature.returns, Returns::One | Returns::Choice);
             let argument = |(i, arg)| match call.signature.takes(i) {
                 Takes::One | Takes::Lazy => plain(arg, true),

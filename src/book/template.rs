@@ -5,7 +5,7 @@ use std::hash::Hasher;
 use rustc_hash::{FxHashMap, FxHasher};
 
 use super::{Mode, Shape, Sheet, Slot};
-use crate::syntax::{Cell, Expr, Kind, MAX_COLS, MAX_ROWS, Source, parse};
+use crate::syntax::{Cell, Expr, ExprKind, MAX_COLS, MAX_ROWS, Source, parse};
 
 /// A row number or column name in a formula's text that changes as the formula moves.
 struct Hole {
@@ -51,7 +51,7 @@ impl Template {
     fn new(text: &str, expr: &Expr, at: Cell, slot: Slot) -> Self {
         let (bytes, mut holes) = (text.as_bytes(), Vec::new());
         expr.walk(&mut |part| {
-            let (Kind::Ref(_), span) = (&part.kind, part.span.range()) else { return };
+            let (ExprKind::Ref(_), span) = (&part.kind, part.span.range()) else { return };
             let mut place = span.start + text[span.clone()].rfind('!').map_or(0, |bang| bang + 1);
             while place < span.end {
                 let is_row = bytes[place].is_ascii_digit();

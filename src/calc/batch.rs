@@ -33,7 +33,10 @@ impl Engine {
             }
             return true;
         }
-        if frame.area.bottom - frame.cell.row < FEWEST_ROWS || frame.cell < frame.planned {
+        if self.settings.plain
+            || frame.area.bottom - frame.cell.row < FEWEST_ROWS
+            || frame.cell < frame.planned
+        {
             return false;
         }
         let area = self.stretch(frame.cell, frame.area);

@@ -292,7 +292,8 @@ impl Cx<'_> {
             let count = |values: &[Scalar]| {
                 values.iter().filter(|v| v.as_number().is_some_and(low)).count()
             };
-            self.spend(area.rows() as u64).map_or(0, |()| slices.map(|slice| count(slice.1)).sum())
+            self.charge_work(area.rows() as u64)
+                .map_or(0, |()| slices.map(|slice| count(slice.1)).sum())
         };
         in_sorted(area).unwrap_or_else(|| {
             // A range that grows or slides is never asked about twice, but its aligned blocks are.

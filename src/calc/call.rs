@@ -7,9 +7,9 @@ use smallvec::SmallVec;
 use super::operators::broadcast;
 use super::{Args, Cause, Cx, Event, Influence, Operand};
 use crate::syntax::{
-    Call, Expr, Kind, Need, Param, Returns, Sheets, Signature, Takes, unknown_function,
+    Call, Expr, ExprKind, Need, Param, Returns, Sheets, Signature, Takes, unknown_function,
 };
-use crate::value::{ErrorValue, Passed, Res, Scalar};
+use crate::value::{ErrorValue, LimitExceeded, Res, Scalar};
 
 /// The values of the `LET` and `LAMBDA` names in force, innermost first.
 #[derive(Clone, Debug)]
@@ -56,7 +56,7 @@ impl Lambda {
     /// The name of the function that this stands for, if it is not a written one.
     pub fn name(&self, cx: &Cx) -> Option<&'static str> {
         let Callee::Function(id) = *self.0 else { return None };
-        Some(cx.library.get(id).signature.name_in(cx.locale.lang))
+        Some(cx.functions.get(id).signature.name_in(cx.locale.lang))
     }
 
     pub fn call(&self, cx: &Cx, args: &[Operand]) -> Res<Operand> {
@@ -65,7 +65,8 @@ impl Lambda {
             Callee::Function(id) => return cx.call_with(*id, args),
         };
         let (body, params) = parts.split_last().ok_or(ErrorValue::Value)?;
-        let required = |param: &Expr| matches!(param.kind, Kind::Binder { optional: false, .. });
+        let required =
+            |param: &Expr| matches!(param.kind, ExprKind::Binder { optional: false, .. });
         if params.get(args.len()..).is_none_or(|left_out| left_out.iter().any(required)) {
             return Err(ErrorValue::Value);
         }
@@ -100,7 +101,7 @@ impl Cx<'_> {
                     Some(leaf) => put(Operand::One(leaf.clone())),
                     None => put(self.value(arg)),
                 },
-                (_, Kind::Ref(r))
+                (_, ExprKind::Ref(r))
                     if !matches!(r.sheets, Sheets::Span(..)) && !self.is_observed() =>
                 {
                     put(Operand::Range(r.area(self.at)));
@@ -115,7 +116,7 @@ impl Cx<'_> {
             return self.call_on_each(call.id, values).unwrap_or_else(Into::into);
         }
         let body =
-            || (self.library.get(call.id).body)(self, &Args { values, exprs: Some(&call.args) });
+            || (self.functions.get(call.id).body)(self, &Args { values, exprs: Some(&call.args) });
         if large { self.recall(call.id, values, &body) } else { body() }
     }
 
@@ -143,7 +144,7 @@ impl Cx<'_> {
 
     /// Calls a function on operands that are already there.
     fn call_with(&self, id: u16, args: &[Operand]) -> Res<Operand> {
-        let signature = &self.library.get(id).signature;
+        let signature = &self.functions.get(id).signature;
         if !signature.accepts(args.len()) {
             return Err(ErrorValue::Value);
         }
@@ -155,12 +156,12 @@ impl Cx<'_> {
         if spread_args(signature, &values).next().is_some() {
             return self.call_on_each(id, &values);
         }
-        Ok((self.library.get(id).body)(self, &Args { values: &values, exprs: None }))
+        Ok((self.functions.get(id).body)(self, &Args { values: &values, exprs: None }))
     }
 
     /// Calls a function once for each place of the arrays that stand where it takes one value.
     fn call_on_each(&self, id: u16, args: &[Operand]) -> Res<Operand> {
-        let function = self.library.get(id);
+        let function = self.functions.get(id);
         let spread: Vec<_> = spread_args(&function.signature, args).collect();
         let (rows, cols, distinct) = broadcast(spread.iter().map(|&index| &args[index]));
         let mut values = args.to_vec();
@@ -177,12 +178,13 @@ impl Cx<'_> {
                 };
             }
             let call = |()| (function.body)(self, &Args { values: &values, exprs: None });
-            self.spend(4).map_or_else(Into::into, call)
+            self.charge_work(4).map_or_else(Into::into, call)
         };
         if (rows, cols) == (1, 1) {
             Ok(at(0, 0))
         } else if function.signature.returns == Returns::Range {
-            let items = (0..self.room(rows, cols)?).map(|place| at(place / cols, place % cols));
+            let items =
+                (0..self.check_array_size(rows, cols)?).map(|place| at(place / cols, place % cols));
             Ok(Operand::Ranges(cols as u32, items.collect()))
         } else {
             Ok(self
@@ -193,7 +195,7 @@ impl Cx<'_> {
     }
 
     pub(super) fn apply(&self, callee: &Expr, args: &[Expr]) -> Res<Operand> {
-        if let Kind::Name(name) = &callee.kind
+        if let ExprKind::Name(name) = &callee.kind
             && self.book.directory.definition(name, self.at.sheet).is_none()
         {
             let (cause, outside) = unknown_function(&name.text);
@@ -213,13 +215,15 @@ impl Cx<'_> {
 
     /// Evaluates a name's formula or a `LAMBDA`'s body, which may call itself.
     pub(super) fn nested(&self, scope: &Scope, expr: &Expr, name: Option<&str>) -> Res<Operand> {
-        self.spend(32 + expr.span.range().len() as u64)?;
+        self.charge_work(32 + expr.span.range().len() as u64)?;
         let deepest = self.settings.limits.depth;
         if u64::from(self.depth) >= deepest {
             let circular = name
                 .filter(|_| self.scope.0.is_none())
                 .map(|name| Cause::CircularName(name.into()));
-            return Err(self.fail(circular.unwrap_or(Cause::Limit(Passed("depth", deepest)))));
+            return Err(
+                self.fail(circular.unwrap_or(Cause::Limit(LimitExceeded("depth", deepest))))
+            );
         }
         let cx = Cx { scope, depth: self.depth + 1, ..*self };
         self.tell(Event::Enter(expr, name));

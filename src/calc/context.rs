@@ -10,10 +10,10 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 use super::cache::Cache;
-use super::{Cause, Engine, Grid, Library, Operand, Scope, Settings};
+use super::{Cause, Engine, FunctionTable, Grid, Operand, Scope, Settings};
 use crate::book::Book;
 use crate::syntax::{Area, Cell, Expr, Source, Span};
-use crate::value::{Array, BLANK, ErrorValue, Locale, Passed, Res, Scalar, text};
+use crate::value::{Array, BLANK, ErrorValue, LimitExceeded, Locale, Res, Scalar, text};
 
 /// Stands in for a value that is not there.
 const ABSENT: ErrorValue = ErrorValue::GettingData;
@@ -123,7 +123,7 @@ pub struct Cx<'a> {
     pub(super) depth: u32,
     pub(super) evaluation: u64,
     pub(super) scope: &'a Scope,
-    pub(super) library: &'static Library,
+    pub(super) functions: &'static FunctionTable,
     pub(super) work: &'a Workspace,
     pub(super) observer: Option<Observer<'a>>,
 }
@@ -143,7 +143,7 @@ impl Engine {
             depth: 0,
             evaluation: self.evaluations,
             scope: &super::call::NO_NAMES,
-            library: self.library,
+            functions: self.functions,
             work,
             observer: None,
         }
@@ -197,21 +197,29 @@ impl<'a> Cx<'a> {
 
     /// Counts steps of work. A loop whose length the arguments decide calls this first.
     #[inline]
-    pub fn spend(&self, steps: u64) -> Res<()> {
+    pub fn charge_work(&self, steps: u64) -> Res<()> {
         let (spent, most) =
             (self.work.spent.get().saturating_add(steps), self.settings.limits.work);
         self.work.spent.set(spent);
-        if spent > most { Err(self.fail(Cause::Limit(Passed("work", most)))) } else { Ok(()) }
+        if spent > most {
+            Err(self.fail(Cause::Limit(LimitExceeded("work", most))))
+        } else {
+            Ok(())
+        }
     }
 
     /// Asks leave to make an array. An empty one is `#CALC!`.
-    pub fn room(&self, rows: usize, cols: usize) -> Res<usize> {
+    pub fn check_array_size(&self, rows: usize, cols: usize) -> Res<usize> {
         let most = self.settings.limits.array;
         match rows.saturating_mul(cols) {
             0 => Err(ErrorValue::Calc),
-            size if size as u64 > most => Err(self.fail(Cause::Limit(Passed("array", most)))),
+            size if size as u64 > most => {
+                Err(self.fail(Cause::Limit(LimitExceeded("array", most))))
+            }
             // Huge arrays cost more, which bounds the memory of a formula that holds several.
-            size => self.spend(size as u64 * if size > 1 << 21 { 8 } else { 2 }).map(|()| size),
+            size => {
+                self.charge_work(size as u64 * if size > 1 << 21 { 8 } else { 2 }).map(|()| size)
+            }
         }
     }
 
@@ -222,14 +230,14 @@ impl<'a> Cx<'a> {
         cols: usize,
         mut value: impl FnMut(usize, usize) -> T,
     ) -> Res<Array> {
-        let mut values = Vec::with_capacity(self.room(rows, cols)?);
+        let mut values = Vec::with_capacity(self.check_array_size(rows, cols)?);
         for (row, col) in (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col))) {
             let value = value(row, col).into();
             // A text of its own is paid for by its size, which bounds the array's memory.
             if let Scalar::Text(text) = &value
                 && arcstr::ArcStr::strong_count(text) == Some(1)
             {
-                self.spend(16 + text.len() as u64)?;
+                self.charge_work(16 + text.len() as u64)?;
             }
             values.push(value);
         }
@@ -267,7 +275,7 @@ impl<'a> Cx<'a> {
         if columns.iter().any(|column| column.first_pending(area.row_span()).is_some()) {
             return Err(self.need(area));
         }
-        self.spend(columns.len() as u64)?;
+        self.charge_work(columns.len() as u64)?;
         Ok(Grid::of_cells(columns, area, &self.work.spent))
     }
 
@@ -283,7 +291,7 @@ impl<'a> Cx<'a> {
             Operand::Array(array) => {
                 // An array of whole columns may stand for more values than anyone can go through.
                 let size = array.rows() as u64 * array.cols() as u64;
-                self.spend(if size > self.settings.limits.array { size } else { 0 })?;
+                self.charge_work(if size > self.settings.limits.array { size } else { 0 })?;
                 Ok(Grid::of_array(array, &self.work.spent))
             }
             Operand::One(value) => Ok(Grid::of_one(value, &self.work.spent)),
@@ -305,11 +313,11 @@ impl<'a> Cx<'a> {
     /// For parsing a text that the formula has made.
     pub fn source(&self, r1c1: bool) -> Source<'a> {
         let (lang, limits) = (self.locale.lang, &self.settings.limits);
-        Source { vocabulary: &self.book.directory, lang, at: self.at, limits, typed: false, r1c1 }
+        Source { resolver: &self.book.directory, lang, at: self.at, limits, typed: false, r1c1 }
     }
 
     /// Notes that the formula uses a range that its text does not name.
-    pub fn stray(&self) {
+    pub fn reads_unnamed_range(&self) {
         self.note().strayed.set(true);
     }
 
@@ -368,7 +376,7 @@ impl<'a> Cx<'a> {
     pub fn string(&self, value: &Scalar) -> Res<crate::value::Text> {
         let text = value.to_text(self.locale.lang);
         match value {
-            Scalar::Text(own) => self.spend(own.len() as u64 / 16).and(text),
+            Scalar::Text(own) => self.charge_work(own.len() as u64 / 16).and(text),
             _ => self.coerced(value, text),
         }
     }

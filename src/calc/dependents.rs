@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::book::{Book, Directory, Mode};
 use crate::syntax::{
-    Area, Cell, Expr, Form, Kind, MAX_COLS, MAX_ROWS, Ref, SheetId, Sheets, Takes,
+    Area, Cell, Expr, ExprKind, Form, MAX_COLS, MAX_ROWS, Ref, SheetId, Sheets, Takes,
 };
 
 /// Calls `visit` with each reference in a formula on `sheet` and in the names that it uses, and
@@ -20,8 +20,8 @@ pub fn inputs(
     let (mut waiting, mut names) = (vec![(expr, true)], FxHashSet::default());
     while let Some((expr, always)) = waiting.pop() {
         match &expr.kind {
-            Kind::Ref(reference) => visit(reference, always),
-            Kind::Table(table) => table.area.into_iter().for_each(|area| {
+            ExprKind::Ref(reference) => visit(reference, always),
+            ExprKind::Table(table) => table.area.into_iter().for_each(|area| {
                 let rows = if table.is_this_row() {
                     [0; 2]
                 } else {
@@ -42,15 +42,17 @@ pub fn inputs(
                     always,
                 );
             }),
-            Kind::Name(name) => {
+            ExprKind::Name(name) => {
                 let defined = directory
                     .definition(name, sheet)
                     .filter(|d| names.insert(std::ptr::from_ref(*d)));
                 waiting.extend(defined.map(|defined| (&*defined.expr, always)));
             }
-            Kind::Call(call) => waiting.extend(call.args.iter().enumerate().map(|(index, arg)| {
-                (arg, always && (index == 0 || call.signature.takes(index) != Takes::Lazy))
-            })),
+            ExprKind::Call(call) => {
+                waiting.extend(call.args.iter().enumerate().map(|(index, arg)| {
+                    (arg, always && (index == 0 || call.signature.takes(index) != Takes::Lazy))
+                }))
+            }
             _ => waiting.extend(expr.children().map(|child| (child, always))),
         }
     }

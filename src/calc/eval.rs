@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Cx, Event, Lambda, Operand};
 use crate::book::Mode;
-use crate::syntax::{Area, Expr, Form, Kind, Name, Op, Ref, Sheets, TableRef, Unary};
+use crate::syntax::{Area, Expr, ExprKind, Form, Name, Op, Ref, Sheets, TableRef, Unary};
 use crate::value::{ErrorValue, Res, Scalar};
 
 impl<'a> Cx<'a> {
@@ -14,11 +14,11 @@ impl<'a> Cx<'a> {
         self.arrays = *mode != Mode::Legacy;
         self.array_formula = self.arrays;
         let result = match &expr.kind {
-            Kind::Chain(first, rest) => self.chain(first, rest, true),
+            ExprKind::Chain(first, rest) => self.chain(first, rest, true),
             _ => self.eval(expr),
         };
         let plain = matches!(result, Operand::One(Scalar::Number(_) | Scalar::Text(_)));
-        if plain && self.spend(0).is_ok() { result } else { self.finish(result) }
+        if plain && self.charge_work(0).is_ok() { result } else { self.finish(result) }
     }
 
     fn finish(&self, result: Operand) -> Operand {
@@ -32,22 +32,22 @@ impl<'a> Cx<'a> {
             |value: &Scalar| if value.is_blank() { Scalar::Number(0.0) } else { value.clone() };
         let result = match result {
             Operand::One(Scalar::Blank) | Operand::Omitted => 0.0.into(),
-            Operand::Array(array) => match self.room(array.rows(), array.cols()) {
+            Operand::Array(array) => match self.check_array_size(array.rows(), array.cols()) {
                 Ok(_) if !array.stored().contains(&Scalar::Blank) => Operand::Array(array),
                 Ok(_) => self.map(Operand::Array(array), shown),
                 Err(error) => error.into(),
             },
             _ => result,
         };
-        self.spend(0).map_or_else(Into::into, |()| result)
+        self.charge_work(0).map_or_else(Into::into, |()| result)
     }
 
     /// What a part of a formula comes to. A reference stays a reference.
     #[inline(always)]
     pub fn eval(&self, expr: &Expr) -> Operand {
         match &expr.kind {
-            Kind::Value(value) => Operand::One(value.clone()),
-            Kind::Chain(first, rest) => self.chain(first, rest, false),
+            ExprKind::Value(value) => Operand::One(value.clone()),
+            ExprKind::Chain(first, rest) => self.chain(first, rest, false),
             _ if self.is_observed() => self.eval_observed(expr),
             _ => self.step(expr),
         }
@@ -63,23 +63,23 @@ impl<'a> Cx<'a> {
     #[inline(always)]
     fn step(&self, expr: &Expr) -> Operand {
         match &expr.kind {
-            Kind::Ref(reference) => self.reference(reference),
-            Kind::Call(call) => self.call(call),
+            ExprKind::Ref(reference) => self.reference(reference),
+            ExprKind::Call(call) => self.call(call),
             _ => self.eval_rarer(expr),
         }
     }
 
     fn eval_rarer(&self, expr: &Expr) -> Operand {
         let result = match &expr.kind {
-            Kind::Brackets(inner) => Ok(self.eval(inner)),
-            Kind::Unary(op, inner) => self.unary(*op, inner),
-            Kind::Array(array) => Ok(Operand::Array(array.clone())),
-            Kind::Table(table) => self.table(table).map(Operand::Range),
-            Kind::Name(name) => self.name(name),
-            Kind::Local { depth, .. } => Ok(self.scope.get(*depth)),
-            Kind::Function(id) => Ok(Operand::Lambda(Lambda::of_function(*id))),
-            Kind::Apply(parts) => self.apply(&parts[0], &parts[1..]),
-            Kind::Unreadable(cause) => {
+            ExprKind::Brackets(inner) => Ok(self.eval(inner)),
+            ExprKind::Unary(op, inner) => self.unary(*op, inner),
+            ExprKind::Array(array) => Ok(Operand::Array(array.clone())),
+            ExprKind::Table(table) => self.table(table).map(Operand::Range),
+            ExprKind::Name(name) => self.name(name),
+            ExprKind::Local { depth, .. } => Ok(self.scope.get(*depth)),
+            ExprKind::Function(id) => Ok(Operand::Lambda(Lambda::of_function(*id))),
+            ExprKind::Apply(parts) => self.apply(&parts[0], &parts[1..]),
+            ExprKind::Unreadable(cause) => {
                 if cause.ends_with(crate::syntax::OTHER_FILE) {
                     self.influenced_by(super::Influence::Outside);
                 }
@@ -97,12 +97,10 @@ impl<'a> Cx<'a> {
         'a: 'e,
     {
         match &expr.kind {
-            Kind::Value(value) => Some(value),
-            Kind::Ref(r @ Ref { form: Form::Cell, sheets: Sheets::Own | Sheets::One(_), .. })
-                if !self.is_observed() =>
-            {
-                Some(self.cell(r.cell(self.at)))
-            }
+            ExprKind::Value(value) => Some(value),
+            ExprKind::Ref(
+                r @ Ref { form: Form::Cell, sheets: Sheets::Own | Sheets::One(_), .. },
+            ) if !self.is_observed() => Some(self.cell(r.cell(self.at))),
             _ => None,
         }
     }
@@ -134,7 +132,7 @@ impl<'a> Cx<'a> {
         match operand {
             Operand::Range(area) if self.arrays => {
                 let grid = self.read(*area)?;
-                self.room(grid.distinct_rows(), grid.cols())?;
+                self.check_array_size(grid.distinct_rows(), grid.cols())?;
                 Ok(grid.to_array().into())
             }
             Operand::Range(area) => Ok(self.values(self.intersect(*area)?.into())),
@@ -193,7 +191,7 @@ impl<'a> Cx<'a> {
     fn name(&self, name: &Name) -> Res<Operand> {
         let defined =
             self.book.directory.definition(name, self.at.sheet).ok_or(ErrorValue::Name)?;
-        if let Kind::Ref(reference) = &defined.expr.kind {
+        if let ExprKind::Ref(reference) = &defined.expr.kind {
             return Ok(self.reference(reference));
         }
         let cx = Cx { arrays: true, array_formula: true, ..*self };
@@ -262,7 +260,7 @@ impl<'a> Cx<'a> {
 
     fn join_references(&self, op: Op, left: &Operand, right: &Operand) -> Res<Operand> {
         let (left, right) = (left.areas()?, right.areas()?);
-        self.spend((left.len() * right.len()) as u64 * 16)?;
+        self.charge_work((left.len() * right.len()) as u64 * 16)?;
         let mut both = left.iter().chain(right).copied();
         if both.any(|area| area.sheet != left[0].sheet) {
             return Err(ErrorValue::Value);
@@ -274,7 +272,7 @@ impl<'a> Cx<'a> {
                 left.iter().flat_map(|a| right.iter().filter_map(|b| a.overlap(*b))).collect()
             }
             _ => {
-                self.stray();
+                self.reads_unnamed_range();
                 both.reduce(Area::around).into_iter().collect()
             }
         };

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Cx, Lambda, Operand};
-use crate::syntax::{Area, Expr, Lexicon, Returns, Signature};
+use crate::syntax::{Area, Expr, FunctionNames, Returns, Signature};
 use crate::value::{Array, Scalar, Text};
 
 /// The arguments of one call. `values` has a placeholder for a lazy one, unless there are no
@@ -19,14 +19,17 @@ pub struct Function {
 }
 
 /// All functions, handed to the engine by the folder that declares them.
-pub struct Library {
-    pub lexicon: Lexicon,
+pub struct FunctionTable {
+    pub names: FunctionNames,
     functions: Vec<&'static Function>,
 }
 
-impl Library {
+impl FunctionTable {
     pub fn new(functions: Vec<&'static Function>) -> Self {
-        Self { lexicon: Lexicon::new(functions.iter().map(|f| &f.signature).collect()), functions }
+        Self {
+            names: FunctionNames::new(functions.iter().map(|f| &f.signature).collect()),
+            functions,
+        }
     }
 
     #[inline]

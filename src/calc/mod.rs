@@ -29,7 +29,7 @@ pub use context::{Cx, Event, Influence, Observer};
 pub use dependents::inputs;
 pub use edit::Content;
 pub(crate) use function::functions;
-pub use function::{Args, Function, Library, Output};
+pub use function::{Args, Function, FunctionTable, Output};
 pub use grid::Grid;
 pub use operand::Operand;
 pub use operators::power;
@@ -38,7 +38,7 @@ pub use totals::{Criteria, Totals};
 
 use crate::book::{Book, Mode};
 use crate::syntax::{Area, Cell, Expr};
-use crate::value::{Lang, Limits, Locale, Passed};
+use crate::value::{Lang, LimitExceeded, Limits, Locale};
 use context::Workspace;
 
 /// What the outside world hands to a calculation.
@@ -53,6 +53,8 @@ pub struct Settings {
     pub limits: Limits,
     pub threads: usize,
     pub range_cache: bool,
+    /// Turns off everything under `fast`.
+    pub plain: bool,
 }
 
 /// Why a formula has no value.
@@ -61,7 +63,7 @@ pub enum Cause {
     Cycle(Vec<Cell>),
     /// A defined name is defined by itself.
     CircularName(String),
-    Limit(Passed),
+    Limit(LimitExceeded),
     Unsupported(String),
 }
 
@@ -80,7 +82,7 @@ pub struct Engine {
     pub book: Book,
     settings: Settings,
     locale: Locale,
-    library: &'static Library,
+    functions: &'static FunctionTable,
     /// Built at the first edit that follows a calculation.
     dependents: Option<dependents::Dependents>,
     started: bool,
@@ -108,7 +110,7 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn new(book: Book, library: &'static Library, settings: Settings) -> Self {
+    pub fn new(book: Book, functions: &'static FunctionTable, settings: Settings) -> Self {
         let spills = |sheet| {
             let shapes = &book.sheet(sheet).shapes;
             let any = shapes.iter().any(|shape| shape.mode == Mode::Dynamic);
@@ -121,7 +123,7 @@ impl Engine {
             locale: Locale { lang: settings.lang, date1904: book.date1904, year: settings.year },
             book,
             settings,
-            library,
+            functions,
             dependents: None,
             started: false,
             faults: FxHashMap::default(),

@@ -90,12 +90,12 @@ impl Cx<'_> {
                 _ => self.operate(op, a, b, last),
             }
         }
-        self.spend(array.stored().len() as u64).map_or_else(Into::into, |()| array.into())
+        self.charge_work(array.stored().len() as u64).map_or_else(Into::into, |()| array.into())
     }
 
     fn operate_on_any(&self, op: Op, a: &Scalar, b: &Scalar, last: bool) -> Res<Scalar> {
         if let (Scalar::Text(a), Scalar::Text(b)) = (a, b) {
-            self.spend(a.len().min(b.len()) as u64 / 4)?;
+            self.charge_work(a.len().min(b.len()) as u64 / 4)?;
         }
         Ok(match op {
             Op::Join => self.join(a, b)?,
@@ -114,7 +114,7 @@ impl Cx<'_> {
                 Some(_) => text.push_str(&self.string(value)?),
             }
         }
-        let joined = self.spend(text.len() as u64 / 8).and_then(|()| self.text(&text));
+        let joined = self.charge_work(text.len() as u64 / 8).and_then(|()| self.text(&text));
         self.work.cache.borrow_mut().scratch = Some(text);
         joined
     }

@@ -22,7 +22,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::{Args, Cx, Event, Grid, Lambda, Operand};
-use crate::syntax::{Area, Expr, Kind, Need, Takes};
+use crate::syntax::{Area, Expr, ExprKind, Need, Takes};
 use crate::value::{BLANK, ErrorValue, Res, Scalar, Text};
 
 pub trait Param<'a>: Sized {
@@ -73,7 +73,7 @@ params! {
             value.ok()?;
         }
         // So the function may go through it row by row.
-        cx.room(grid.rows(), grid.cols()).map(|_| grid)
+        cx.check_array_size(grid.rows(), grid.cols()).map(|_| grid)
     };
     Lambda, Any, |_, args, index| match &args.values[index] {
         Operand::Lambda(lambda) => Ok(lambda.clone()),
@@ -96,7 +96,7 @@ impl<'a> Lazy<'a> {
     #[inline]
     pub fn eval(self) -> Operand {
         match self.args.exprs.map(|exprs| &exprs[self.index]) {
-            Some(Expr { kind: Kind::Omitted, .. }) => 0.0.into(),
+            Some(Expr { kind: ExprKind::Omitted, .. }) => 0.0.into(),
             Some(expr) => {
                 self.cx.tell(Event::Chosen(expr.span));
                 self.cx.eval(expr)

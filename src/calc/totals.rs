@@ -221,7 +221,7 @@ impl Cx<'_> {
         let totals =
             self.work.totals.borrow_mut().totals(question, top + rows as u32, version, &scan);
         // Past the work limit a scan stops short, and what it left must answer no other formula.
-        if self.spend(0).is_err() {
+        if self.charge_work(0).is_err() {
             self.work.totals.take();
         }
         totals

@@ -9,7 +9,7 @@ use crate::value::{ErrorValue, Res, Scalar};
 impl Engine {
     pub(super) fn what_if(&self, anchor: Cell, table: DataTable, work: &Workspace) -> Operand {
         let cx = Cx { at: anchor, ..self.context(work) };
-        cx.stray();
+        cx.reads_unnamed_range();
         self.fill_table(&cx, table).unwrap_or_else(Into::into)
     }
 
@@ -42,7 +42,7 @@ impl Engine {
                 (Some(_), None) => beside(r),
                 _ => above(c),
             };
-            cx.spend(1000)?;
+            cx.charge_work(1000)?;
             copy.calculate(formula.into()).map_err(|fault| cx.fail(fault.cause.clone()))?;
             Ok(Some(copy.book.value(formula).clone())
                 .filter(|v| !v.is_blank())

@@ -26,6 +26,9 @@ pub struct Common {
     /// Use at most this many threads [default: all cores]
     #[arg(long, global = true, value_name = "N")]
     threads: Option<usize>,
+    /// Turn every speed-up off: the same results, from the plain interpreter alone
+    #[arg(long, global = true)]
+    plain: bool,
     /// Change a limit: bytes, cells, formula_length, nesting, array, text, depth or work
     #[arg(long, global = true, value_name = "NAME=N")]
     limit: Vec<String>,
@@ -57,7 +60,7 @@ fn languages() -> impl TypedValueParser<Value = Lang> {
 
 impl Common {
     pub fn options(&self) -> Result<Options> {
-        let mut options = Options::new().lang(self.lang).limits(self.limits()?);
+        let mut options = Options::new().lang(self.lang).plain(self.plain).limits(self.limits()?);
         options = self.seed.into_iter().fold(options, Options::seed);
         options = self.now.into_iter().map(serial).fold(options, Options::now);
         options = self.csv_delimiter.into_iter().fold(options, Options::csv_delimiter);

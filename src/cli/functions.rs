@@ -6,8 +6,8 @@ use serde_json::json;
 
 use super::flags::Common;
 use super::output::{Outcome, Status};
-use crate::functions::{FAMILIES, LIBRARY, SAMPLE};
-use crate::syntax::{Kind, Signature, unknown_function};
+use crate::functions::{FAMILIES, FUNCTION_TABLE, SAMPLE};
+use crate::syntax::{ExprKind, Signature, unknown_function};
 use crate::workbook::translate;
 use crate::{Error, Lang, Options, Workbook};
 
@@ -27,7 +27,7 @@ impl Functions {
         let mut list = match &self.name {
             Some(name) => vec![find(name, lang)?],
             None if self.markdown => return reference(&mut out),
-            None => LIBRARY.lexicon.signatures.clone(),
+            None => FUNCTION_TABLE.names.signatures.clone(),
         };
         list.sort_by_key(|function| function.name_in(if common.json { Lang::En } else { lang }));
         for f in list {
@@ -63,10 +63,10 @@ impl Functions {
 }
 
 pub fn find(name: &str, lang: Lang) -> Result<&'static Signature, Error> {
-    let lexicon = &LIBRARY.lexicon;
-    let found = [lang, Lang::En, Lang::It].into_iter().find_map(|lang| lexicon.find(name, lang));
+    let names = &FUNCTION_TABLE.names;
+    let found = [lang, Lang::En, Lang::It].into_iter().find_map(|lang| names.find(name, lang));
     found.map(|found| found.1).ok_or_else(|| {
-        let hint = lexicon.advice(name, lang).map(|advice| format!("; {advice}"));
+        let hint = names.advice(name, lang).map(|advice| format!("; {advice}"));
         Error::argument(unknown_function(name).0 + &hint.unwrap_or_default())
     })
 }
@@ -88,7 +88,9 @@ pub fn worked(function: &Signature, lang: Lang, quotes: &str) -> String {
 
 fn reads_cells(example: &str) -> Result<bool, Error> {
     let mut found = false;
-    Workbook::new().parse(example)?.walk(&mut |part| found |= matches!(part.kind, Kind::Ref(_)));
+    Workbook::new()
+        .parse(example)?
+        .walk(&mut |part| found |= matches!(part.kind, ExprKind::Ref(_)));
     Ok(found)
 }
 
@@ -99,7 +101,11 @@ fn sample(out: &mut impl Write, lang: Lang) -> Outcome {
 }
 
 fn reference(out: &mut impl Write) -> Outcome {
-    writeln!(out, "# Functions\n\nfoglio has {} functions.", LIBRARY.lexicon.signatures.len())?;
+    writeln!(
+        out,
+        "# Functions\n\nfoglio has {} functions.",
+        FUNCTION_TABLE.names.signatures.len()
+    )?;
     writeln!(out, "This page is the output of `foglio functions --markdown`.")?;
     writeln!(
         out,

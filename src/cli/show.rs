@@ -54,7 +54,7 @@ pub fn show(
     range: Option<&str>,
     formulas: bool,
 ) -> Outcome {
-    use crate::syntax::Vocabulary;
+    use crate::syntax::NameResolver;
     let asked = match range {
         None => Area::whole(workbook.sheet),
         Some(range) => {

@@ -4,9 +4,9 @@ use rustc_hash::FxHashMap;
 
 use crate::book::{Book, DataTable, Mode, Recogniser, Shape, Slot};
 use crate::error::{Error, Result};
-use crate::functions::LIBRARY;
-use crate::syntax::{Area, Cell, SheetId, Source, Vocabulary};
-use crate::value::{Lang, Limits, Passed, Scalar, format};
+use crate::functions::FUNCTION_TABLE;
+use crate::syntax::{Area, Cell, NameResolver, SheetId, Source};
+use crate::value::{Lang, LimitExceeded, Limits, Scalar, format};
 
 /// A formula in Excel's English syntax, unless it could not be put into that.
 pub type Rebuilt = std::result::Result<String, Lost>;
@@ -58,7 +58,7 @@ impl<'a> Draft<'a> {
     pub fn new(limits: &'a Limits) -> Self {
         let (names, formulas, corrections, formats, shared, cells, bytes) = Default::default();
         let (book, format_places) =
-            (Book::new(&LIBRARY.lexicon), [("General".into(), 0)].into_iter().collect());
+            (Book::new(&FUNCTION_TABLE.names), [("General".into(), 0)].into_iter().collect());
         Self {
             book,
             limits,
@@ -78,9 +78,9 @@ impl<'a> Draft<'a> {
         (self.cells, self.bytes) =
             (self.cells.saturating_add(cells), self.bytes.saturating_add(bytes));
         if self.cells > self.limits.cells {
-            Err(Passed("cells", self.limits.cells).into())
+            Err(LimitExceeded("cells", self.limits.cells).into())
         } else if self.bytes > self.limits.bytes {
-            Err(Passed("bytes", self.limits.bytes).into())
+            Err(LimitExceeded("bytes", self.limits.bytes).into())
         } else {
             Ok(())
         }
@@ -187,16 +187,10 @@ impl<'a> Draft<'a> {
             let address = self.book.directory.address(area);
             return Err(Error::file(format!("the array at {address} overlaps another")));
         }
-        let (vocabulary, sheet) =
+        let (resolver, sheet) =
             (&self.book.directory, &mut self.book.sheets[usize::from(at.sheet)]);
-        let source = Source {
-            vocabulary,
-            lang: Lang::En,
-            at,
-            limits: self.limits,
-            typed: false,
-            r1c1: false,
-        };
+        let source =
+            Source { resolver, lang: Lang::En, at, limits: self.limits, typed: false, r1c1: false };
         let shape = |text: Rebuilt, mode| match text {
             Ok(text) => Shape::read(&text, source, mode),
             Err(lost) => Shape::unreadable(&lost.text, &lost.cause, mode),

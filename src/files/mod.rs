@@ -3,7 +3,7 @@
 mod binary;
 pub mod csv;
 mod draft;
-mod kind;
+mod format;
 mod ods;
 mod replace;
 mod saved_values;
@@ -16,18 +16,18 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-pub use kind::Kind;
+pub use format::FileFormat;
 pub use replace::replace;
 
 use crate::book::Book;
 use crate::calc::Settings;
 use crate::error::{Error, Result};
-use crate::value::Passed;
+use crate::value::LimitExceeded;
 
 /// What reading a file found, apart from its book.
 #[derive(Clone, Debug, Default)]
 pub struct Found {
-    pub kind: Kind,
+    pub kind: FileFormat,
     /// That it could have been read another way.
     pub warning: Option<String>,
 }
@@ -41,7 +41,7 @@ pub fn load(path: &Path, most_bytes: u64) -> Result<Vec<u8>> {
         file.take(most_bytes.saturating_add(1)).read_to_end(&mut bytes).map_err(Error::file)?;
     }
     if size.max(bytes.len() as u64) > most_bytes {
-        Err(Passed("bytes", most_bytes).into())
+        Err(LimitExceeded("bytes", most_bytes).into())
     } else {
         Ok(bytes)
     }
@@ -55,13 +55,13 @@ pub fn read(
     dialect: &csv::Dialect,
     settings: &Settings,
 ) -> Result<(Book, Found)> {
-    let mut found = Found { kind: kind::of(bytes, &settings.limits)?, warning: None };
+    let mut found = Found { kind: format::of(bytes, &settings.limits)?, warning: None };
     let book = match found.kind {
-        Kind::Xlsx => xlsx::read(bytes, settings)?,
-        Kind::Xls => with_calamine::read_xls(bytes, settings)?,
-        Kind::Xlsb => with_calamine::read_xlsb(bytes, settings)?,
-        Kind::Ods => with_calamine::read_ods(bytes, settings)?,
-        Kind::Csv => {
+        FileFormat::Xlsx => xlsx::read(bytes, settings)?,
+        FileFormat::Xls => with_calamine::read_xls(bytes, settings)?,
+        FileFormat::Xlsb => with_calamine::read_xlsb(bytes, settings)?,
+        FileFormat::Ods => with_calamine::read_ods(bytes, settings)?,
+        FileFormat::Csv => {
             let (book, warning) =
                 csv::read(bytes, matches!(extension, "csv" | "tsv" | "tab"), dialect, settings)?;
             found.warning = warning;

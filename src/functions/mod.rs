@@ -19,7 +19,7 @@ mod text;
 
 use std::sync::LazyLock;
 
-use crate::calc::{Function, Library};
+use crate::calc::{Function, FunctionTable};
 
 /// What every family needs.
 mod prelude {
@@ -97,5 +97,5 @@ pub static FAMILIES: &[(&str, &[Function])] = &[
 pub const SAMPLE: &str =
     r#"{"Fruit","Count","Price";"apple",3,0.5;"pear",5,0.8;"apple",4,0.6;"fig",2,1.5}"#;
 
-pub static LIBRARY: LazyLock<Library> =
-    LazyLock::new(|| Library::new(FAMILIES.iter().flat_map(|family| family.1).collect()));
+pub static FUNCTION_TABLE: LazyLock<FunctionTable> =
+    LazyLock::new(|| FunctionTable::new(FAMILIES.iter().flat_map(|family| family.1).collect()));

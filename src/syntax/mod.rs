@@ -12,12 +12,12 @@ pub use address::{Area, Cell, MAX_COLS, MAX_ROWS, SheetId, column_name};
 pub use parse::{Source, SyntaxError, parse};
 pub use print::{Printer, quote_sheet};
 pub use reference::OTHER_FILE;
-pub use signature::{Lexicon, Need, Param, Returns, Signature, Takes, unknown_function};
-pub use tree::{Call, Expr, Form, Kind, Name, Op, Ref, Sheets, Span, Table, TableRef, Unary};
+pub use signature::{FunctionNames, Need, Param, Returns, Signature, Takes, unknown_function};
+pub use tree::{Call, Expr, ExprKind, Form, Name, Op, Ref, Sheets, Span, Table, TableRef, Unary};
 
 /// The names that a workbook gives a formula to use.
-pub trait Vocabulary {
-    fn functions(&self) -> &Lexicon;
+pub trait NameResolver {
+    fn functions(&self) -> &FunctionNames;
     fn sheet(&self, name: &str) -> Option<SheetId>;
     fn sheet_name(&self, sheet: SheetId) -> &str;
     /// The defined name as seen from `sheet`.

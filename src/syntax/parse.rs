@@ -18,13 +18,13 @@
 use std::sync::Arc;
 
 use super::token::{self, MINUS, Parsed};
-use super::{Call, Cell, Expr, Kind, Op, Signature, Span, Unary, Vocabulary};
-use crate::value::{Array, Lang, Limits, Passed, Scalar, Text, typed};
+use super::{Call, Cell, Expr, ExprKind, NameResolver, Op, Signature, Span, Unary};
+use crate::value::{Array, Lang, LimitExceeded, Limits, Scalar, Text, typed};
 
 /// Where a formula comes from.
 #[derive(Clone, Copy)]
 pub struct Source<'a> {
-    pub vocabulary: &'a dyn Vocabulary,
+    pub resolver: &'a dyn NameResolver,
     pub lang: Lang,
     pub at: Cell,
     pub limits: &'a Limits,
@@ -95,7 +95,7 @@ impl<'a> Parser<'a> {
         self.peek().1.strip_prefix(wanted).map(|rest| self.rest = rest).is_some()
     }
 
-    pub fn node(&self, start: u32, kind: Kind) -> Expr {
+    pub fn node(&self, start: u32, kind: ExprKind) -> Expr {
         Expr { kind, span: Span { start, end: self.place() } }
     }
 
@@ -120,7 +120,7 @@ impl<'a> Parser<'a> {
     fn formula(&mut self) -> Attempt<Expr> {
         let longest = self.source.limits.formula_length.min(u32::MAX.into());
         if self.text.len() as u64 > longest && self.text.chars().count() as u64 > longest {
-            return self.fault(0, Passed("formula_length", longest));
+            return self.fault(0, LimitExceeded("formula_length", longest));
         }
         let braces = self.peek().1.starts_with("{=") && self.eat('{');
         self.eat('=');
@@ -136,7 +136,7 @@ impl<'a> Parser<'a> {
         self.depth += 1;
         let deepest = self.source.limits.nesting.min(500);
         if self.depth > deepest {
-            self.fault(self.place(), Passed("nesting", deepest))
+            self.fault(self.place(), LimitExceeded("nesting", deepest))
         } else {
             Ok(())
         }
@@ -161,7 +161,7 @@ impl<'a> Parser<'a> {
         {
             return self.fault(span.start, "only references can be joined like this");
         }
-        Ok(Expr { span, kind: Kind::Chain(Box::new(first), rest.into()) })
+        Ok(Expr { span, kind: ExprKind::Chain(Box::new(first), rest.into()) })
     }
 
     fn union(&mut self) -> Attempt<Expr> {
@@ -192,7 +192,7 @@ impl<'a> Parser<'a> {
         let mut expr = self.prefixed()?;
         while self.eat('%') {
             self.deepen()?;
-            expr = self.node(expr.span.start, Kind::Unary(Unary::Percent, Box::new(expr)));
+            expr = self.node(expr.span.start, ExprKind::Unary(Unary::Percent, Box::new(expr)));
         }
         Ok(expr)
     }
@@ -208,7 +208,7 @@ impl<'a> Parser<'a> {
         let start = self.place();
         self.eat(sign);
         let inner = self.prefixed()?;
-        Ok(self.node(start, Kind::Unary(op, Box::new(inner))))
+        Ok(self.node(start, ExprKind::Unary(op, Box::new(inner))))
     }
 
     fn intersection(&mut self) -> Attempt<Expr> {
@@ -234,9 +234,9 @@ impl<'a> Parser<'a> {
         while may_be_reference(&expr) && self.rest.starts_with(['#', '(']) {
             self.deepen()?;
             let kind = if self.eat('#') {
-                Kind::Unary(Unary::Spill, Box::new(expr))
+                ExprKind::Unary(Unary::Spill, Box::new(expr))
             } else {
-                Kind::Apply([expr].into_iter().chain(self.arguments(None)?).collect())
+                ExprKind::Apply([expr].into_iter().chain(self.arguments(None)?).collect())
             };
             expr = self.node(start, kind);
         }
@@ -251,13 +251,13 @@ impl<'a> Parser<'a> {
             if !self.eat(')') {
                 return self.expected("`)`");
             }
-            Kind::Brackets(Box::new(inner))
+            ExprKind::Brackets(Box::new(inner))
         } else if next == Some('{') && self.eat('{') {
-            Kind::Array(Arc::new(self.array()?))
+            ExprKind::Array(Arc::new(self.array()?))
         } else if let Some(kind) = self.named()? {
             kind
         } else {
-            Kind::Value(self.constant()?)
+            ExprKind::Value(self.constant()?)
         };
         Ok(self.node(start, kind))
     }
@@ -319,9 +319,14 @@ impl<'a> Parser<'a> {
         Ok(Array::new(cols.unwrap_or(1), values))
     }
 
-    pub fn call(&mut self, start: u32, id: u16, signature: &'static Signature) -> Attempt<Kind> {
+    pub fn call(
+        &mut self,
+        start: u32,
+        id: u16,
+        signature: &'static Signature,
+    ) -> Attempt<ExprKind> {
         let args = self.arguments(Some(signature.name))?;
-        let binders = args.iter().filter(|arg| matches!(arg.kind, Kind::Binder { .. })).count();
+        let binders = args.iter().filter(|arg| matches!(arg.kind, ExprKind::Binder { .. })).count();
         let named = match signature.name {
             "LET" => args.len() == 2 * binders + 1 && binders > 0,
             "LAMBDA" => args.len() == binders + 1,
@@ -338,7 +343,7 @@ impl<'a> Parser<'a> {
                 .fault(start, message)
                 .map_err(|e| Box::new(SyntaxError { help: Some(help), ..*e }));
         }
-        Ok(Kind::Call(Call { id, signature, args: args.into() }))
+        Ok(ExprKind::Call(Call { id, signature, args: args.into() }))
     }
 
     pub fn arguments(&mut self, function: Option<&str>) -> Attempt<Vec<Expr>> {
@@ -351,12 +356,14 @@ impl<'a> Parser<'a> {
             let (next, start) = (self.skip_spaces(), self.place());
             args.push(match may_bind.then(|| self.binder()).flatten() {
                 Some(binder) => self.node(start, binder),
-                None if next == Some(mark) || next == Some(')') => self.node(start, Kind::Omitted),
+                None if next == Some(mark) || next == Some(')') => {
+                    self.node(start, ExprKind::Omitted)
+                }
                 None => self.infix(0)?,
             });
             // A LET name is in scope only after its value.
             let bound = args.len().checked_sub(1 + usize::from(is_let)).map(|i| &args[i].kind);
-            if let Some(Kind::Binder { name, .. }) = bound {
+            if let Some(ExprKind::Binder { name, .. }) = bound {
                 self.locals.push(name.clone());
             }
             more = self.eat(mark);
@@ -369,7 +376,7 @@ impl<'a> Parser<'a> {
     }
 
     /// A lone name with another argument after it.
-    fn binder(&mut self) -> Option<Kind> {
+    fn binder(&mut self) -> Option<ExprKind> {
         let before = self.rest;
         let bracket = self.eat('[');
         let is_cell = token::reference(self.rest, self.source.at, false).is_ok();
@@ -380,16 +387,16 @@ impl<'a> Parser<'a> {
             return None;
         };
         let optional = bracket || name.starts_with("_xlop.");
-        Some(Kind::Binder { name: super::reference::bare(name).into(), optional })
+        Some(ExprKind::Binder { name: super::reference::bare(name).into(), optional })
     }
 }
 
 fn may_be_reference(expr: &Expr) -> bool {
     match &expr.kind {
-        Kind::Value(value) => matches!(value, Scalar::Error(_)),
-        Kind::Unary(op, _) => matches!(op, Unary::Spill | Unary::Single),
-        Kind::Chain(_, rest) => rest[0].0.joins_references(),
-        Kind::Array(_) | Kind::Omitted => false,
+        ExprKind::Value(value) => matches!(value, Scalar::Error(_)),
+        ExprKind::Unary(op, _) => matches!(op, Unary::Spill | Unary::Single),
+        ExprKind::Chain(_, rest) => rest[0].0.joins_references(),
+        ExprKind::Array(_) | ExprKind::Omitted => false,
         _ => true,
     }
 }

@@ -1,12 +1,12 @@
 //! A tree back into text.
 
-use super::{Cell, Expr, Form, Kind, Op, Ref, Sheets, TableRef, Unary, Vocabulary};
+use super::{Cell, Expr, ExprKind, Form, NameResolver, Op, Ref, Sheets, TableRef, Unary};
 use super::{column_name, token};
 use crate::value::{Array, Lang, Scalar};
 
 #[derive(Clone, Copy)]
 pub struct Printer<'a> {
-    pub vocabulary: &'a dyn Vocabulary,
+    pub resolver: &'a dyn NameResolver,
     pub lang: Lang,
     pub at: Cell,
     /// Prints the form that a file stores, given the prefix that a function has there.
@@ -55,36 +55,38 @@ impl Printer<'_> {
     pub fn print(&self, expr: &Expr) -> String {
         let prefix = |prefix| if self.stored.is_some() { prefix } else { "" };
         match &expr.kind {
-            Kind::Value(value) => value.literal(self.lang),
-            Kind::Array(array) => array.literal(self.lang),
-            Kind::Omitted | Kind::Unreadable(_) => String::new(),
-            Kind::Ref(reference) => self.reference(reference),
-            Kind::Table(table) => self.table(table),
-            Kind::Name(name) => {
+            ExprKind::Value(value) => value.literal(self.lang),
+            ExprKind::Array(array) => array.literal(self.lang),
+            ExprKind::Omitted | ExprKind::Unreadable(_) => String::new(),
+            ExprKind::Ref(reference) => self.reference(reference),
+            ExprKind::Table(table) => self.table(table),
+            ExprKind::Name(name) => {
                 self.sheets(name.sheet.map_or(Sheets::Own, Sheets::One)) + &name.text
             }
-            Kind::Binder { name, optional: true } if self.stored.is_none() => format!("[{name}]"),
-            Kind::Binder { name, optional: true } => format!("_xlop.{name}"),
-            Kind::Binder { name, .. } | Kind::Local { name, .. } => {
+            ExprKind::Binder { name, optional: true } if self.stored.is_none() => {
+                format!("[{name}]")
+            }
+            ExprKind::Binder { name, optional: true } => format!("_xlop.{name}"),
+            ExprKind::Binder { name, .. } | ExprKind::Local { name, .. } => {
                 format!("{}{name}", prefix("_xlpm."))
             }
-            Kind::Brackets(inner) => format!("({})", self.print(inner)),
-            Kind::Unary(op, inner) => self.unary(*op, inner),
-            Kind::Chain(first, rest) => {
+            ExprKind::Brackets(inner) => format!("({})", self.print(inner)),
+            ExprKind::Unary(op, inner) => self.unary(*op, inner),
+            ExprKind::Chain(first, rest) => {
                 rest.iter().fold(self.print(first), |text, (op, operand)| {
                     text + self.operator(*op) + &self.print(operand)
                 })
             }
-            Kind::Call(call) => {
+            ExprKind::Call(call) => {
                 let name = call.signature.name_in(self.lang);
                 let prefix = self.stored.map_or("", |prefix| prefix(name));
                 format!("{prefix}{name}{}", self.arguments(&call.args))
             }
-            Kind::Function(id) => {
-                let function = self.vocabulary.functions().signatures[usize::from(*id)];
+            ExprKind::Function(id) => {
+                let function = self.resolver.functions().signatures[usize::from(*id)];
                 format!("{}{}", prefix("_xleta."), function.name_in(self.lang))
             }
-            Kind::Apply(parts) => self.print(&parts[0]) + &self.arguments(&parts[1..]),
+            ExprKind::Apply(parts) => self.print(&parts[0]) + &self.arguments(&parts[1..]),
         }
     }
 
@@ -95,7 +97,8 @@ impl Printer<'_> {
 
     fn unary(&self, op: Unary, inner: &Expr) -> String {
         let text = self.print(inner);
-        let is_sum = matches!(&inner.kind, Kind::Chain(_, rest) if !rest[0].0.joins_references());
+        let is_sum =
+            matches!(&inner.kind, ExprKind::Chain(_, rest) if !rest[0].0.joins_references());
         match op {
             Unary::Plus => format!("+{text}"),
             Unary::Minus => format!("-{text}"),
@@ -115,7 +118,7 @@ impl Printer<'_> {
     }
 
     fn sheets(&self, sheets: Sheets) -> String {
-        let name = |sheet| self.vocabulary.sheet_name(sheet);
+        let name = |sheet| self.resolver.sheet_name(sheet);
         match sheets {
             Sheets::Own => String::new(),
             Sheets::One(sheet) => quote_sheet(name(sheet)) + "!",

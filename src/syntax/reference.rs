@@ -1,7 +1,7 @@
 //! The parts of a formula that name something: cells, sheets, tables, names and functions.
 
 use super::parse::{Attempt, Parser};
-use super::{Area, Call, Expr, Kind, Name, Sheets, SyntaxError, Table, TableRef, Unary, token};
+use super::{Area, Call, Expr, ExprKind, Name, Sheets, SyntaxError, Table, TableRef, Unary, token};
 use crate::value::{ErrorValue, text};
 
 /// How the message ends for a reference to a file whose values are not at hand.
@@ -17,7 +17,7 @@ pub fn bare(name: &str) -> &str {
 }
 
 impl Parser<'_> {
-    pub(super) fn named(&mut self) -> Attempt<Option<Kind>> {
+    pub(super) fn named(&mut self) -> Attempt<Option<ExprKind>> {
         let (start, bytes) = (self.place(), self.rest.as_bytes());
         // Most calls and numbers show what they are by the character after their first word.
         let length = bytes.iter().take_while(|b| b.is_ascii_alphanumeric() || **b == b'.').count();
@@ -34,7 +34,7 @@ impl Parser<'_> {
             deleted.and_then(|r| token::reference(r, self.source.at, false).ok())
         {
             self.rest = rest;
-            return Ok(Some(Kind::Value(ErrorValue::Ref.into())));
+            return Ok(Some(ExprKind::Value(ErrorValue::Ref.into())));
         }
         let Some(sheet) = self.take(token::sheet) else { return self.word(start, None) };
         let sheets = self.sheets(start, &sheet)?;
@@ -42,7 +42,7 @@ impl Parser<'_> {
         let kind = match (self.cells(start, sheets), sheets) {
             (Some(kind), _) => Some(kind),
             (None, _) if self.rest.starts_with('#') => {
-                self.take(|i| token::error(i, lang)).map(|error| Kind::Value(error.into()))
+                self.take(|i| token::error(i, lang)).map(|error| ExprKind::Value(error.into()))
             }
             (None, Sheets::One(sheet)) => self.word(start, Some(sheet))?,
             (None, _) => self.word(start, None)?,
@@ -51,7 +51,7 @@ impl Parser<'_> {
     }
 
     fn sheets(&self, start: u32, name: &str) -> Attempt<Sheets> {
-        let find = |name| self.source.vocabulary.sheet(name);
+        let find = |name| self.source.resolver.sheet(name);
         let span =
             || name.split_once(':').and_then(|(a, b)| Some(Sheets::Span(find(a)?, find(b)?)));
         match find(name).map(Sheets::One).or_else(span) {
@@ -62,7 +62,7 @@ impl Parser<'_> {
         }
     }
 
-    fn cells(&mut self, start: u32, sheets: Sheets) -> Option<Kind> {
+    fn cells(&mut self, start: u32, sheets: Sheets) -> Option<ExprKind> {
         let (at, r1c1) = (self.source.at, self.source.r1c1);
         let (rest, (reference, trim)) = token::reference(self.rest, at, r1c1).ok()?;
         // `LOG10 (100)` is a call, though LOG10 is a cell too.
@@ -71,29 +71,29 @@ impl Parser<'_> {
             return None;
         }
         self.rest = rest;
-        let kind = Kind::Ref(super::Ref { sheets, ..reference });
+        let kind = ExprKind::Ref(super::Ref { sheets, ..reference });
         if trim == 0 { Some(kind) } else { self.trimmed(self.node(start, kind), trim) }
     }
 
     /// `A1.:.B9` is short for `TRIMRANGE(A1:B9,3,3)`.
-    fn trimmed(&self, range: Expr, ends: u8) -> Option<Kind> {
+    fn trimmed(&self, range: Expr, ends: u8) -> Option<ExprKind> {
         let (id, signature) =
-            self.source.vocabulary.functions().find("TRIMRANGE", Default::default())?;
-        let ends = self.node(self.place(), Kind::Value(f64::from(ends).into()));
-        Some(Kind::Call(Call { id, signature, args: [range, ends.clone(), ends].into() }))
+            self.source.resolver.functions().find("TRIMRANGE", Default::default())?;
+        let ends = self.node(self.place(), ExprKind::Value(f64::from(ends).into()));
+        Some(ExprKind::Call(Call { id, signature, args: [range, ends.clone(), ends].into() }))
     }
 
     fn function(&self, name: &str) -> Option<(u16, &'static super::Signature)> {
-        self.source.vocabulary.functions().find(name, self.source.lang)
+        self.source.resolver.functions().find(name, self.source.lang)
     }
 
-    fn word(&mut self, start: u32, sheet: Option<u16>) -> Attempt<Option<Kind>> {
+    fn word(&mut self, start: u32, sheet: Option<u16>) -> Attempt<Option<ExprKind>> {
         let spelling = self.take(token::word);
         if self.rest.starts_with('[') {
             return self.table(start, spelling).map(Some);
         }
         let Some(spelling) = spelling else { return Ok(None) };
-        let (word, vocabulary, at) = (bare(spelling), self.source.vocabulary, self.source.at);
+        let (word, resolver, at) = (bare(spelling), self.source.resolver, self.source.at);
         let called = self.rest.trim_start_matches(token::is_space).starts_with('(');
         let function = self.function(word).filter(|_| sheet.is_none());
         let local = self.locals.iter().rev().position(|name| text::equal(name, word));
@@ -101,20 +101,20 @@ impl Parser<'_> {
         if let Some((id, signature)) = function.filter(|_| called && !shadowed) {
             return self.call(start, id, signature).map(Some);
         } else if let Some(depth) = local.filter(|_| sheet.is_none()) {
-            return Ok(Some(Kind::Local { name: word.into(), depth: depth as u16 }));
+            return Ok(Some(ExprKind::Local { name: word.into(), depth: depth as u16 }));
         } else if let Some(boolean) = self.source.lang.read_bool(word) {
-            return Ok(Some(Kind::Value(boolean.into())));
+            return Ok(Some(ExprKind::Value(boolean.into())));
         }
-        let id = vocabulary.name(sheet.unwrap_or(at.sheet), word);
+        let id = resolver.name(sheet.unwrap_or(at.sheet), word);
         let name =
-            Kind::Name(Name { sheet, text: if called { spelling } else { word }.into(), id });
+            ExprKind::Name(Name { sheet, text: if called { spelling } else { word }.into(), id });
         Ok(Some(match function {
-            Some((id, _)) if spelling.starts_with("_xleta.") => Kind::Function(id),
+            Some((id, _)) if spelling.starts_with("_xleta.") => ExprKind::Function(id),
             _ if id.is_some() => name,
             _ if called => self.unknown_call(start, word)?.unwrap_or(name),
-            _ if vocabulary.table(Some(word), at).is_some() => self.table(start, Some(word))?,
+            _ if resolver.table(Some(word), at).is_some() => self.table(start, Some(word))?,
             Some((id, _)) if self.source.typed && self.is_whole_argument(start) => {
-                Kind::Function(id)
+                ExprKind::Function(id)
             }
             _ => name,
         }))
@@ -127,13 +127,13 @@ impl Parser<'_> {
     }
 
     /// Files spell `@`, `#` and the trimming colon as calls.
-    fn unknown_call(&mut self, start: u32, word: &str) -> Attempt<Option<Kind>> {
+    fn unknown_call(&mut self, start: u32, word: &str) -> Attempt<Option<ExprKind>> {
         let spellings = ["_TRO_LEADING", "_TRO_TRAILING", "_TRO_ALL", "SINGLE", "ANCHORARRAY"];
         let Some(which) = spellings.iter().position(|s| s.eq_ignore_ascii_case(word)) else {
             if !self.source.typed {
                 return Ok(None);
             }
-            let help = self.source.vocabulary.functions().advice(word, self.source.lang);
+            let help = self.source.resolver.functions().advice(word, self.source.lang);
             let fault = self.fault(start, super::unknown_function(word).0);
             return fault.map_err(|error| Box::new(SyntaxError { help, ..*error }));
         };
@@ -141,14 +141,14 @@ impl Parser<'_> {
             return self.fault(start, format!("{word} takes one argument"));
         };
         Ok(match which {
-            3 => Some(Kind::Unary(Unary::Single, Box::new(inner))),
-            4 => Some(Kind::Unary(Unary::Spill, Box::new(inner))),
+            3 => Some(ExprKind::Unary(Unary::Single, Box::new(inner))),
+            4 => Some(ExprKind::Unary(Unary::Spill, Box::new(inner))),
             _ => self.trimmed(inner, which as u8 + 1),
         })
     }
 
     /// `Sales`, `Sales[Price]`, `[@Price]` or `Sales[[#Totals],[Price]:[Tax]]`.
-    fn table(&mut self, start: u32, name: Option<&str>) -> Attempt<Kind> {
+    fn table(&mut self, start: u32, name: Option<&str>) -> Attempt<ExprKind> {
         let (mut items, mut columns) = (Vec::new(), Vec::new());
         if self.rest.starts_with('[') && self.eat('[') {
             items.extend(self.eat('@').then_some(TableRef::THIS_ROW));
@@ -170,7 +170,7 @@ impl Parser<'_> {
                 return self.expected("`]`");
             }
         }
-        let Some(table) = self.source.vocabulary.table(name, self.source.at) else {
+        let Some(table) = self.source.resolver.table(name, self.source.at) else {
             let which = name.map_or("here".into(), |name| format!("named {name}"));
             return self.fault(start, format!("there is no table {which}"));
         };
@@ -183,7 +183,7 @@ impl Parser<'_> {
             }
         }
         let area = table_area(table, &items, &places);
-        Ok(Kind::Table(Box::new(TableRef { table: table.name.clone(), items, columns, area })))
+        Ok(ExprKind::Table(Box::new(TableRef { table: table.name.clone(), items, columns, area })))
     }
 }
 

@@ -131,12 +131,12 @@ pub fn unknown_function(name: &str) -> (String, bool) {
 
 /// The functions by name. A function's id is its place in `signatures`.
 #[derive(Debug)]
-pub struct Lexicon {
+pub struct FunctionNames {
     pub signatures: Vec<&'static Signature>,
     by_name: FxHashMap<(Lang, &'static str), u16>,
 }
 
-impl Lexicon {
+impl FunctionNames {
     pub fn new(signatures: Vec<&'static Signature>) -> Self {
         let names =
             |lang| signatures.iter().zip(0..).map(move |(s, id)| ((lang, s.name_in(lang)), id));

@@ -113,18 +113,18 @@ pub fn column_label(input: &str) -> Parsed<'_, String> {
 }
 
 /// A row or column: its index, and whether it moves with the formula.
-type Line = (u32, bool);
+type Coordinate = (u32, bool);
 
 fn moves(input: &str) -> Parsed<'_, bool> {
     opt(char('$')).map(|dollar| dollar.is_none()).parse(input)
 }
 
-fn row(input: &str) -> Parsed<'_, Line> {
+fn row(input: &str) -> Parsed<'_, Coordinate> {
     let index = |digits: &str| digits.parse::<u32>().ok()?.checked_sub(1).filter(|&r| r < MAX_ROWS);
     (moves, map_opt(digit1, index)).map(|(moves, row)| (row, moves)).parse(input)
 }
 
-fn column(input: &str) -> Parsed<'_, Line> {
+fn column(input: &str) -> Parsed<'_, Coordinate> {
     let letters = take_while_m_n(1, 3, |c: char| c.is_ascii_alphabetic());
     let index = |letters: &str| {
         Some(letters.bytes().fold(0, |n, b| n * 26 + u32::from(b & 31)) - 1)
@@ -134,7 +134,7 @@ fn column(input: &str) -> Parsed<'_, Line> {
 }
 
 /// `R2`, `R[-1]` or `R`, as an index seen from `own`.
-fn r1c1_line<'t>(letters: &str, own: u32, end: u32, input: &'t str) -> Parsed<'t, Line> {
+fn r1c1_line<'t>(letters: &str, own: u32, end: u32, input: &'t str) -> Parsed<'t, Coordinate> {
     let offset = delimited(char('['), nom::character::complete::i32, char(']'));
     let moved = offset.map(|by| (own.wrapping_add_signed(by) % end, true));
     let fixed = nom::character::complete::u32.map(|n| (n.wrapping_sub(1), false));
@@ -170,7 +170,8 @@ pub fn reference(input: &str, at: Cell, r1c1: bool) -> Parsed<'_, (Ref, u8)> {
         map_opt((row, end()), |(a, ())| r1c1.then_some((Form::Rows, [a; 2], all_cols, 0))),
     ))
     .parse(input)?;
-    let offset = |(index, moves): Line, own: u32| index as i32 - if moves { own as i32 } else { 0 };
+    let offset =
+        |(index, moves): Coordinate, own: u32| index as i32 - if moves { own as i32 } else { 0 };
     let reference = Ref {
         sheets: Sheets::Own,
         form,

@@ -26,7 +26,7 @@ impl Span {
 
 #[derive(Clone, Debug)]
 pub struct Expr {
-    pub kind: Kind,
+    pub kind: ExprKind,
     pub span: Span,
 }
 
@@ -38,7 +38,7 @@ impl PartialEq for Expr {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Kind {
+pub enum ExprKind {
     Value(Scalar),
     Array(Arc<Array>),
     /// An argument left empty.
@@ -255,10 +255,12 @@ impl Expr {
     /// The parts directly inside this one, from left to right.
     pub fn children(&self) -> impl Iterator<Item = &Self> {
         let (list, chained): (&[Self], &[(Op, Self)]) = match &self.kind {
-            Kind::Brackets(inner) | Kind::Unary(_, inner) => (std::slice::from_ref(inner), &[]),
-            Kind::Chain(first, rest) => (std::slice::from_ref(first), rest),
-            Kind::Call(call) => (&call.args, &[]),
-            Kind::Apply(parts) => (parts, &[]),
+            ExprKind::Brackets(inner) | ExprKind::Unary(_, inner) => {
+                (std::slice::from_ref(inner), &[])
+            }
+            ExprKind::Chain(first, rest) => (std::slice::from_ref(first), rest),
+            ExprKind::Call(call) => (&call.args, &[]),
+            ExprKind::Apply(parts) => (parts, &[]),
             _ => (&[], &[]),
         };
         list.iter().chain(chained.iter().map(|(_, operand)| operand))

@@ -9,7 +9,7 @@ use super::vary::{Case, Space, Subject, Trials, Way, locate_like};
 use super::vary_values::Values;
 use crate::calc::Operand;
 use crate::games::lessons;
-use crate::syntax::{Area, Cell, Expr, Vocabulary};
+use crate::syntax::{Area, Cell, Expr, NameResolver};
 use crate::value::{Lang, Locale, Scalar};
 use crate::{Error, Options, Result, Workbook};
 

@@ -10,7 +10,7 @@ use rand::{Rng, SeedableRng};
 
 use super::vary_values::Values;
 use crate::calc::Content;
-use crate::syntax::{Area, Cell, Expr, Kind};
+use crate::syntax::{Area, Cell, Expr, ExprKind};
 use crate::value::{Array, Lang, Scalar};
 use crate::{Error, Result, Workbook};
 
@@ -147,9 +147,9 @@ impl Trials {
         let mut numbers = vec![0.0];
         for formula in formulas.iter().chain(shapes.map(|shape| &shape.expr)) {
             formula.walk(&mut |part| match &part.kind {
-                Kind::Value(Scalar::Number(n)) => numbers.extend([*n, -*n]),
+                ExprKind::Value(Scalar::Number(n)) => numbers.extend([*n, -*n]),
                 // A criterion, such as ">=60".
-                Kind::Value(Scalar::Text(text)) => {
+                ExprKind::Value(Scalar::Text(text)) => {
                     numbers.extend(text.trim_start_matches(['<', '>', '=']).parse::<f64>());
                 }
                 _ => {}

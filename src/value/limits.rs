@@ -43,9 +43,9 @@ impl Default for Limits {
 
 /// A limit that was passed: the name of its field in [`Limits`], and its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Passed(pub &'static str, pub u64);
+pub struct LimitExceeded(pub &'static str, pub u64);
 
-impl std::fmt::Display for Passed {
+impl std::fmt::Display for LimitExceeded {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         let Self(name, value) = self;
         write!(f, "the {name} limit of {value} is passed (raise it with --limit {name}=N)")

@@ -14,7 +14,7 @@ use std::cmp::Ordering;
 
 pub use array::Array;
 pub use error::{ErrorValue, Res};
-pub use limits::{Limits, Passed};
+pub use limits::{LimitExceeded, Limits};
 pub use locale::{Lang, Locale};
 
 /// Shared, immutable text: a copy costs a counter.

@@ -3,7 +3,7 @@
 use super::{Value, Workbook};
 use crate::calc::Content;
 use crate::error::{Error, Result};
-use crate::syntax::{Area, Cell, Expr, Kind, Vocabulary};
+use crate::syntax::{Area, Cell, Expr, ExprKind, NameResolver};
 use crate::value::{Array, typed};
 
 impl Workbook {
@@ -28,7 +28,7 @@ impl Workbook {
             return self.fill(area, &Content::Value(typed::value(typed, self.engine.locale())));
         }
         match self.parse_at(typed, area.first())? {
-            Expr { kind: Kind::Array(array), .. } if !is_formula => self.lay(area, &array),
+            Expr { kind: ExprKind::Array(array), .. } if !is_formula => self.lay(area, &array),
             expr => {
                 let content = self.engine.content(expr, area.first());
                 self.fill(area, &content)
@@ -58,7 +58,7 @@ impl Workbook {
     /// or `LAMBDA(x,x*2)`. As in Excel, a reference without `$` moves with the cell that uses the name.
     pub fn define_name(&mut self, name: &str, formula: &str) -> Result<()> {
         let plain = self.parse(name).is_ok_and(
-            |expr| matches!(expr.kind, Kind::Name(n) if n.sheet.is_none() && n.text == name),
+            |expr| matches!(expr.kind, ExprKind::Name(n) if n.sheet.is_none() && n.text == name),
         );
         if !plain {
             return Err(Error::argument(format!("`{name}` cannot be a name")));

@@ -22,9 +22,9 @@ use crate::book::Book;
 use crate::calc::{Cause, Engine, Fault, Operand};
 use crate::error::{Error, ErrorKind, Result};
 use crate::files;
-use crate::functions::LIBRARY;
-use crate::syntax::{Area, Cell, Expr, Kind, SheetId, Source, Vocabulary, parse};
-use crate::value::{Lang, Passed};
+use crate::functions::FUNCTION_TABLE;
+use crate::syntax::{Area, Cell, Expr, ExprKind, NameResolver, SheetId, Source, parse};
+use crate::value::{Lang, LimitExceeded};
 
 /// A workbook that calculates on demand.
 ///
@@ -66,9 +66,9 @@ impl Workbook {
 
     /// [`Workbook::new`], with options.
     pub fn new_with(options: &Options) -> Self {
-        let mut book = Book::new(&LIBRARY.lexicon);
+        let mut book = Book::new(&FUNCTION_TABLE.names);
         book.add_sheet("Sheet1");
-        Self::of(Engine::new(book, &LIBRARY, options.settings()), None)
+        Self::of(Engine::new(book, &FUNCTION_TABLE, options.settings()), None)
     }
 
     /// Reads a file, whose kind is told from its content. Its formulas are calculated when they
@@ -93,7 +93,10 @@ impl Workbook {
     fn read(bytes: Vec<u8>, extension: &str, options: &Options) -> Result<Self> {
         let settings = options.settings();
         let (book, found) = files::read(&bytes, extension, &options.csv, &settings)?;
-        Ok(Self { found, ..Self::of(Engine::new(book, &LIBRARY, settings), Some(Arc::new(bytes))) })
+        Ok(Self {
+            found,
+            ..Self::of(Engine::new(book, &FUNCTION_TABLE, settings), Some(Arc::new(bytes)))
+        })
     }
 
     fn of(engine: Engine, file: Option<Arc<Vec<u8>>>) -> Self {
@@ -168,8 +171,8 @@ impl Workbook {
     }
 
     pub(crate) fn parse_at(&self, formula: &str, at: Cell) -> Result<Expr> {
-        let (vocabulary, limits) = (&self.book().directory, &self.engine.settings().limits);
-        let source = Source { vocabulary, lang: self.lang(), at, limits, typed: true, r1c1: false };
+        let (resolver, limits) = (&self.book().directory, &self.engine.settings().limits);
+        let source = Source { resolver, lang: self.lang(), at, limits, typed: true, r1c1: false };
         parse(formula, source).map_err(|fault| Error::syntax(formula, *fault))
     }
 
@@ -190,13 +193,13 @@ impl Workbook {
         let area =
             self.engine.locate(&expr, self.origin()).map_err(|fault| self.explain_fault(&fault))?;
         let area = area.ok_or_else(|| self.not_a_range(reference))?;
-        let defined = if let Kind::Name(name) = &expr.kind {
+        let defined = if let ExprKind::Name(name) = &expr.kind {
             self.book().directory.definition(name, self.sheet)
         } else {
             None
         };
         if self.located.len() < 4096
-            && matches!(defined.map_or(&expr, |d| &d.expr).kind, Kind::Ref(_))
+            && matches!(defined.map_or(&expr, |d| &d.expr).kind, ExprKind::Ref(_))
         {
             self.located.insert(reference.into(), area);
         }
@@ -215,7 +218,7 @@ impl Workbook {
     pub(crate) fn check_size(&self, area: Area) -> Result<()> {
         let most = self.engine.settings().limits.array;
         if area.size() > most {
-            Err(Error::from(Passed("array", most)).about(self.address(area)))
+            Err(Error::from(LimitExceeded("array", most)).about(self.address(area)))
         } else {
             Ok(())
         }

@@ -18,6 +18,7 @@ pub struct Options {
     pub(super) limits: Limits,
     threads: Option<usize>,
     no_range_cache: bool,
+    plain: bool,
     pub(super) csv: Dialect,
 }
 
@@ -58,6 +59,12 @@ impl Options {
         Self { no_range_cache: !on, ..self }
     }
 
+    /// Whether every speed-up is off, so that the plain interpreter alone calculates. Results do
+    /// not depend on it, but a large workbook may take far longer or pass the `work` limit.
+    pub fn plain(self, plain: bool) -> Self {
+        Self { plain, ..self }
+    }
+
     /// What separates the fields of a CSV file, where its content does not tell.
     pub fn csv_delimiter(self, delimiter: char) -> Self {
         Self { csv: Dialect { delimiter: Some(delimiter), ..self.csv }, ..self }
@@ -88,7 +95,8 @@ impl Options {
             year,
             limits: self.limits,
             threads: self.threads.unwrap_or_else(cores).clamp(1, 256),
-            range_cache: !self.no_range_cache,
+            range_cache: !self.no_range_cache && !self.plain,
+            plain: self.plain,
         }
     }
 }

@@ -8,7 +8,7 @@ use super::Workbook;
 use crate::error::{Error, Result};
 use crate::files::xlsx::save::{self, Changes};
 use crate::files::{self, csv};
-use crate::syntax::{Area, Vocabulary};
+use crate::syntax::{Area, NameResolver};
 
 /// Extensions that promise another content than an .xlsx file or a CSV.
 const OTHER_FORMATS: &str =
@@ -53,7 +53,10 @@ impl Workbook {
 
     /// The file that it was read from, if that can be patched.
     fn own_xlsx(&self) -> Option<&[u8]> {
-        self.file.as_deref().map(Vec::as_slice).filter(|_| self.found.kind == files::Kind::Xlsx)
+        self.file
+            .as_deref()
+            .map(Vec::as_slice)
+            .filter(|_| self.found.kind == files::FileFormat::Xlsx)
     }
 
     fn check_extension(&self, extension: &str) -> Result<()> {
@@ -88,8 +91,10 @@ impl Workbook {
         }
         let (bytes, mut notes) = save::new_xlsx(self.book(), kept, settings)?;
         let lost = match self.found.kind {
-            files::Kind::Xlsx => return Ok((bytes, notes)),
-            files::Kind::Csv => "a CSV file has no styles, so only its values are carried over",
+            files::FileFormat::Xlsx => return Ok((bytes, notes)),
+            files::FileFormat::Csv => {
+                "a CSV file has no styles, so only its values are carried over"
+            }
             _ => {
                 "styles, column widths, charts, pictures, comments, validation, tables, pivot tables, \
                   macros, protection and the hiding of sheets are not carried over"

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use super::flags::{Common, Edits, assignment};
 use super::output::{self, Failure, Outcome, Status};
 use super::{eval, explain, show, trace};
-use crate::syntax::Kind;
+use crate::syntax::ExprKind;
 use crate::{Error, Value, Workbook};
 use help::Command;
 
@@ -177,7 +177,7 @@ impl Session<'_> {
     fn cell_or_formula(&mut self, line: &str) -> Outcome {
         let is_reference = |text| {
             let kind = self.workbook.parse(text).map(|expr| expr.kind);
-            matches!(kind, Ok(Kind::Ref(_) | Kind::Name(_) | Kind::Table(_)))
+            matches!(kind, Ok(ExprKind::Ref(_) | ExprKind::Name(_) | ExprKind::Table(_)))
         };
         match assignment(line).filter(|(left, _)| is_reference(left)) {
             Some((reference, typed)) => self.enter(reference.trim(), typed.trim()),
@@ -196,7 +196,8 @@ impl Session<'_> {
         self.unsaved = true;
         let stayed_text = self.workbook.book().shape(first).is_none()
             && Value::of(self.workbook.book().value(first)).as_text() == Some(typed);
-        let calculates = |kind| matches!(kind, Kind::Chain(..) | Kind::Call(_) | Kind::Ref(_));
+        let calculates =
+            |kind| matches!(kind, ExprKind::Chain(..) | ExprKind::Call(_) | ExprKind::Ref(_));
         if stayed_text
             && self.workbook.parse(typed).is_ok_and(|expr| calculates(expr.kind))
             && typed.contains(|c: char| c.is_ascii_digit() || c == '(')

@@ -12,7 +12,7 @@ use rustyline::{CompletionType, Config, Context, Editor};
 
 use super::{Command, Session, remark};
 use crate::cli::output::{Outcome, Status, printable};
-use crate::syntax::{Vocabulary, quote_sheet};
+use crate::syntax::{NameResolver, quote_sheet};
 use crate::{Lang, Workbook};
 
 pub(super) fn converse(session: &mut Session) -> Outcome {

@@ -2,21 +2,21 @@
 
 mod delimiter;
 mod field;
-mod habit;
+mod locale_guess;
 mod split;
 mod text;
 mod write;
 
 pub use write::write;
 
-use super::kind;
+use super::format;
 use crate::book::{Book, Shape, Slot};
 use crate::calc::Settings;
 use crate::error::{Error, Result};
-use crate::functions::LIBRARY;
+use crate::functions::FUNCTION_TABLE;
 use crate::syntax::{Cell, MAX_COLS, MAX_ROWS, Source, parse};
-use crate::value::{ErrorValue, Lang, Locale, Passed, Scalar};
-use habit::Habit;
+use crate::value::{ErrorValue, Lang, LimitExceeded, Locale, Scalar};
+use locale_guess::LocaleGuess;
 use split::{Field, Quoting, fields};
 
 /// A spreadsheet may take a field that starts with one of these for a formula.
@@ -45,7 +45,7 @@ pub fn read(
     settings: &Settings,
 ) -> Result<(Book, Option<String>)> {
     if bytes.len() as u64 > settings.limits.bytes {
-        return Err(Passed("bytes", settings.limits.bytes).into());
+        return Err(LimitExceeded("bytes", settings.limits.bytes).into());
     }
     let text = text::decode(bytes)?;
     // DOS programs end a file with Ctrl-Z.
@@ -64,7 +64,7 @@ pub fn read(
             _ => {
                 return Err(Error::file(format!(
                     "{}; if it is a table, end its name in .csv",
-                    kind::other("plain text")
+                    format::other("plain text")
                 )));
             }
         },
@@ -80,8 +80,8 @@ struct Reader<'a> {
     formulas: bool,
     is_spaced: bool,
     settings: &'a Settings,
-    numbers: Habit,
-    dates: Habit,
+    numbers: LocaleGuess,
+    dates: LocaleGuess,
     cells: u64,
 }
 
@@ -98,9 +98,9 @@ impl<'a> Reader<'a> {
             }
         };
         let order = dialect.day_first.map(|day_first| if day_first { Lang::It } else { Lang::En });
-        let mut book = Book::new(&LIBRARY.lexicon);
+        let mut book = Book::new(&FUNCTION_TABLE.names);
         book.add_sheet("Sheet1");
-        let (numbers, dates) = (Habit::new(decimal), Habit::new(order));
+        let (numbers, dates) = (LocaleGuess::new(decimal), LocaleGuess::new(order));
         Ok(Self {
             book,
             formulas: dialect.formulas,
@@ -146,7 +146,7 @@ impl<'a> Reader<'a> {
         // A gap in a column takes memory too.
         self.cells += 1 + u64::from(cell.row.abs_diff(column.end()).min(16) / 4);
         if self.cells > self.settings.limits.cells {
-            return Err(Passed("cells", self.settings.limits.cells).into());
+            return Err(LimitExceeded("cells", self.settings.limits.cells).into());
         }
         column.set(cell.row, value, slot);
         format.into_iter().for_each(|format| column.set_format(cell.row, format as u16));
@@ -172,11 +172,11 @@ impl<'a> Reader<'a> {
     }
 
     fn formula(&mut self, text: &str, at: Cell) -> Result<Slot> {
-        let (vocabulary, Settings { lang, limits, .. }) = (&self.book.directory, self.settings);
-        let source = Source { vocabulary, lang: *lang, at, limits, typed: true, r1c1: false };
+        let (resolver, Settings { lang, limits, .. }) = (&self.book.directory, self.settings);
+        let source = Source { resolver, lang: *lang, at, limits, typed: true, r1c1: false };
         let expr = parse(text, source).map_err(|fault| Error::syntax(text, *fault))?;
         let (shape, above) =
-            (Shape::typed(expr, vocabulary, at), Cell { row: at.row.saturating_sub(1), ..at });
+            (Shape::typed(expr, resolver, at), Cell { row: at.row.saturating_sub(1), ..at });
         Ok(match self.book.shape(above) {
             Some(known) if known.expr == shape.expr && known.mode == shape.mode => {
                 self.book.slot(above)

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::error::{Error, Result};
-use crate::files::kind::{other, unread};
+use crate::files::format::{other, unread};
 
 /// How much of a file tells what it is.
 const HEAD: usize = 8192;

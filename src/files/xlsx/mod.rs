@@ -17,7 +17,7 @@ use roxmltree::Node;
 use crate::book::{Book, Iteration, Sheet};
 use crate::calc::Settings;
 use crate::error::{Error, Result};
-use crate::functions::LIBRARY;
+use crate::functions::FUNCTION_TABLE;
 use crate::syntax::SheetId;
 use package::{Link, Package, attribute, elements, flag, number};
 use parts::Definition;
@@ -51,7 +51,7 @@ pub fn sheet_parts(workbook: Node, links: &[Link]) -> Vec<(String, Option<String
 pub fn read(bytes: &[u8], settings: &Settings) -> Result<Book> {
     let package = Package::open(bytes, settings.limits.bytes)?;
     let main = workbook_part(&package)?;
-    let (links, mut book) = (package.links(&main)?, Book::new(&LIBRARY.lexicon));
+    let (links, mut book) = (package.links(&main)?, Book::new(&FUNCTION_TABLE.names));
     let part =
         |kind| links.iter().find(|link| link.kind == kind && package.index(&link.part).is_some());
     let (sheets, definitions) =

@@ -12,8 +12,8 @@ use super::xml::{self, Attributes, Xml, unescape, whole};
 use crate::book::{DataTable, Directory, Mode, Recogniser, Shape, Sheet, Slot};
 use crate::calc::Settings;
 use crate::error::{Error, Result};
-use crate::syntax::{Area, Cell, SheetId, Source, Vocabulary};
-use crate::value::{ErrorValue, Lang, Locale, Passed, Scalar, Text, typed};
+use crate::syntax::{Area, Cell, NameResolver, SheetId, Source};
+use crate::value::{ErrorValue, Lang, LimitExceeded, Locale, Scalar, Text, typed};
 
 /// What the readers of all sheets share.
 pub struct Common<'a> {
@@ -50,7 +50,7 @@ impl Common<'_> {
     fn count_cells(&self, more: u64) -> Result<()> {
         let most = self.settings.limits.cells;
         if self.cells.fetch_add(more, Ordering::Relaxed) + more > most {
-            Err(Passed("cells", most).into())
+            Err(LimitExceeded("cells", most).into())
         } else {
             Ok(())
         }
@@ -215,8 +215,8 @@ impl<'a> Reader<'a> {
 
     #[inline]
     fn source(&self, at: Cell) -> Source<'a> {
-        let (vocabulary, limits) = (self.common.directory, &self.common.settings.limits);
-        Source { vocabulary, lang: Lang::En, at, limits, typed: false, r1c1: false }
+        let (resolver, limits) = (self.common.directory, &self.common.settings.limits);
+        Source { resolver, lang: Lang::En, at, limits, typed: false, r1c1: false }
     }
 
     #[inline]

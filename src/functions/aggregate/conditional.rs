@@ -22,7 +22,7 @@ fn totals_if(cx: &Cx, range: Area, criterion: Res<&Scalar>, values: Option<Area>
     let cols = range.cols().min(MAX_COLS as usize - usize::from(named.left));
     let values = named.part(0..rows, 0..cols);
     if rows > named.rows() || cols > named.cols() {
-        cx.stray();
+        cx.reads_unnamed_range();
     }
     totals(cx, &[Condition::new(cx, range.part(0..rows, 0..cols), criterion)?], Some(values), true)
 }

@@ -10,7 +10,7 @@ use crate::book::{Mode, Shape};
 use crate::calc::{Key, Totals};
 use crate::functions::prelude::*;
 use crate::functions::statistics::moments::Spread;
-use crate::syntax::{Cell, Expr, Form, Kind, Name, Ref, Sheets};
+use crate::syntax::{Cell, Expr, ExprKind, Form, Name, Ref, Sheets};
 use crate::value::text;
 
 /// What one cell of the criteria asks of a record.
@@ -44,18 +44,18 @@ fn criterion(cx: &Cx, value: &Scalar) -> Criterion {
 fn resolve(expr: &mut Expr, find: &dyn Fn(&Name) -> Option<Ref>) {
     let within = |expr: &mut Expr| resolve(expr, find);
     match &mut expr.kind {
-        Kind::Name(name) => {
+        ExprKind::Name(name) => {
             if let Some(reference) = find(name) {
-                expr.kind = Kind::Ref(reference);
+                expr.kind = ExprKind::Ref(reference);
             }
         }
-        Kind::Brackets(inner) | Kind::Unary(_, inner) => within(inner),
-        Kind::Chain(first, rest) => {
+        ExprKind::Brackets(inner) | ExprKind::Unary(_, inner) => within(inner),
+        ExprKind::Chain(first, rest) => {
             within(first);
             rest.iter_mut().for_each(|(_, operand)| within(operand));
         }
-        Kind::Call(call) => Arc::make_mut(&mut call.args).iter_mut().for_each(within),
-        Kind::Apply(parts) => parts[1..].iter_mut().for_each(within),
+        ExprKind::Call(call) => Arc::make_mut(&mut call.args).iter_mut().for_each(within),
+        ExprKind::Apply(parts) => parts[1..].iter_mut().for_each(within),
         _ => {}
     }
 }
@@ -79,7 +79,7 @@ impl Test {
                 cols_move: [false; 2],
             })
         });
-        cx.stray();
+        cx.reads_unnamed_range();
         Self::Computed(cell, shape)
     }
 
@@ -103,7 +103,7 @@ fn column(cx: &Cx, records: Grid, heading: &Scalar) -> Res<Option<usize>> {
         return Ok(None);
     };
     let cols = records.filled().1;
-    cx.spend(cols as u64)?;
+    cx.charge_work(cols as u64)?;
     let spelt = |col| records.get(0, col).to_text(cx.locale.lang);
     Ok((0..cols).find(|&col| spelt(col).is_ok_and(|heading| text::equal(&heading, &name))))
 }
@@ -115,10 +115,10 @@ fn alternatives(cx: &Cx, records: Grid, criteria: Area) -> Res<Vec<Vec<Test>>> {
     let fields = (0..table.filled().1).map(|col| column(cx, records, table.get(0, col)));
     let fields: Vec<_> = fields.collect::<Res<_>>()?;
     let mut rows: Vec<_> = (1..table.distinct_rows().max(2)).map(|_| Vec::new()).collect();
-    cx.spend(rows.len() as u64)?;
+    cx.charge_work(rows.len() as u64)?;
     table.each(|row, col, value| {
         if row > 0 {
-            cx.spend(32)?;
+            cx.charge_work(32)?;
             rows[row - 1].push(match fields[col] {
                 Some(field) => Test::Field(field, criterion(cx, value)),
                 None => Test::free(cx, records, value, criteria.cell(row, col)),
@@ -136,7 +136,7 @@ fn chosen<'a>(cx: &Cx<'a>, database: Area, criteria: Area) -> Res<(Grid<'a>, Vec
     let alternatives = alternatives(cx, records, criteria)?;
     let tests: usize = alternatives.iter().map(|tests| tests.len() + 1).sum();
     let rows = records.distinct_rows().max(2);
-    cx.spend(rows as u64 * tests as u64)?;
+    cx.charge_work(rows as u64 * tests as u64)?;
     let meets = |row, tests: &Vec<Test>| tests.iter().all(|test| test.passes(cx, records, row));
     let is_chosen = |&row: &usize| alternatives.iter().any(|tests| meets(row, tests));
     Ok((records, (1..rows).filter(is_chosen).collect()))

@@ -51,7 +51,7 @@ impl<'a> Param<'a> for Numbers {
         let mut numbers = Vec::new();
         for operand in &args.values[index..] {
             each_number(cx, operand, |n| numbers.push(n))?;
-            cx.room(numbers.len().max(1), 1)?;
+            cx.check_array_size(numbers.len().max(1), 1)?;
         }
         Ok(Self(numbers))
     }

@@ -163,16 +163,16 @@ impl Query<'_> {
                 conditions.iter().map(|c| (band(c.cells.area), c.criterion.wanted())).collect();
             let filled_only = || conditions.iter().find(|c| !c.criterion.matches(&BLANK));
             if let Some((found, known)) = cx.rows_with_all(&wanted) {
-                let found = cx.spend(found.len() as u64).map_or(&[][..], |()| &found);
+                let found = cx.charge_work(found.len() as u64).map_or(&[][..], |()| &found);
                 found
                     .iter()
                     .for_each(|&row| self.try_place(totals, rows.start + row as usize, 0, known));
-            } else if let (Ok(()), Some(condition)) = (cx.spend(0), filled_only()) {
+            } else if let (Ok(()), Some(condition)) = (cx.charge_work(0), filled_only()) {
                 let _never_fails = condition.cells.grid.band(rows.clone()).each(|row, col, _| {
                     self.try_place(totals, rows.start + row, col, 0);
                     Ok(())
                 });
-            } else if cx.spend((rows.len() * cols) as u64).is_ok() {
+            } else if cx.charge_work((rows.len() * cols) as u64).is_ok() {
                 rows.for_each(|row| (0..cols).for_each(|col| self.try_place(totals, row, col, 0)));
             }
         };
@@ -217,7 +217,7 @@ impl Query<'_> {
             let mut rows = rows.to_vec();
             rows.sort_unstable();
             rows.iter().for_each(|&row| self.try_place(&mut totals, row as usize, 0, 0));
-            return Some(self.cx.spend(rows.len() as u64).map(|()| totals));
+            return Some(self.cx.charge_work(rows.len() as u64).map(|()| totals));
         }
         // One inequality takes the numbers from one end on: a range that grows, in ranked order.
         let [only] = self.conditions else { return None };

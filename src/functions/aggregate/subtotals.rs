@@ -10,14 +10,14 @@ use crate::functions::prelude::*;
 use crate::functions::statistics::frequencies::modes;
 use crate::functions::statistics::moments::{Question, Spread};
 use crate::functions::statistics::ranks::Place;
-use crate::syntax::{Cell, Kind};
+use crate::syntax::{Cell, ExprKind};
 
 /// Whether the formula that fills a cell calls `SUBTOTAL` or `AGGREGATE` anywhere.
 fn is_subtotal(book: &Book, cell: Cell) -> bool {
     let mut found = false;
     if let Some(shape) = book.shape(book.anchor(cell)) {
         shape.expr.walk(&mut |part| {
-            found |= matches!(&part.kind, Kind::Call(call) if matches!(call.signature.name, "SUBTOTAL" | "AGGREGATE"));
+            found |= matches!(&part.kind, ExprKind::Call(call) if matches!(call.signature.name, "SUBTOTAL" | "AGGREGATE"));
         });
     }
     found
@@ -73,7 +73,7 @@ impl Selection<'_> {
         self.operands.iter().try_for_each(|operand| {
             each_grid(self.cx, operand, |grid| {
                 visit(grid);
-                self.cx.spend(0)
+                self.cx.charge_work(0)
             })
         })
     }
@@ -97,7 +97,7 @@ impl Selection<'_> {
 
     fn numbers(&self) -> Res<Vec<f64>> {
         let mut numbers = Vec::new();
-        self.cx.room((self.totals()?.ok()?.numbers as usize).max(1), 1)?;
+        self.cx.check_array_size((self.totals()?.ok()?.numbers as usize).max(1), 1)?;
         self.each_grid(|grid| self.each(grid, |value| numbers.extend(value.as_number())))?;
         Ok(numbers)
     }

@@ -9,7 +9,7 @@ use crate::functions::prelude::*;
 pub fn add_grid(cx: &Cx, totals: &mut Totals, grid: Grid, ordered: bool) {
     let add = |totals: &mut Totals, grid: Grid| {
         if let Some(values) = grid.dense() {
-            return cx.spend(values.len() as u64).map_or((), |()| totals.add_all(values));
+            return cx.charge_work(values.len() as u64).map_or((), |()| totals.add_all(values));
         }
         let _never_fails = grid.each(|_, _, value| {
             totals.add(value);
@@ -113,7 +113,7 @@ functions!(
             return Err(ErrorValue::Value);
         }
         let distinct = grids.iter().map(Grid::distinct_rows).max().unwrap_or(1);
-        cx.spend((distinct * cols * grids.len()) as u64)?;
+        cx.charge_work((distinct * cols * grids.len()) as u64)?;
         let (mut sum, mut last_row) = (0.0, 0.0);
         for row in 0..distinct {
             last_row = 0.0;

@@ -41,7 +41,7 @@ impl<'a> Axis<'a> {
         for (level, fields) in (0..levels).zip(fields.iter().cycle()) {
             let inner = classes.split(cx, |record| fields.get(records[record], level))?;
             let first_inner = groups.len();
-            cx.spend(32 * inner.firsts.len() as u64)?;
+            cx.charge_work(32 * inner.firsts.len() as u64)?;
             for (id, &first) in (first_inner..).zip(&inner.firsts) {
                 let (parent, row) = (outer + classes.of[first] as usize, records[first]);
                 groups[parent].children.push(id);
@@ -85,7 +85,7 @@ impl<'a> Axis<'a> {
         let sort = |groups: &mut [usize], by_fields: std::ops::Range<usize>| {
             let given = self.order.iter().map(|n| (n.unsigned_abs() as usize - 1, *n < 0));
             let keys = given.chain(by_fields.clone().map(|field| (field, false)));
-            cx.spend(self.order.len() as u64)?;
+            cx.charge_work(self.order.len() as u64)?;
             keys.rev().try_for_each(|(column, descending)| {
                 if let Some(measure) = column.checked_sub(self.levels) {
                     let totals = groups.iter().map(|&group| Ok((group, total(group, measure)?)));
@@ -206,7 +206,7 @@ impl<'a> Pivot<'a> {
         }
         let down = Axis::new(cx, down, fields_down, &records)?;
         let across = Axis::new(cx, across, fields_across, &records)?;
-        cx.room(records.len(), (down.levels + 1) * (across.levels + 1))?;
+        cx.check_array_size(records.len(), (down.levels + 1) * (across.levels + 1))?;
         let mut rows = FxHashMap::<_, Vec<_>>::default();
         for (record, &row) in records.iter().enumerate() {
             for group in down.groups_of(record) {
@@ -274,7 +274,7 @@ impl<'a> Pivot<'a> {
     /// The rows above the results, of which `left` columns hold labels.
     fn head(&self, cx: &Cx, left: usize, columns: &[(usize, (usize, usize))]) -> Res<Vec<Scalar>> {
         let (lang, mut head) = (cx.locale.lang, Vec::new());
-        cx.room(self.across.levels + 3, left + columns.len())?;
+        cx.check_array_size(self.across.levels + 3, left + columns.len())?;
         let mut add = |labels: Vec<Scalar>, rest: Vec<Scalar>| {
             for (cells, width) in [(labels, left), (rest, columns.len())] {
                 head.extend(cells.into_iter().chain(std::iter::repeat("".into())).take(width));
@@ -314,7 +314,7 @@ impl<'a> Pivot<'a> {
         let across = self.across.shown(cx, flat, measures.len(), |group, measure| {
             self.result(cx, (0, group), measures[measure])
         })?;
-        cx.room(across.len(), measures.len())?;
+        cx.check_array_size(across.len(), measures.len())?;
         let columns: Vec<_> =
             across.iter().flat_map(|&group| measures.iter().map(move |&m| (group, m))).collect();
         let left = self.down.levels + usize::from(stacked);

@@ -131,7 +131,9 @@ impl Classes {
         let mut of = Vec::with_capacity(self.of.len());
         for (line, &class) in self.of.iter().enumerate() {
             let value = value(line);
-            cx.spend(4 + if let Scalar::Text(text) = value { text.len() as u64 / 2 } else { 0 })?;
+            cx.charge_work(
+                4 + if let Scalar::Text(text) = value { text.len() as u64 / 2 } else { 0 },
+            )?;
             of.push(*known.entry((class, Alike(value))).or_insert_with(|| {
                 firsts.push(line);
                 firsts.len() as u32 - 1
@@ -166,7 +168,7 @@ pub fn sort_by<'a>(
     value: impl Fn(usize) -> &'a Scalar,
 ) -> Res<()> {
     let steps = u64::from(items.len().max(2).ilog2());
-    cx.spend(items.len() as u64 * steps)?;
+    cx.charge_work(items.len() as u64 * steps)?;
     let mut keys: Vec<_> = items.iter().map(|&item| sort_key(value(item))).zip(0u32..).collect();
 
     // Comparing texts is slow, so each different one is given its rank first.
@@ -177,7 +179,7 @@ pub fn sort_by<'a>(
     let classes = Classes::one(texts.len()).split(cx, |text| texts[text])?;
     let text = |&first: &usize| if let Scalar::Text(text) = texts[first] { &**text } else { "" };
     let mut ranked: Vec<_> = classes.firsts.iter().map(text).zip(0..).collect();
-    cx.spend(ranked.iter().map(|(text, _)| text.len() as u64 / 4 * steps).sum())?;
+    cx.charge_work(ranked.iter().map(|(text, _)| text.len() as u64 / 4 * steps).sum())?;
     ranked.sort_by(|a, b| text::compare(a.0, b.0));
     let mut ranks = vec![0; ranked.len()];
     ranked.iter().zip(0..).for_each(|(&(_, class), rank): (&(_, usize), u64)| ranks[class] = rank);

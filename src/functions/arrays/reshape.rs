@@ -57,7 +57,7 @@ fn stack(cx: &Cx, arrays: Rest<Whole>, by_col: bool) -> Res<Operand> {
         |part: &Lines| if part.length() < length { part.length() + 1 } else { part.telling() };
     let stored = parts.iter().map(telling).max().unwrap_or(0);
     let (rows, cols) = if by_col { (stored, count) } else { (count, length) };
-    cx.room(rows, cols)?;
+    cx.check_array_size(rows, cols)?;
     let lines: Vec<_> =
         parts.iter().flat_map(|part| (0..part.count()).map(move |line| (part, line))).collect();
     let array = cx.array(rows, cols, |row, col| {
@@ -81,7 +81,7 @@ fn flatten(cx: &Cx, array: Whole, ignore: Option<i64>, by_col: Option<bool>) -> 
         if (0..cols).any(|col| kept(&grid.get(rows - 1, col))) {
             rows = grid.rows();
         }
-        cx.spend(rows as u64 * cols as u64)?;
+        cx.charge_work(rows as u64 * cols as u64)?;
         let (lines, (count, length)) =
             (Lines { grid, by_col }, if by_col { (cols, rows) } else { (rows, cols) });
         (0..count).try_for_each(|line| {
@@ -89,7 +89,7 @@ fn flatten(cx: &Cx, array: Whole, ignore: Option<i64>, by_col: Option<bool>) -> 
             domain(values.len() as i64 <= LONGEST)
         })
     })?;
-    cx.room(values.len(), 1).map(|_| values)
+    cx.check_array_size(values.len(), 1).map(|_| values)
 }
 
 fn wrap(cx: &Cx, list: Grid, length: i64, pad: Padding, by_col: bool) -> Res<Array> {

@@ -31,7 +31,7 @@ fn choose(cx: &Cx, lines: Lines, numbers: Rest<Grid>) -> Res<Array> {
             require(number != 0 && (-count..=count).contains(&number), ErrorValue::Value)?;
             picks.push(if number < 0 { count + number } else { number - 1 } as usize);
         }
-        cx.room(picks.len(), 1)?;
+        cx.check_array_size(picks.len(), 1)?;
     }
     lines.pick(cx, &picks)
 }
@@ -48,7 +48,7 @@ functions!(
         if cx.boolean(tests.get(seen - 1, 0)) == Ok(true) {
             seen = seen.max(lines.distinct());
         }
-        cx.spend(seen as u64)?;
+        cx.charge_work(seen as u64)?;
         let mut picks = Vec::new();
         for line in 0..seen {
             if cx.boolean(tests.get(line, 0))? {
@@ -116,7 +116,7 @@ functions!(
         let lines = Lines { grid: table(cx, array)?, by_col: by_column.unwrap_or(false) };
         // One line more shows that the last is repeated.
         let seen = lines.count().min(lines.distinct() + 1);
-        cx.room(seen, lines.telling())?;
+        cx.check_array_size(seen, lines.telling())?;
         let mut classes = Classes::one(seen);
         for place in 0..lines.telling() {
             classes = classes.split(cx, |line| lines.get(line, place))?;

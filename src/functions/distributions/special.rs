@@ -80,7 +80,7 @@ pub fn binomial_term(hits: f64, misses: f64, trial: Tails) -> f64 {
 /// Calls `step` with 1, 2, 3... until it says that it has converged.
 pub fn converge(cx: &Cx, mut step: impl FnMut(f64) -> bool) -> Res<()> {
     let steps = (1..MOST_TERMS).find(|&n| step(f64::from(n)));
-    cx.spend(u64::from(steps.unwrap_or(MOST_TERMS)))?;
+    cx.charge_work(u64::from(steps.unwrap_or(MOST_TERMS)))?;
     domain(steps.is_some())
 }
 

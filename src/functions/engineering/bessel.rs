@@ -109,7 +109,7 @@ fn k(x: f64, order: usize) -> f64 {
 /// The order, once its recurrence is paid for.
 fn checked(cx: &Cx, order: f64) -> Res<usize> {
     domain((0.0..=f64::from(i32::MAX)).contains(&order))?;
-    cx.spend(order as u64).map(|()| order as usize)
+    cx.charge_work(order as u64).map(|()| order as usize)
 }
 
 /// From orders 0 and 1 up. `sign` is -1 for J and Y, and 1 for the modified functions.

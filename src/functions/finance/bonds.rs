@@ -62,7 +62,7 @@ impl Bond {
         }
         // A long period is cut into regular ones, backwards from its end.
         let (parts, mut end) = (calendar.period(issue, first).coupons, first);
-        cx.spend(16 * parts as u64)?;
+        cx.charge_work(16 * parts as u64)?;
         (bond.next, bond.accrued) = (0.0, 0.0);
         for part in (0..parts).rev() {
             let start = calendar.shift(end, -1, false);
@@ -92,7 +92,7 @@ impl Bond {
         let bond = Self::new(calendar, terms.rate, terms.redemption)?;
         let mut bond = Self { wait: 0.0, next: 0.0, simple: true, ..bond };
         let days = |start, end| basis.days(start, end).max(0.0);
-        cx.spend(16 * parts as u64)?;
+        cx.charge_work(16 * parts as u64)?;
         for part in 1..=parts {
             let end = calendar.shift(start, 1, false);
             let length = basis.span(start, end);
@@ -131,7 +131,7 @@ impl Bond {
     /// The mean wait for the payments in years, each weighed by its worth.
     fn duration(&self, cx: &Cx, yearly: f64) -> Res<f64> {
         domain(yearly >= 0.0)?;
-        cx.spend(self.later as u64)?;
+        cx.charge_work(self.later as u64)?;
         let (mut discount, mut worth, mut weighted) = (1.0, 0.0, 0.0);
         for period in (0..=self.later as u32).map(f64::from) {
             let payment = self.coupon + if period == self.later { self.redemption } else { 0.0 };

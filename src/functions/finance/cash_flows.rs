@@ -105,7 +105,7 @@ functions! {
         let (amounts, guess) = (numbers(cx, values)?, guess.unwrap_or(0.1));
         require(guess > -1.0, ErrorValue::Value)?;
         domain(has_both_signs(amounts.iter().copied()))?;
-        cx.spend(amounts.len() as u64 * MOST_TRIES / 8)?;
+        cx.charge_work(amounts.len() as u64 * MOST_TRIES / 8)?;
         let balance = |rate| worth(amounts.iter().copied(), rate, 1.0);
         // The search is for the rate of discount, in which the balance is a polynomial.
         let rate = |discount: f64| 1.0 / (1.0 - discount) - 1.0;
@@ -148,7 +148,7 @@ functions! {
         let flows = schedule(cx, values, dates, |value| listed(cx, value))?;
         let guess = guess.unwrap_or(0.1);
         domain(guess > -1.0 && has_both_signs(flows.iter().map(|flow| flow.0)))?;
-        cx.spend(flows.len() as u64 * MOST_TRIES)?;
+        cx.charge_work(flows.len() as u64 * MOST_TRIES)?;
         dated_rate(&flows, guess)
     }
 

@@ -83,7 +83,7 @@ functions! {
         let factor = factor.unwrap_or(2.0);
         domain(cost >= 0.0 && factor >= 0.0 && 0.0 <= start && start <= end && end <= life)?;
         require(life > 0.0, ErrorValue::Div0)?;
-        cx.spend(end as u64)?;
+        cx.charge_work(end as u64)?;
         let (mut value, mut total) = (cost, 0.0);
         // The part period comes first, so that whole ones follow from `start`: from 0.5 on,
         // that is the half-year convention.
@@ -143,7 +143,7 @@ functions! {
         if period > asset.life || cost == salvage {
             return Ok(0.0);
         }
-        cx.spend(period as u64)?;
+        cx.charge_work(period as u64)?;
         let first = round((asset.opening.unwrap_or(1.0) * rate * cost).min(cost - salvage), 0);
         let periods = asset.life + f64::from(asset.opening.is_some());
         let (mut value, mut amount) = (cost - first, 0.0);

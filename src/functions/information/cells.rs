@@ -3,7 +3,7 @@
 use crate::book::Mode;
 use crate::calc::Influence;
 use crate::functions::prelude::*;
-use crate::syntax::{Cell, SheetId, Vocabulary, column_name};
+use crate::syntax::{Cell, NameResolver, SheetId, column_name};
 use crate::value::text;
 
 /// What `CELL` can be asked, in English and in Italian. Every edition knows the English.

@@ -50,7 +50,7 @@ fn by_line(cx: &Cx, array: Whole, function: &Lambda, by_col: bool) -> Res<Array>
         let (rows, cols) = if by_col { (0..rows, col..col + 1) } else { (row..row + 1, 0..cols) };
         let line = array.0.part(rows, cols);
         if let Operand::Array(line) = &line {
-            cx.spend(line.stored().len() as u64)?;
+            cx.charge_work(line.stored().len() as u64)?;
         }
         call_for_one(cx, function, &[line])
     })
@@ -91,7 +91,7 @@ functions!(
         let grids = args.iter().map(|array| cx.grid(array.0)).collect::<Res<Vec<_>>>()?;
         let largest = |side: fn(&Grid) -> usize| grids.iter().map(side).max().unwrap_or(1);
         try_array(cx, (largest(|grid| grid.rows()), largest(|grid| grid.cols())), |row, col| {
-            cx.spend(grids.len() as u64)?;
+            cx.charge_work(grids.len() as u64)?;
             if grids.iter().any(|grid| row >= grid.rows() || col >= grid.cols()) {
                 return Ok(ErrorValue::NA.into());
             }
@@ -105,7 +105,7 @@ functions!(
     #[example("REDUCE(0,B2:B5,LAMBDA(total,n,total+n*n))", "54")]
     fn reduce(cx: &Cx, initial: Whole, array: Whole, function: Lambda) -> Res<Operand> {
         let (grid, mut so_far) = (cx.grid(array.0)?, start(initial));
-        for place in 0..cx.room(grid.rows(), grid.cols())? {
+        for place in 0..cx.check_array_size(grid.rows(), grid.cols())? {
             let next = item(grid, place / grid.cols(), place % grid.cols());
             so_far = Some(match so_far {
                 Some(so_far) => function.call(&cx.with_arrays(), &[so_far, next])?,

@@ -8,7 +8,7 @@ use crate::value::text::{self, Pattern};
 
 /// A row or a column.
 #[derive(Clone, Copy)]
-pub struct Line<'a> {
+pub struct SearchLine<'a> {
     cx: &'a Cx<'a>,
     grid: Grid<'a>,
     down: bool,
@@ -34,7 +34,7 @@ fn same(value: &Scalar, wanted: &Scalar) -> bool {
     }
 }
 
-impl<'a> Line<'a> {
+impl<'a> SearchLine<'a> {
     /// `#N/A` unless `operand` is one row or one column.
     #[inline]
     pub fn new(cx: &'a Cx<'a>, operand: &'a Operand) -> Res<Self> {
@@ -57,7 +57,7 @@ impl<'a> Line<'a> {
     pub fn find(&self, backwards: bool, mut test: impl FnMut(&Scalar) -> bool) -> Option<usize> {
         let (mut places, passes) = (0..self.distinct, |&place: &usize| test(self.get(place)));
         let found = if backwards { places.rfind(passes) } else { places.find(passes) };
-        self.cx.spend((self.distinct - places.len()) as u64).ok()?;
+        self.cx.charge_work((self.distinct - places.len()) as u64).ok()?;
         found.map(
             |place| if backwards && place + 1 == self.distinct { self.length - 1 } else { place },
         )
@@ -80,7 +80,7 @@ impl<'a> Line<'a> {
         indexed().unwrap_or_else(|| self.find(backwards, |value| same(value, wanted)))
     }
 
-    /// Like [`Line::exact`], but a text may have wildcards.
+    /// Like [`SearchLine::exact`], but a text may have wildcards.
     #[inline]
     pub fn like(&self, wanted: &Scalar, backwards: bool) -> Option<usize> {
         match wanted {
@@ -106,7 +106,7 @@ impl<'a> Line<'a> {
         let sorted =
             || self.cx.sorted(self.grid.area()?, |all| nearest_number(all, wanted.as_number()?))?;
         let scanned = || {
-            self.cx.spend(self.distinct as u64).ok()?;
+            self.cx.charge_work(self.distinct as u64).ok()?;
             let values = (0..self.distinct)
                 .map(|place| self.get(place))
                 .filter(|v| !v.is_blank() && v.ok().is_ok());
@@ -133,7 +133,7 @@ impl<'a> Line<'a> {
             let middle = (low + end - 1) / 2;
             let next =
                 (middle..end).find_map(|place| Some((place, order(self.get(place), wanted)?)));
-            self.cx.spend((next.map_or(end, |next| next.0) - middle) as u64).ok()?;
+            self.cx.charge_work((next.map_or(end, |next| next.0) - middle) as u64).ok()?;
             match next {
                 Some((place, Ordering::Equal)) if before == Ordering::Greater => {
                     return Some(place);

@@ -2,14 +2,14 @@
 
 use std::cmp::Ordering::{Equal, Greater, Less};
 
-use super::line::Line;
+use super::line::SearchLine;
 use crate::functions::prelude::*;
 use crate::functions::text::regex;
 
 /// The place of `value` as `MATCH` finds it: `kind` 0 is exact, 1 ascending, -1 descending.
 #[inline]
 fn place(cx: &Cx, value: &Scalar, list: &Operand, kind: f64) -> Res<usize> {
-    let line = Line::new(cx, list)?;
+    let line = SearchLine::new(cx, list)?;
     let found = match (kind, value) {
         (0.0, Scalar::Blank) => None,
         (0.0, _) => line.like(value, false),
@@ -59,7 +59,7 @@ fn modern_place(
     let (rows, cols) = list.size();
     require(rows == 1 || cols == 1, ErrorValue::Value)?;
     let (line, matching, search) =
-        (Line::new(cx, list)?, modes[0].unwrap_or(0), modes[1].unwrap_or(1));
+        (SearchLine::new(cx, list)?, modes[0].unwrap_or(0), modes[1].unwrap_or(1));
     Ok(match (matching, search) {
         (0, 1 | -1) => line.exact(value, search < 0),
         (-1 | 1, 1 | -1) if value.is_blank() => line.exact(value, search < 0),
@@ -127,7 +127,7 @@ functions!(
             _ if row < rows && col < cols => Ok(cx.first(results.part(row..row + 1, col..col + 1))),
             // A range of results that is too short is taken to go on.
             Operand::Range(area) => {
-                cx.stray();
+                cx.reads_unnamed_range();
                 Ok(cx
                     .cell(
                         area.first().sized(row + 1, col + 1).ok_or(ErrorValue::Ref)?.cell(row, col),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::functions::prelude::*;
-use crate::syntax::{Kind, MAX_COLS, MAX_ROWS, Sheets, column_name, parse, quote_sheet};
+use crate::syntax::{ExprKind, MAX_COLS, MAX_ROWS, Sheets, column_name, parse, quote_sheet};
 
 /// One of `size` places, counted from 1; 0 is all of them.
 #[inline]
@@ -94,7 +94,7 @@ functions!(
         height: Option<i64>,
         width: Option<i64>,
     ) -> Res<Area> {
-        cx.stray();
+        cx.reads_unnamed_range();
         let (top, bottom) =
             span(i64::from(start.top) + rows, height.unwrap_or(start.rows() as i64), MAX_ROWS)?;
         let (left, right) =
@@ -106,18 +106,18 @@ functions!(
     #[name("INDIRECT", "INDIRETTO")]
     #[example("INDIRECT(\"A\"&3)", "\"pear\"")]
     fn indirect(cx: &Cx, text: Text, a1: OrBlank<bool>) -> Res<Area> {
-        cx.stray();
-        cx.spend(64 + text.len() as u64)?;
+        cx.reads_unnamed_range();
+        cx.charge_work(64 + text.len() as u64)?;
         require(!text.starts_with(['=', '{', ' ']), ErrorValue::Ref)?;
         let expr = parse(&text, cx.source(a1.0 == Some(false))).map_err(|_| ErrorValue::Ref)?;
         let mut plain = true;
         expr.walk(&mut |part| {
             plain &= match &part.kind {
-                Kind::Ref(reference) => !matches!(reference.sheets, Sheets::Span(..)),
-                Kind::Chain(_, rest) => rest[0].0 == crate::syntax::Op::Range,
-                Kind::Name(_) | Kind::Table(_) | Kind::Unary(crate::syntax::Unary::Spill, _) => {
-                    true
-                }
+                ExprKind::Ref(reference) => !matches!(reference.sheets, Sheets::Span(..)),
+                ExprKind::Chain(_, rest) => rest[0].0 == crate::syntax::Op::Range,
+                ExprKind::Name(_)
+                | ExprKind::Table(_)
+                | ExprKind::Unary(crate::syntax::Unary::Spill, _) => true,
                 _ => false,
             }
         });

@@ -18,7 +18,7 @@ pub fn subtract(vector: &mut [f64], times: f64, other: &[f64]) {
 
 /// Pays for `count` multiplications in a tight loop, several of which make one step of work.
 pub fn spend_products(cx: &Cx, count: [usize; 3]) -> Res<()> {
-    cx.spend(count.into_iter().fold(1, usize::saturating_mul) as u64 / 4)
+    cx.charge_work(count.into_iter().fold(1, usize::saturating_mul) as u64 / 4)
 }
 
 /// The rows of a square matrix, with leave to solve it.

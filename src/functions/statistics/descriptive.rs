@@ -38,7 +38,7 @@ fn spread_seen<'a>(cx: &Cx<'a>, args: Rest<'a, &'a Operand>) -> Res<Spread> {
                 grid.each(|_, _, value| value.ok().map(|v| numbers.extend(seen(v, in_range))))
             })?,
         }
-        cx.room(numbers.len().max(1), 1)?;
+        cx.check_array_size(numbers.len().max(1), 1)?;
     }
     Ok(Spread::of(&numbers))
 }

@@ -35,7 +35,7 @@ fn modes_in(cx: &Cx, args: Rest<Whole>) -> Res<Vec<f64>> {
     let mut numbers = Vec::new();
     for arg in args {
         numbers.extend(list(cx, arg?)?);
-        cx.room(numbers.len().max(1), 1)?;
+        cx.check_array_size(numbers.len().max(1), 1)?;
     }
     modes(&numbers)
 }

@@ -81,7 +81,7 @@ pub fn numbers_of(cx: &Cx, operands: &[&Operand]) -> Res<Vec<f64>> {
     let mut numbers = Vec::new();
     for operand in operands {
         each_number(cx, operand, |n| numbers.push(n))?;
-        cx.room(numbers.len().max(1), 1)?;
+        cx.check_array_size(numbers.len().max(1), 1)?;
     }
     Ok(numbers)
 }

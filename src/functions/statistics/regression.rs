@@ -107,7 +107,7 @@ impl Fit {
             residuals.iter_mut().for_each(|y| *y = y.ln());
         }
         let (count, constant) = (known.0.len(), constant.unwrap_or(true));
-        cx.room(count, count)?;
+        cx.check_array_size(count, count)?;
         spend_products(cx, [residuals.len() + count, count, 4 * count])?;
         let centre = |values: &mut [f64]| {
             let mean =

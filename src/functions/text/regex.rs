@@ -72,7 +72,7 @@ functions!(
         for (place, found) in (0..).zip(matches(cx, &regex, &text)) {
             let found = found?;
             if let Some(whole) = found.get(0).filter(|_| only.is_none_or(|only| only == place)) {
-                cx.spend(replacement.len() as u64)?;
+                cx.charge_work(replacement.len() as u64)?;
                 joined.push_str(text.get(done..whole.start()).unwrap_or_default())?;
                 expand(cx, &mut joined, &replacement, &regex, &found)?;
                 done = whole.end();
@@ -86,7 +86,7 @@ pub fn compile(cx: &Cx, pattern: &str, ignore_case: Option<i64>) -> Res<Arc<Rege
     let pattern = format!("{}{pattern}", if switch(ignore_case)? { "(?i)" } else { "" });
     let compiled = cx.remembered(&pattern, || {
         // So that an array of patterns, each one new, runs into the limit on work.
-        _ = cx.spend(20_000);
+        _ = cx.charge_work(20_000);
         Regex::new(&pattern).map(Arc::new)
     });
     match compiled.as_ref() {
@@ -97,7 +97,7 @@ pub fn compile(cx: &Cx, pattern: &str, ignore_case: Option<i64>) -> Res<Arc<Rege
 }
 
 pub fn is_match(cx: &Cx, regex: &Regex, text: &str) -> Res<bool> {
-    cx.spend(16 + text.len() as u64 / 16)?;
+    cx.charge_work(16 + text.len() as u64 / 16)?;
     regex.is_match(text).map_err(|error| gave_up(cx, &error))
 }
 
@@ -112,7 +112,7 @@ fn matches<'t>(
 ) -> impl Iterator<Item = Res<Captures<'t, str>>> {
     regex
         .captures_iter(text)
-        .map(|found| cx.spend(16).and(found.map_err(|error| gave_up(cx, &error))))
+        .map(|found| cx.charge_work(16).and(found.map_err(|error| gave_up(cx, &error))))
 }
 
 /// Appends a replacement as PCRE2 reads it: `$1`, `${name}`, `$$`, `\n`, and `\U`, `\L`, `\E`,

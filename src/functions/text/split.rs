@@ -95,10 +95,10 @@ impl Delimiters {
     /// Also pays for going through `text` with them.
     fn new(cx: &Cx, text: &str, given: Whole, ignore_case: Option<i64>) -> Res<Self> {
         let grid = cx.grid(given.0)?;
-        cx.room(grid.rows(), grid.cols())?;
+        cx.check_array_size(grid.rows(), grid.cols())?;
         let texts = grid.values().map(|value| cx.string(value)).collect::<Res<Vec<_>>>()?;
         let cost: u64 = texts.iter().map(|delimiter| 1 + delimiter.len() as u64 / 16).sum();
-        cx.spend(cost.saturating_mul(text.len() as u64))?;
+        cx.charge_work(cost.saturating_mul(text.len() as u64))?;
         Ok(Self { texts, ignore_case: switch(ignore_case)? })
     }
 

@@ -90,7 +90,7 @@ functions!(
     #[example("SEARCH(\"G?I\",\"foglio\")", "3")]
     pub fn search(cx: &Cx, wanted: Text, text: Text, start: OrBlank<f64>) -> Res<usize> {
         require(length(&wanted) <= LONGEST_PATTERN, ErrorValue::Value)?;
-        cx.spend((text.len() * wanted.len() / 16) as u64)?;
+        cx.charge_work((text.len() * wanted.len() / 16) as u64)?;
         position(&text, start, |rest| if rest.is_empty() { None } else { search_in(rest, &wanted) })
     }
 
@@ -220,7 +220,9 @@ functions!(
         };
         each_grid(cx, texts, |grid| match ignore_empty {
             true => grid.each(|_, _, value| if is_empty(value) { Ok(()) } else { push(value) }),
-            false => grid.values().try_for_each(|value| cx.spend(1).and_then(|()| push(value))),
+            false => {
+                grid.values().try_for_each(|value| cx.charge_work(1).and_then(|()| push(value)))
+            }
         })?;
         Ok(joined.text.into())
     }

@@ -29,7 +29,7 @@ functions!(
     #[example("FILTERXML(\"<t><s>a</s><s>2</s></t>\",\"//s\")", "{\"a\";2}")]
     fn filterxml(cx: &Cx, xml: Text, xpath: Text) -> Res<Array> {
         require(xpath.chars().count() <= LONGEST_XPATH, ErrorValue::Value)?;
-        cx.spend(xml.len() as u64)?;
+        cx.charge_work(xml.len() as u64)?;
         // Both the XML and the path are read by recursion, as deep as they nest.
         let stack = 1024 * xml.matches('<').count() + 8192 * xpath.len() + (64 << 10);
         let texts = stacker::maybe_grow(stack, 2 * stack, || {

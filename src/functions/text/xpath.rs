@@ -178,7 +178,7 @@ impl<'a> Item<'a> {
             .filter(|node| node.is_text() || *node == self.0 && node.is_comment());
         let own = || texts.filter_map(|node| node.text()).collect();
         let text: String = self.attribute().map_or_else(own, |attribute| attribute.value().into());
-        cx.spend((4 + text.len() + self.0.descendants().len()) as u64).map(|()| text)
+        cx.charge_work((4 + text.len() + self.0.descendants().len()) as u64).map(|()| text)
     }
 
     /// What lies along an axis, the nearest first.
@@ -291,7 +291,7 @@ impl<'a> Focus<'a> {
     }
 
     fn eval(self, expr: &Expr) -> Res<Value<'a>> {
-        self.cx.spend(4)?;
+        self.cx.charge_work(4)?;
         let mut items = match expr {
             Expr::Number(n) => return Ok(Value::Number(*n)),
             Expr::Text(text) => return Ok(Value::Text((*text).into())),
@@ -309,7 +309,7 @@ impl<'a> Focus<'a> {
                     let mut items = item.along(axis).ok_or_else(|| {
                         self.cx.unsupported(format!("the XPath axis {axis} in FILTERXML"))
                     })?;
-                    self.cx.spend(4 + 4 * items.len() as u64)?;
+                    self.cx.charge_work(4 + 4 * items.len() as u64)?;
                     items.retain(|item| item.passes(test));
                     found.extend(self.filter(items, predicates)?);
                 }
@@ -356,7 +356,7 @@ impl<'a> Focus<'a> {
         let cx = self.cx;
         let bools = [&a, &b].map(|side| matches!(side, Value::Bool(_)));
         let (left, right) = (a.members(cx, bools[1])?, b.members(cx, bools[0])?);
-        cx.spend((left.len() * right.len()) as u64)?;
+        cx.charge_work((left.len() * right.len()) as u64)?;
         for (a, b) in left.iter().flat_map(|a| right.iter().map(move |b| (a, b))) {
             let equality = matches!(sign, "=" | "!=");
             let order = match (a, b) {
@@ -433,7 +433,7 @@ impl<'a> Focus<'a> {
             }
             ("translate", [_, _, _]) => {
                 let (text, from, to) = (text(0)?, text(1)?, text(2)?);
-                cx.spend((text.len() * from.len()) as u64 / 16)?;
+                cx.charge_work((text.len() * from.len()) as u64 / 16)?;
                 let translated = |c| {
                     from.chars().position(|old| old == c).map_or(Some(c), |at| to.chars().nth(at))
                 };

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::syntax::{Call, Expr, Kind, Need, Printer, Span, Takes, Unary};
+use crate::syntax::{Call, Expr, ExprKind, Need, Printer, Span, Takes, Unary};
 
 pub struct Layout {
     pub text: String,
@@ -52,7 +52,7 @@ impl Layout {
 
     fn add(&mut self, expr: &Expr, place: Range<usize>, wants: Wants, printer: Printer) {
         let mut from = match expr.kind {
-            Kind::Call(_) => place.start + self.text[place.clone()].find('(').unwrap_or(0),
+            ExprKind::Call(_) => place.start + self.text[place.clone()].find('(').unwrap_or(0),
             _ => place.start,
         };
         for (index, child) in expr.children().enumerate() {
@@ -61,7 +61,7 @@ impl Layout {
             let start = from + gap;
             from = start + text.len();
             self.add(child, start..from, wanted(expr, index, wants), printer);
-            if let (Kind::Chain(first, rest), 1..) = (&expr.kind, index) {
+            if let (ExprKind::Chain(first, rest), 1..) = (&expr.kind, index) {
                 let wants = if index < rest.len() { wanted(expr, 0, wants) } else { wants };
                 let so_far = Part { place: place.start..from, role: Role::Operation, wants };
                 self.parts.insert(first.span.to(child.span), so_far);
@@ -73,14 +73,14 @@ impl Layout {
 
 fn role(expr: &Expr) -> Role {
     match &expr.kind {
-        Kind::Unary(Unary::Minus, inner) if matches!(&inner.kind, Kind::Value(value) if value.as_number().is_some()) => {
+        ExprKind::Unary(Unary::Minus, inner) if matches!(&inner.kind, ExprKind::Value(value) if value.as_number().is_some()) => {
             Role::Constant
         }
-        Kind::Unary(..) | Kind::Chain(..) | Kind::Apply(_) => Role::Operation,
-        Kind::Brackets(_) => Role::Brackets,
-        Kind::Ref(_) => Role::Reference,
-        Kind::Name(_) | Kind::Local { .. } | Kind::Table(_) => Role::Name,
-        Kind::Call(call) => Role::Call(call.clone()),
+        ExprKind::Unary(..) | ExprKind::Chain(..) | ExprKind::Apply(_) => Role::Operation,
+        ExprKind::Brackets(_) => Role::Brackets,
+        ExprKind::Ref(_) => Role::Reference,
+        ExprKind::Name(_) | ExprKind::Local { .. } | ExprKind::Table(_) => Role::Name,
+        ExprKind::Call(call) => Role::Call(call.clone()),
         _ => Role::Constant,
     }
 }
@@ -88,10 +88,10 @@ fn role(expr: &Expr) -> Role {
 /// What `parent`, of which `own` is wanted, wants of its child at `index`.
 fn wanted(parent: &Expr, index: usize, own: Wants) -> Wants {
     match &parent.kind {
-        Kind::Brackets(_) => own,
-        Kind::Unary(Unary::Spill | Unary::Single, _) => Wants::Reference,
-        Kind::Chain(_, rest) if rest[0].0.joins_references() => Wants::Reference,
-        Kind::Call(Call { signature, .. }) => {
+        ExprKind::Brackets(_) => own,
+        ExprKind::Unary(Unary::Spill | Unary::Single, _) => Wants::Reference,
+        ExprKind::Chain(_, rest) if rest[0].0.joins_references() => Wants::Reference,
+        ExprKind::Call(Call { signature, .. }) => {
             let param = signature.params.get(index).or(signature.params.last());
             let is_list = param.is_some_and(|param| {
                 matches!(param.need, Need::OneOrMore | Need::ZeroOrMore) && param.takes.len() == 1

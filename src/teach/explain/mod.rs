@@ -16,7 +16,7 @@ pub use values::each_value;
 use super::words::{self, Words};
 use crate::book::Mode;
 use crate::calc::{Event, Operand};
-use crate::syntax::{Area, Cell, Expr, Kind};
+use crate::syntax::{Area, Cell, Expr, ExprKind};
 use crate::value::{ErrorValue, Scalar};
 use crate::{Result, Workbook};
 use narrator::Narrator;
@@ -192,10 +192,10 @@ impl Subject {
 /// The cell that a formula names, if it does nothing else.
 fn lone_cell(workbook: &Workbook, expr: &Expr) -> Option<Cell> {
     let named = match &expr.kind {
-        Kind::Name(name) => &workbook.book().directory.definition(name, workbook.sheet)?.expr,
+        ExprKind::Name(name) => &workbook.book().directory.definition(name, workbook.sheet)?.expr,
         _ => expr,
     };
-    let Kind::Ref(reference) = &named.kind else { return None };
+    let ExprKind::Ref(reference) = &named.kind else { return None };
     let area = reference.area(workbook.origin());
     (area.is_cell() && reference.sheet_span(workbook.origin()).len() == 1).then(|| area.first())
 }

@@ -7,7 +7,7 @@ use super::layout::{Layout, Part, Role, Wants};
 use super::origin::{find, origin};
 use super::{Note, Step};
 use crate::calc::{Event, Operand};
-use crate::syntax::{Area, Call, Cell, Expr, Kind, Returns, Span};
+use crate::syntax::{Area, Call, Cell, Expr, ExprKind, Returns, Span};
 use crate::teach::words::{Words, abridged};
 use crate::value::{BLANK, ErrorValue, Scalar};
 
@@ -94,7 +94,7 @@ impl Frame {
     /// The arguments that a choice did without, each with its place among them.
     fn unused(&self, call: &Call) -> Vec<(usize, String)> {
         let args = call.args.iter().enumerate().skip(1);
-        args.filter(|(_, arg)| !self.chosen.contains(&arg.span) && arg.kind != Kind::Omitted)
+        args.filter(|(_, arg)| !self.chosen.contains(&arg.span) && arg.kind != ExprKind::Omitted)
             .filter_map(|(index, arg)| Some((index, self.layout.parts.get(&arg.span)?)))
             .map(|(index, part)| (index, abridged(&self.layout.text[part.place.clone()], 50)))
             .collect()
@@ -157,7 +157,8 @@ impl<'a> Narrator<'a> {
     fn enter(&mut self, expr: &Expr, name: Option<&str>) {
         let has_room = self.frames.len() <= DEEPEST && self.inner_steps < MOST_INNER_STEPS;
         let Some(Frame { since, .. }) = self.frames.last_mut() else { return };
-        let is_lambda = matches!(&expr.kind, Kind::Call(call) if call.signature.name == "LAMBDA");
+        let is_lambda =
+            matches!(&expr.kind, ExprKind::Call(call) if call.signature.name == "LAMBDA");
         since.calls += u64::from(name.is_none() && !is_lambda);
         if has_room && !is_lambda && since.calls <= MOST_CALLS {
             since.shown_calls += u64::from(name.is_none());

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::book::Book;
 use crate::calc::{Engine, Event, Operand};
-use crate::syntax::{Area, Cell, Kind, Span};
+use crate::syntax::{Area, Cell, ExprKind, Span};
 use crate::value::{ErrorValue, Scalar};
 
 /// The first calculated cell of a range, column by column, that holds a `wanted` value.
@@ -33,7 +33,7 @@ fn source(engine: &Engine, cell: Cell, error: ErrorValue) -> Option<Cell> {
     let shape = engine.book.shape(at).filter(|_| !engine.kept.contains_key(&at))?;
     let mut caught = Vec::new();
     shape.expr.walk(&mut |part| {
-        if let Kind::Call(call) = &part.kind
+        if let ExprKind::Call(call) = &part.kind
             && (call.signature.name == "IFERROR"
                 || call.signature.name == "IFNA" && error == ErrorValue::NA.into())
         {

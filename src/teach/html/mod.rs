@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::explain::{Explanation, Note, Step};
 use super::words::{Words, abridged, corner};
 use crate::Workbook;
-use crate::syntax::{Area, Cell, SheetId, Vocabulary, column_name};
+use crate::syntax::{Area, Cell, NameResolver, SheetId, column_name};
 use crate::value::Scalar;
 
 /// The most rows or columns shown of one range, and of one sheet; and the most sheets.

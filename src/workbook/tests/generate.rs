@@ -3,7 +3,7 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use crate::functions::LIBRARY;
+use crate::functions::FUNCTION_TABLE;
 use crate::syntax::{Area, Cell, Signature, Table, column_name};
 use crate::{Options, Workbook};
 
@@ -63,7 +63,7 @@ impl Dice {
                 format!("LET(x,{},LAMBDA(y,[z],x+y*{})({}))", inner(self), inner(self), inner(self))
             }
             _ => {
-                let function = self.pick(&LIBRARY.lexicon.signatures);
+                let function = self.pick(&FUNCTION_TABLE.names.signatures);
                 if matches!(function.name, "LET" | "LAMBDA") {
                     return inner(self);
                 }

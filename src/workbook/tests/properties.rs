@@ -1,7 +1,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::generate::{Dice, Model, VALUES, furnished};
-use crate::functions::LIBRARY;
+use crate::functions::FUNCTION_TABLE;
 use crate::syntax::{Cell, Printer};
 use crate::{Lang, Limits, Options, Value, Workbook};
 
@@ -113,7 +113,7 @@ fn no_function_panics_or_hangs_on_any_mix_of_arguments() {
         "OFFSET(A1,{0,1},0)",
     ];
     for function in
-        LIBRARY.lexicon.signatures.iter().filter(|f| !matches!(f.name, "LET" | "LAMBDA"))
+        FUNCTION_TABLE.names.signatures.iter().filter(|f| !matches!(f.name, "LET" | "LAMBDA"))
     {
         for round in 0..120 * TIMES {
             // Many functions get past their checks only with plain numbers.

@@ -21,7 +21,7 @@ use super::sheet_parts;
 use crate::book::Book;
 use crate::calc::Settings;
 use crate::error::{Error, Result};
-use crate::syntax::{Cell, SheetId, Vocabulary};
+use crate::syntax::{Cell, NameResolver, SheetId};
 use crate::value::Lang;
 use draft::{DECLARATION, Draft, TYPES, compress, in_namespace_of, named};
 use metadata::Metadata;

@@ -11,7 +11,7 @@ use crate::book::{Book, Slot};
 use crate::calc::Settings;
 use crate::error::{Error, Result};
 use crate::files::xlsx::package::Package;
-use crate::syntax::{Cell, Expr, Kind, MAX_ROWS, Sheets, Vocabulary};
+use crate::syntax::{Cell, Expr, ExprKind, MAX_ROWS, NameResolver, Sheets};
 
 /// The file, and notes of the formulas and names that it could not take.
 pub fn new_xlsx(
@@ -101,9 +101,9 @@ fn skeleton(book: &Book) -> std::result::Result<Vec<u8>, XlsxError> {
 fn stands_alone(book: &Book, expr: &Expr) -> bool {
     let is_own = |sheet| !book.directory.is_external(sheet);
     let this = match &expr.kind {
-        Kind::Unreadable(_) | Kind::Table(_) => false,
-        Kind::Name(name) => name.sheet.is_none_or(is_own),
-        Kind::Ref(to) => {
+        ExprKind::Unreadable(_) | ExprKind::Table(_) => false,
+        ExprKind::Name(name) => name.sheet.is_none_or(is_own),
+        ExprKind::Ref(to) => {
             !matches!(to.sheets, Sheets::One(sheet) | Sheets::Span(sheet, _) if !is_own(sheet))
         }
         _ => true,

@@ -8,7 +8,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::value::Limits;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Kind {
+pub enum FileFormat {
     /// Also with macros, or as a template.
     #[default]
     Xlsx,
@@ -38,7 +38,7 @@ const SIGNATURES: [(&[u8], &str); 15] = [
 ];
 
 /// An error names what the file is, if it is no spreadsheet that foglio reads.
-pub fn of(bytes: &[u8], limits: &Limits) -> Result<Kind> {
+pub fn of(bytes: &[u8], limits: &Limits) -> Result<FileFormat> {
     match bytes {
         [] => Err(Error::file("the file is empty")),
         [b'P', b'K', ..=8, ..] => of_zip(bytes, limits),
@@ -46,7 +46,7 @@ pub fn of(bytes: &[u8], limits: &Limits) -> Result<Kind> {
         [9, 0 | 2 | 4 | 8, _, 0, ..] => Err(unread("a sheet of Excel 4 or older")),
         _ => match SIGNATURES.iter().find(|(start, _)| bytes.starts_with(start)) {
             Some((_, what)) => Err(other(what)),
-            None => Ok(Kind::Csv),
+            None => Ok(FileFormat::Csv),
         },
     }
 }
@@ -82,7 +82,7 @@ fn check_expansion(package: &Package, size: usize, limits: &Limits) -> Result<()
     Err(Error::new(ErrorKind::Limit, cause))
 }
 
-fn of_zip(bytes: &[u8], limits: &Limits) -> Result<Kind> {
+fn of_zip(bytes: &[u8], limits: &Limits) -> Result<FileFormat> {
     let package = Package::open(bytes, limits.bytes)?;
     check_expansion(&package, bytes.len(), limits)?;
     let has = |part| package.index(part).is_some();
@@ -94,32 +94,38 @@ fn of_zip(bytes: &[u8], limits: &Limits) -> Result<Kind> {
         let kind = if has("mimetype") { &text("mimetype")? } else { &manifest };
         return match () {
             () if manifest.contains("encryption-data") => Err(encrypted()),
-            () if kind.contains("opendocument.spreadsheet") => Ok(Kind::Ods),
+            () if kind.contains("opendocument.spreadsheet") => Ok(FileFormat::Ods),
             () if kind.contains("opendocument.text") => Err(other("an OpenDocument text")),
             () => Err(other("an OpenDocument file of another kind")),
         };
     } else if has("Index/Document.iwa") || has("Index.zip") {
         return Err(Error::file("this is a file of Apple Numbers or its kin; export it as .xlsx"));
     } else if !has("_rels/.rels") && !has("xl/workbook.xml") {
-        return if has("xl/workbook.bin") { Ok(Kind::Xlsb) } else { Err(other("a zip archive")) };
+        return if has("xl/workbook.bin") {
+            Ok(FileFormat::Xlsb)
+        } else {
+            Err(other("a zip archive"))
+        };
     }
     match workbook_part(&package)?.to_lowercase() {
         main if main.starts_with("word/") => Err(other("a Word document")),
         main if main.starts_with("ppt/") => Err(other("a PowerPoint presentation")),
-        main if main.ends_with(".bin") => Ok(Kind::Xlsb),
-        _ => Ok(Kind::Xlsx),
+        main if main.ends_with(".bin") => Ok(FileFormat::Xlsb),
+        _ => Ok(FileFormat::Xlsx),
     }
 }
 
 /// The container of the older Office files, and of the newer ones once they are encrypted.
-fn of_compound_file(bytes: &[u8]) -> Result<Kind> {
+fn of_compound_file(bytes: &[u8]) -> Result<FileFormat> {
     let open = || cfb::CompoundFile::open(Cursor::new(bytes)).ok();
     // The .xls reader forgives more than this, and names the damage that it does not.
-    let Some(file) = std::panic::catch_unwind(open).ok().flatten() else { return Ok(Kind::Xls) };
+    let Some(file) = std::panic::catch_unwind(open).ok().flatten() else {
+        return Ok(FileFormat::Xls);
+    };
     let has = |name: &str| file.exists(format!("/{name}"));
     match () {
         () if has("EncryptedPackage") => Err(encrypted()),
-        () if has("Workbook") || has("Book") => Ok(Kind::Xls),
+        () if has("Workbook") || has("Book") => Ok(FileFormat::Xls),
         () if has("WordDocument") => Err(other("a Word document")),
         () if has("PowerPoint Document") => Err(other("a PowerPoint presentation")),
         () => Err(other("an Office file of another kind")),

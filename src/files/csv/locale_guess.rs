@@ -5,7 +5,7 @@ use crate::syntax::Cell;
 use crate::value::Lang;
 
 /// One habit of a file: its decimal mark, or the order of its dates.
-pub struct Habit {
+pub struct LocaleGuess {
     /// The user's word, which no field overrules.
     told: Option<Lang>,
     /// For each column, whether a field has shown the English habit, and the Italian.
@@ -14,7 +14,7 @@ pub struct Habit {
     waiting: Vec<(Cell, f64, f64)>,
 }
 
-impl Habit {
+impl LocaleGuess {
     pub fn new(told: Option<Lang>) -> Self {
         Self { told, shown: Vec::new(), waiting: Vec::new() }
     }
