@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::syntax::SyntaxError;
-use crate::value::LimitExceeded;
+use crate::value::{Lang, LimitExceeded, Message, message};
 
 /// The result of a call that can fail.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -12,7 +12,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 #[derive(Clone, Debug)]
 pub struct Error {
     kind: ErrorKind,
-    message: String,
+    message: Message,
     /// The formula that did not parse, and its fault.
     pub(crate) syntax: Option<Box<(String, SyntaxError)>>,
 }
@@ -36,15 +36,15 @@ pub enum ErrorKind {
 }
 
 impl Error {
-    pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
-        Self { kind, message: message.to_string(), syntax: None }
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<Message>) -> Self {
+        Self { kind, message: message.into(), syntax: None }
     }
 
-    pub(crate) fn file(message: impl fmt::Display) -> Self {
+    pub(crate) fn file(message: impl Into<Message>) -> Self {
         Self::new(ErrorKind::File, message)
     }
 
-    pub(crate) fn argument(message: impl fmt::Display) -> Self {
+    pub(crate) fn argument(message: impl Into<Message>) -> Self {
         Self::new(ErrorKind::Argument, message)
     }
 
@@ -55,11 +55,11 @@ impl Error {
 
     /// Says first what the message is about, such as a file.
     pub(crate) fn about(self, subject: impl fmt::Display) -> Self {
-        Self { message: format!("{subject}: {}", self.message), ..self }
+        Self { message: message!("{subject}: {}", "{subject}: {}", self.message), ..self }
     }
 
     pub(crate) fn message(&self) -> &str {
-        &self.message
+        self.message.in_lang(Lang::En)
     }
 
     /// What kind of failure this is.
@@ -76,7 +76,7 @@ impl From<LimitExceeded> for Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.message)?;
+        f.write_str(self.message())?;
         let Some((formula, fault)) = self.syntax.as_deref() else { return Ok(()) };
         let before = formula.get(..fault.span.start as usize).unwrap_or_default();
         write!(f, " at character {}", before.chars().count() + 1)?;

@@ -13,7 +13,7 @@ use super::cache::Cache;
 use super::{Cause, Engine, FunctionTable, Grid, Operand, Scope, Settings};
 use crate::book::Book;
 use crate::syntax::{Area, Cell, Expr, Source, Span};
-use crate::value::{Array, BLANK, ErrorValue, LimitExceeded, Locale, Res, Scalar, text};
+use crate::value::{Array, BLANK, ErrorValue, LimitExceeded, Locale, Message, Res, Scalar, text};
 
 /// Stands in for a value that is not there.
 const ABSENT: ErrorValue = ErrorValue::GettingData;
@@ -191,7 +191,7 @@ impl<'a> Cx<'a> {
     }
 
     /// Gives up on the formula: its cell keeps its saved value, with a warning.
-    pub fn unsupported(&self, cause: impl Into<String>) -> ErrorValue {
+    pub fn unsupported(&self, cause: impl Into<Message>) -> ErrorValue {
         self.fail(Cause::Unsupported(cause.into()))
     }
 

@@ -38,7 +38,7 @@ pub use totals::{Criteria, Totals};
 
 use crate::book::{Book, Mode};
 use crate::syntax::{Area, Cell, Expr};
-use crate::value::{Lang, LimitExceeded, Limits, Locale};
+use crate::value::{Lang, LimitExceeded, Limits, Locale, Message};
 use context::Workspace;
 
 /// What the outside world hands to a calculation.
@@ -64,7 +64,7 @@ pub enum Cause {
     /// A defined name is defined by itself.
     CircularName(String),
     Limit(LimitExceeded),
-    Unsupported(String),
+    Unsupported(Message),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -101,7 +101,7 @@ pub struct Engine {
     /// Cells that called on chance, the clock or the machine.
     pub influenced: FxHashMap<Cell, Influence>,
     /// Cells that could not be calculated and kept their saved value, with the cause.
-    pub kept: BTreeMap<Cell, String>,
+    pub kept: BTreeMap<Cell, Message>,
     /// When set, the cells in the order in which they were calculated.
     pub order: Option<Vec<Cell>>,
     /// Counts the formulas evaluated in no cell, so that each draws its own random numbers.

@@ -11,7 +11,7 @@ use super::context::Workspace;
 use super::{Cause, Cx, Engine, Fault, Influence, Operand};
 use crate::book::{Mode, Slot};
 use crate::syntax::{Area, Cell};
-use crate::value::{ErrorValue, Scalar};
+use crate::value::{ErrorValue, Message, Scalar};
 
 #[derive(Clone, Copy)]
 pub(super) struct Frame {
@@ -162,7 +162,7 @@ impl Engine {
     }
 
     /// Lets the saved result of a formula that cannot be calculated stand.
-    fn keep(&mut self, cell: Cell, cause: String) {
+    fn keep(&mut self, cell: Cell, cause: Message) {
         if self.book.value(cell).is_blank() {
             self.book.column_mut(cell).finish(cell.row, ErrorValue::Name.into());
         }

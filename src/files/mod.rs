@@ -22,14 +22,32 @@ pub use replace::replace;
 use crate::book::Book;
 use crate::calc::Settings;
 use crate::error::{Error, Result};
-use crate::value::LimitExceeded;
+use crate::syntax::Cell;
+use crate::value::{LimitExceeded, Message};
 
 /// What reading a file found, apart from its book.
 #[derive(Clone, Debug, Default)]
 pub struct Found {
     pub kind: FileFormat,
-    /// That it could have been read another way.
-    pub warning: Option<String>,
+    pub remarks: Vec<Remark>,
+}
+
+/// What a user should know of how a file was read or written.
+#[derive(Clone, Debug)]
+pub struct Remark {
+    pub kind: RemarkKind,
+    pub cell: Option<Cell>,
+    pub message: Message,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RemarkKind {
+    /// The file could have been read another way.
+    Guessed,
+    /// A cell holds what its format does not allow, and was read as well as it could be.
+    OddCell,
+    /// Something is not carried over into the file that is written.
+    NotSaved,
 }
 
 /// A file's bytes. It may be a pipe, and so have no end.
@@ -55,7 +73,7 @@ pub fn read(
     dialect: &csv::Dialect,
     settings: &Settings,
 ) -> Result<(Book, Found)> {
-    let mut found = Found { kind: format::of(bytes, &settings.limits)?, warning: None };
+    let mut found = Found { kind: format::of(bytes, &settings.limits)?, remarks: Vec::new() };
     let book = match found.kind {
         FileFormat::Xlsx => xlsx::read(bytes, settings)?,
         FileFormat::Xls => with_calamine::read_xls(bytes, settings)?,
@@ -64,7 +82,12 @@ pub fn read(
         FileFormat::Csv => {
             let (book, warning) =
                 csv::read(bytes, matches!(extension, "csv" | "tsv" | "tab"), dialect, settings)?;
-            found.warning = warning;
+            let guessed = |words: String| Remark {
+                kind: RemarkKind::Guessed,
+                cell: None,
+                message: words.into(),
+            };
+            found.remarks.extend(warning.map(guessed));
             book
         }
     };

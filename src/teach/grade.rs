@@ -200,7 +200,9 @@ fn is_empty(workbook: &Workbook, cell: Cell) -> bool {
 fn cause(workbook: &Workbook, answer: Area) -> Option<String> {
     let lang = workbook.lang();
     let kept = workbook.engine.kept.first_key_value();
-    let kept = kept.map(|(cell, cause)| format!("{}: {cause}", workbook.address(*cell)));
+    let kept = kept.map(|(cell, cause)| {
+        format!("{}: {}", workbook.address(*cell), cause.in_lang(crate::Lang::En))
+    });
     kept.or_else(|| {
         let cell = answer.cells().find(|&cell| !is_formula(workbook, cell))?;
         let fault = match is_empty(workbook, cell) {

@@ -6,6 +6,7 @@ mod error;
 pub mod format;
 mod limits;
 mod locale;
+mod message;
 pub mod number;
 pub mod text;
 pub mod typed;
@@ -16,6 +17,8 @@ pub use array::Array;
 pub use error::{ErrorValue, Res};
 pub use limits::{LimitExceeded, Limits};
 pub use locale::{Lang, Locale};
+pub use message::Message;
+pub(crate) use message::message;
 
 /// Shared, immutable text: a copy costs a counter.
 pub type Text = arcstr::ArcStr;

@@ -24,7 +24,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::files;
 use crate::functions::FUNCTION_TABLE;
 use crate::syntax::{Area, Cell, Expr, ExprKind, NameResolver, SheetId, Source, parse};
-use crate::value::{Lang, LimitExceeded};
+use crate::value::{Lang, LimitExceeded, Message};
 
 /// A workbook that calculates on demand.
 ///
@@ -142,10 +142,16 @@ impl Workbook {
     /// One line for each cell so far that could not be calculated and kept its saved value,
     /// and one for a CSV file whose dates could be read another way.
     pub fn warnings(&self) -> Vec<String> {
-        let warning = |(cell, cause): (&Cell, _)| {
+        let warning = |(cell, cause): (&Cell, &Message)| {
+            let cause = cause.in_lang(Lang::En);
             format!("{} keeps its saved value: {cause}", self.address(*cell))
         };
-        self.found.warning.iter().cloned().chain(self.engine.kept.iter().map(warning)).collect()
+        self.found
+            .remarks
+            .iter()
+            .map(|remark| remark.message.in_lang(Lang::En).to_string())
+            .chain(self.engine.kept.iter().map(warning))
+            .collect()
     }
 
     pub(crate) fn book(&self) -> &Book {
@@ -240,7 +246,7 @@ impl Workbook {
                 Error::new(ErrorKind::Cycle, format!("the name {name} is defined by itself"))
             }
             Cause::Limit(passed) => (*passed).into(),
-            Cause::Unsupported(cause) => Error::new(ErrorKind::Unsupported, cause),
+            Cause::Unsupported(cause) => Error::new(ErrorKind::Unsupported, cause.clone()),
         };
         match fault.cell {
             Some(cell) => error.about(self.address(cell)),

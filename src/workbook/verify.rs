@@ -6,7 +6,7 @@ use super::Workbook;
 use crate::book::Book;
 use crate::calc::Influence;
 use crate::syntax::{Area, Cell};
-use crate::value::Scalar;
+use crate::value::{Lang, Scalar};
 
 pub struct Difference {
     pub cell: Cell,
@@ -77,12 +77,16 @@ impl Workbook {
                 .peekable();
             let fault =
                 self.engine.fault(anchor).map(|fault| self.explain_fault(fault).to_string());
-            let (cell, value) =
-                match (fault.or_else(|| self.engine.kept.get(&anchor).cloned()), cells.peek()) {
-                    (Some(cause), _) => (anchor, Err(cause)),
-                    (None, Some(&cell)) => (cell, Ok(self.book().value(cell).clone())),
-                    (None, None) => continue,
-                };
+            let (cell, value) = match (
+                fault.or_else(|| {
+                    self.engine.kept.get(&anchor).map(|cause| cause.in_lang(Lang::En).to_string())
+                }),
+                cells.peek(),
+            ) {
+                (Some(cause), _) => (anchor, Err(cause)),
+                (None, Some(&cell)) => (cell, Ok(self.book().value(cell).clone())),
+                (None, None) => continue,
+            };
             differing.extend(cells.chain(self.engine.fault(anchor).map(|_| anchor)));
             verdict.differences.push(Difference {
                 cell,
@@ -124,7 +128,12 @@ impl Workbook {
                 Influence::Chance => "depends on chance".into(),
                 Influence::Clock => "depends on the clock".into(),
                 Influence::Machine => "depends on the machine".into(),
-                Influence::Outside => self.engine.kept.get(&anchor).cloned().unwrap_or_default(),
+                Influence::Outside => self
+                    .engine
+                    .kept
+                    .get(&anchor)
+                    .map(|cause| cause.in_lang(Lang::En).to_string())
+                    .unwrap_or_default(),
             });
             let through = |area: Area| match self.book().directory.is_external(area.sheet) {
                 true => Some("depends on another file".into()),

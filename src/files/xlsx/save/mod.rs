@@ -34,7 +34,7 @@ pub struct Changes<'a> {
     /// The names of the whole workbook that were defined.
     pub defined: &'a BTreeSet<String>,
     /// The formulas whose cells stay as the file has them.
-    pub kept: &'a BTreeMap<Cell, String>,
+    pub kept: &'a BTreeMap<Cell, crate::value::Message>,
     /// The formulas of which only the result can be written.
     pub as_values: &'a FxHashSet<Cell>,
     pub settings: &'a Settings,

@@ -16,7 +16,7 @@ use crate::syntax::{Cell, Expr, ExprKind, MAX_ROWS, NameResolver, Sheets};
 /// The file, and notes of the formulas and names that it could not take.
 pub fn new_xlsx(
     book: &Book,
-    kept: &BTreeMap<Cell, String>,
+    kept: &BTreeMap<Cell, crate::value::Message>,
     settings: &Settings,
 ) -> Result<(Vec<u8>, Vec<String>)> {
     let bare = skeleton(book).map_err(Error::file)?;
