@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 use super::Cx;
 use crate::book::Column;
 use crate::syntax::{Area, Cell};
-use crate::value::{ErrorValue, Locale, Scalar, Text, text, typed};
+use crate::value::{Conventions, ErrorValue, Scalar, Text, text, typed};
 
 /// Ranges with fewer rows than this are simply scanned.
 pub(super) const SMALL: usize = 48;
@@ -34,7 +34,7 @@ pub enum Key {
 
 impl Key {
     #[inline]
-    pub fn of(value: &Scalar, locale: Locale) -> Option<Self> {
+    pub fn of(value: &Scalar, locale: Conventions) -> Option<Self> {
         Some(match value {
             Scalar::Blank => return None,
             Scalar::Number(n) => Self::Number(*n),
@@ -91,7 +91,7 @@ struct Index {
 impl Index {
     /// Makes the index cover `rows`, which are done, if that pays by now.
     #[inline]
-    fn cover(&mut self, column: &Column, rows: Range<u32>, locale: Locale) -> bool {
+    fn cover(&mut self, column: &Column, rows: Range<u32>, locale: Conventions) -> bool {
         if self.version != column.version {
             *self = Self { version: column.version, ..Self::default() };
         }

@@ -13,7 +13,9 @@ use super::cache::Cache;
 use super::{Cause, Engine, FunctionTable, Grid, Operand, Scope, Settings};
 use crate::book::Book;
 use crate::syntax::{Area, Cell, Expr, Source, Span};
-use crate::value::{Array, BLANK, ErrorValue, LimitExceeded, Locale, Message, Res, Scalar, text};
+use crate::value::{
+    Array, BLANK, Conventions, ErrorValue, LimitExceeded, Message, Res, Scalar, text,
+};
 
 /// Stands in for a value that is not there.
 const ABSENT: ErrorValue = ErrorValue::GettingData;
@@ -112,7 +114,7 @@ impl Clone for Workspaces {
 pub struct Cx<'a> {
     pub book: &'a Book,
     pub settings: &'a Settings,
-    pub locale: Locale,
+    pub locale: Conventions,
     /// The formula's cell. Ask [`Cx::own_cell`] where the answer depends on it.
     pub at: Cell,
     /// Whether a range in place of one value stands for all its cells, or for one.

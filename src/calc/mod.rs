@@ -38,7 +38,7 @@ pub use totals::{Criteria, Totals};
 
 use crate::book::{Book, Mode};
 use crate::syntax::{Area, Cell, Expr};
-use crate::value::{Lang, LimitExceeded, Limits, Locale, Message};
+use crate::value::{Conventions, Lang, LimitExceeded, Limits, Message};
 use context::Workspace;
 
 /// What the outside world hands to a calculation.
@@ -81,7 +81,7 @@ pub type Calculated<T> = Result<T, Arc<Fault>>;
 pub struct Engine {
     pub book: Book,
     settings: Settings,
-    locale: Locale,
+    locale: Conventions,
     functions: &'static FunctionTable,
     /// Built at the first edit that follows a calculation.
     dependents: Option<dependents::Dependents>,
@@ -120,7 +120,11 @@ impl Engine {
             |cell: &Cell| book.shape(*cell).is_some_and(|shape| shape.mode == Mode::Dynamic);
         Self {
             unsettled: book.own_sheets().flat_map(spills).filter(dynamic).collect(),
-            locale: Locale { lang: settings.lang, date1904: book.date1904, year: settings.year },
+            locale: Conventions {
+                lang: settings.lang,
+                date1904: book.date1904,
+                year: settings.year,
+            },
             book,
             settings,
             functions,
@@ -143,7 +147,7 @@ impl Engine {
         &self.settings
     }
 
-    pub fn locale(&self) -> Locale {
+    pub fn locale(&self) -> Conventions {
         self.locale
     }
 

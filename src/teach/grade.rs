@@ -10,7 +10,7 @@ use super::vary_values::Values;
 use crate::calc::Operand;
 use crate::games::lessons;
 use crate::syntax::{Area, Cell, Expr, NameResolver};
-use crate::value::{Lang, Locale, Scalar};
+use crate::value::{Conventions, Lang, Scalar};
 use crate::{Error, Options, Result, Workbook};
 
 /// Up to so many combinations are all tried. Of more, so many are.
@@ -57,7 +57,7 @@ impl Exercise {
             let names = lesson.inputs.iter().map(|(name, _)| name).chain([&answer]).cloned();
             let names = Some(names.collect());
             let parse = |(name, values): &(String, String)| {
-                Ok((name.clone(), Values::parse(values, Locale::of(Lang::En))?))
+                Ok((name.clone(), Values::parse(values, Conventions::of(Lang::En))?))
             };
             let varied = lesson.inputs.iter().map(parse).collect::<Result<_>>()?;
             let exercise = Self::new(solved.clone(), &answer, varied, (asked, LESSON_TRIALS))?;

@@ -1,6 +1,6 @@
 //! The values that one cell goes through: `1..6`, `0,1,x`, or a list of both kinds.
 
-use crate::value::{Lang, Locale, Scalar, typed};
+use crate::value::{Conventions, Lang, Scalar, typed};
 use crate::{Error, Result};
 
 /// Beyond this, adding 1 to a number may not change its first 15 digits.
@@ -35,7 +35,7 @@ impl Run {
 
 impl Values {
     /// Each item reads as it does when typed in a cell; one in double quotes is text.
-    pub fn parse(text: &str, locale: Locale) -> Result<Self> {
+    pub fn parse(text: &str, locale: Conventions) -> Result<Self> {
         if text.trim().is_empty() {
             return Err(Error::argument("give values, such as 1..6"));
         }
@@ -105,7 +105,7 @@ impl Values {
     }
 }
 
-fn items(text: &str, locale: Locale) -> Result<Vec<&str>> {
+fn items(text: &str, locale: Conventions) -> Result<Vec<&str>> {
     let split = |mark| {
         let mut quoted = false;
         let at_mark = move |c| {
@@ -128,7 +128,7 @@ fn items(text: &str, locale: Locale) -> Result<Vec<&str>> {
 }
 
 /// An item's first value, and how many it has.
-fn read(item: &str, locale: Locale) -> Result<(Scalar, u64)> {
+fn read(item: &str, locale: Conventions) -> Result<(Scalar, u64)> {
     let wrong = |cause: &str| Err(Error::argument(format!("`{item}` {cause}")));
     if let Some(text) = item.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
         return Ok((text.replace("\"\"", "\"").into(), 1));
@@ -153,7 +153,7 @@ mod tests {
     use super::*;
 
     fn listed(text: &str, lang: Lang) -> String {
-        let values = Values::parse(text, Locale::of(lang)).unwrap();
+        let values = Values::parse(text, Conventions::of(lang)).unwrap();
         let all: Vec<_> = (0..values.count()).map(|p| values.get(p).literal(Lang::En)).collect();
         all.join("|")
     }
@@ -163,7 +163,7 @@ mod tests {
         assert_eq!(listed("-1..2", Lang::En), "-1|0|1|2");
         assert_eq!(listed("0.5..2.5, x,,TRUE,5%", Lang::En), "0.5|1.5|2.5|\"x\"||TRUE|0.05");
         assert_eq!(listed("'5,',\"a,b;c..d\",#N/A", Lang::En), "\"5\"|\"\"|\"a,b;c..d\"|#N/A");
-        assert_eq!(Values::parse("0.1..4.1", Locale::of(Lang::En)).unwrap().count(), 5);
+        assert_eq!(Values::parse("0.1..4.1", Conventions::of(Lang::En)).unwrap().count(), 5);
     }
 
     #[test]
@@ -177,13 +177,13 @@ mod tests {
     #[test]
     fn what_would_be_misread_is_refused() {
         for text in ["", "6..1", "1..", "a..z", "1...6", "1;2", "=A1", "{1,2}", "0..1e300"] {
-            assert!(Values::parse(text, Locale::of(Lang::En)).is_err(), "{text}");
+            assert!(Values::parse(text, Conventions::of(Lang::En)).is_err(), "{text}");
         }
     }
 
     #[test]
     fn simpler_is_nearer_to_zero() {
-        let values = Values::parse("-5..5", Locale::of(Lang::En)).unwrap();
+        let values = Values::parse("-5..5", Conventions::of(Lang::En)).unwrap();
         let minus_two = values.find(&Scalar::Number(-2.0)).unwrap();
         let simpler: Vec<_> = values.simpler(minus_two).iter().map(|&p| values.get(p)).collect();
         assert_eq!(simpler, [0.0, 1.0, -1.0, 2.0].map(Scalar::Number));

@@ -45,7 +45,7 @@ impl Lang {
 
 /// All that decides how text and numbers turn into each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Locale {
+pub struct Conventions {
     pub lang: Lang,
     /// Serial 0 is 1 January 1904.
     pub date1904: bool,
@@ -53,7 +53,7 @@ pub struct Locale {
     pub year: i32,
 }
 
-impl Locale {
+impl Conventions {
     /// For text in which no date lacks its year.
     pub const fn of(lang: Lang) -> Self {
         Self { lang, date1904: false, year: 2000 }

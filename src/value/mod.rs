@@ -16,7 +16,7 @@ use std::cmp::Ordering;
 pub use array::Array;
 pub use error::{ErrorValue, Res};
 pub use limits::{LimitExceeded, Limits};
-pub use locale::{Lang, Locale};
+pub use locale::{Conventions, Lang};
 pub use message::Message;
 pub(crate) use message::message;
 
@@ -78,7 +78,7 @@ impl Scalar {
 
     /// The value as arithmetic sees it.
     #[inline]
-    pub fn to_number(&self, locale: Locale) -> Res<f64> {
+    pub fn to_number(&self, locale: Conventions) -> Res<f64> {
         match self {
             Self::Number(n) => Ok(*n),
             Self::Blank => Ok(0.0),

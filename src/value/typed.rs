@@ -1,9 +1,9 @@
 //! How text reads when it is typed in a cell.
 
-use super::{ErrorValue, Lang, Locale, Scalar, date};
+use super::{Conventions, ErrorValue, Lang, Scalar, date};
 
 /// The value that a cell gets when `text` is typed in it. Formulas are the caller's business.
-pub fn value(text: &str, locale: Locale) -> Scalar {
+pub fn value(text: &str, locale: Conventions) -> Scalar {
     if let Some(text) = text.strip_prefix('\'') {
         return text.into();
     }
@@ -16,7 +16,7 @@ pub fn value(text: &str, locale: Locale) -> Scalar {
 }
 
 /// The number that `text` spells: an amount, a date or a time.
-pub fn number(text: &str, locale: Locale) -> Option<f64> {
+pub fn number(text: &str, locale: Conventions) -> Option<f64> {
     let mut reader = Reader(text.as_bytes());
     if let Some((whole, ..=15)) = reader.integer()
         && reader.0.is_empty()
@@ -66,7 +66,7 @@ pub fn amount(text: &str, lang: Lang) -> Option<f64> {
 }
 
 /// The serial number of a date, a time, or both in either order.
-pub fn moment(text: &str, locale: Locale) -> Option<f64> {
+pub fn moment(text: &str, locale: Conventions) -> Option<f64> {
     // A space may come before a time, or a day and a month, but not before a whole date.
     let lengths: &[usize] = if text.starts_with(' ') { &[2] } else { &[3, 2] };
     let text = Reader(text.trim_matches(' ').as_bytes());
@@ -246,7 +246,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A date of two or three parts.
-    fn date(&mut self, parts: usize, locale: Locale) -> Option<f64> {
+    fn date(&mut self, parts: usize, locale: Conventions) -> Option<f64> {
         use Part::{Digits, Month};
         let first = self.part(locale.lang)?;
         let (mark, second) = self.next_part(locale.lang)?;

@@ -6,7 +6,7 @@ use super::Dialect;
 use super::field::{self, Reading};
 use super::split::{Field, Quoting, fields};
 use crate::error::{Error, Result};
-use crate::value::{Lang, Locale};
+use crate::value::{Conventions, Lang};
 
 /// On a tie the earlier one wins, as the less likely to be there for another reason.
 const CANDIDATES: [u8; 4] = *b"\t;,|";
@@ -129,7 +129,7 @@ pub fn is_spaced(text: &str, delimiter: u8) -> bool {
 /// which are not the clauses of sentences, or most of them hold a number or a date.
 pub fn is_table(text: &str, delimiter: u8) -> bool {
     let rows = sample(text, delimiter);
-    let is_value = |field: &Field| field::is_value(&field.text, Locale::of(Lang::En));
+    let is_value = |field: &Field| field::is_value(&field.text, Conventions::of(Lang::En));
     let with_values = rows.iter().filter(|row| row.iter().any(is_value)).count();
     let is_clause = |field: &Field| {
         field.quoting == Quoting::None

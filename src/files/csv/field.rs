@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::value::{Lang, Locale, typed};
+use crate::value::{Conventions, Lang, typed};
 
 /// A field under two habits: a decimal point or comma, or month first or day first.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -109,7 +109,7 @@ fn unsigned(text: &str, lang: Lang) -> Option<f64> {
 }
 
 /// A date with its day, month and year, a time, or both. `1-2` and `MARCH1` stay text.
-pub fn moment(field: &str, locale: Locale) -> Reading {
+pub fn moment(field: &str, locale: Conventions) -> Reading {
     let field = field.trim();
     let parts = field.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty());
     if field.len() > 48
@@ -134,7 +134,7 @@ pub fn moment(field: &str, locale: Locale) -> Reading {
     } else {
         field
     };
-    let read = |lang| typed::moment(text, Locale { lang, ..locale });
+    let read = |lang| typed::moment(text, Conventions { lang, ..locale });
     match Reading::of(read) {
         // Those who write dates with dots put the day first.
         Reading::Either(_, n) if is_dotted => Reading::Same(n),
@@ -148,7 +148,7 @@ pub fn moment(field: &str, locale: Locale) -> Reading {
     }
 }
 
-pub fn is_value(field: &str, locale: Locale) -> bool {
+pub fn is_value(field: &str, locale: Conventions) -> bool {
     number(field) != Reading::Neither || moment(field, locale) != Reading::Neither
 }
 

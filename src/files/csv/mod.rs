@@ -15,7 +15,7 @@ use crate::calc::Settings;
 use crate::error::{Error, Result};
 use crate::functions::FUNCTION_TABLE;
 use crate::syntax::{Cell, MAX_COLS, MAX_ROWS, Source, parse};
-use crate::value::{ErrorValue, Lang, LimitExceeded, Locale, Scalar};
+use crate::value::{Conventions, ErrorValue, Lang, LimitExceeded, Scalar};
 use locale_guess::LocaleGuess;
 use split::{Field, Quoting, fields};
 
@@ -157,7 +157,7 @@ impl<'a> Reader<'a> {
         let lang = self.settings.lang;
         if let Some(n) = self.numbers.read(field::number(text), cell) {
             return (n.into(), field::number_format(text));
-        } else if let Some(n) = self.dates.read(field::moment(text, Locale::of(lang)), cell) {
+        } else if let Some(n) = self.dates.read(field::moment(text, Conventions::of(lang)), cell) {
             return (n.into(), Some(field::moment_format(text, n)));
         }
         let word = |lang: Lang| {

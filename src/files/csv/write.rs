@@ -6,7 +6,7 @@ use crate::calc::Settings;
 use crate::error::{Error, Result};
 use crate::syntax::{Area, Cell, SheetId};
 use crate::value::format::Format;
-use crate::value::{Lang, LimitExceeded, Locale, Scalar};
+use crate::value::{Conventions, Lang, LimitExceeded, Scalar};
 
 /// The cells from A1 to the last filled one, so that each keeps its place.
 pub fn write(book: &Book, sheet: SheetId, delimiter: u8, settings: &Settings) -> Result<Vec<u8>> {
@@ -35,7 +35,7 @@ pub fn write(book: &Book, sheet: SheetId, delimiter: u8, settings: &Settings) ->
 
 struct Fields<'a> {
     book: &'a Book,
-    locale: Locale,
+    locale: Conventions,
     /// For each of the book's formats, what of it the values need.
     looks: Vec<Look>,
     /// A day; then a day with its time and a time alone, each without and with milliseconds.
@@ -67,7 +67,7 @@ impl<'a> Fields<'a> {
         ];
         Self {
             book,
-            locale: Locale { date1904: book.date1904, ..Locale::of(lang) },
+            locale: Conventions { date1904: book.date1904, ..Conventions::of(lang) },
             looks: book.formats.iter().map(look).collect(),
             moments: moments.map(|code| Format::parse(code, Lang::En)),
         }

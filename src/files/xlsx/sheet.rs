@@ -13,7 +13,7 @@ use crate::book::{DataTable, Directory, Mode, Recogniser, Shape, Sheet, Slot};
 use crate::calc::Settings;
 use crate::error::{Error, Result};
 use crate::syntax::{Area, Cell, NameResolver, SheetId, Source};
-use crate::value::{ErrorValue, Lang, LimitExceeded, Locale, Scalar, Text, typed};
+use crate::value::{Conventions, ErrorValue, Lang, LimitExceeded, Scalar, Text, typed};
 
 /// What the readers of all sheets share.
 pub struct Common<'a> {
@@ -205,7 +205,8 @@ impl<'a> Reader<'a> {
                     .into()
             }
             b"d" => {
-                let locale = Locale { date1904: self.common.date1904, ..Locale::of(Lang::En) };
+                let locale =
+                    Conventions { date1904: self.common.date1904, ..Conventions::of(Lang::En) };
                 typed::number(xml::text(text).replace('T', " ").trim_end_matches('Z'), locale)?
                     .into()
             }

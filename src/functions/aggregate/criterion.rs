@@ -4,7 +4,7 @@ use crate::calc::Key;
 use crate::functions::prelude::*;
 use crate::syntax::Op;
 use crate::value::text::{self, Pattern};
-use crate::value::{Locale, typed};
+use crate::value::{Conventions, typed};
 
 #[derive(Clone)]
 pub struct Criterion {
@@ -14,12 +14,12 @@ pub struct Criterion {
     pattern: Option<Pattern>,
     /// A criterion of `""` also takes empty text, where `"="` takes only empty cells.
     empty_text: bool,
-    locale: Locale,
+    locale: Conventions,
 }
 
 impl Criterion {
     #[inline]
-    pub fn new(value: &Scalar, locale: Locale) -> Self {
+    pub fn new(value: &Scalar, locale: Conventions) -> Self {
         let plain = |key| Self { op: Op::Equal, key, pattern: None, empty_text: false, locale };
         match value {
             Scalar::Text(text) => Self::read(text, plain(None)),

@@ -8,7 +8,7 @@ use unicode_normalization::char::compose;
 use super::strings::{self, Joined};
 use super::values::rounded;
 use crate::functions::prelude::*;
-use crate::value::{Lang, Locale};
+use crate::value::{Conventions, Lang};
 
 /// From a printable ASCII character to its full-width form.
 const TO_FULL_WIDTH: u32 = 0xfee0;
@@ -132,7 +132,7 @@ functions!(
     #[name("BAHTTEXT", "BAHTTEXT")]
     #[example("BAHTTEXT(1234)", "\"หนึ่งพันสองร้อยสามสิบสี่บาทถ้วน\"")]
     fn bahttext(_: &Cx, amount: f64) -> Res<String> {
-        let digits = rounded(Locale::of(Lang::En), amount, OrBlank(None), "0.")?;
+        let digits = rounded(Conventions::of(Lang::En), amount, OrBlank(None), "0.")?;
         let sign = if digits.starts_with('-') { "ลบ" } else { "" };
         let (baht, satang) = digits.trim_start_matches('-').split_once('.').unwrap_or_default();
         Ok(match (thai(baht).as_str(), thai(satang).as_str()) {

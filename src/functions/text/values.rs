@@ -5,7 +5,7 @@ use encoding_rs::{Encoding, MACINTOSH, WINDOWS_1252};
 use super::strings::Joined;
 use crate::functions::prelude::*;
 use crate::value::format::Format;
-use crate::value::{Lang, Locale, number, text::length, typed};
+use crate::value::{Conventions, Lang, number, text::length, typed};
 
 const LONGEST_FORMATTED: usize = 255;
 
@@ -179,7 +179,7 @@ fn first_char(text: &str) -> Res<char> {
 }
 
 /// `n` in the format `code`, in which the point stands for the decimals, two unless told.
-pub fn rounded(locale: Locale, n: f64, decimals: OrBlank<i64>, code: &str) -> Res<String> {
+pub fn rounded(locale: Conventions, n: f64, decimals: OrBlank<i64>, code: &str) -> Res<String> {
     let decimals = decimals.0.unwrap_or(2);
     let point = match decimals {
         ..=0 => String::new(),

@@ -2,11 +2,11 @@
 
 use std::fmt::Write;
 
-use super::{Locale, Section, Token};
+use super::{Conventions, Section, Token};
 use crate::value::date;
 
 /// `n`, which is not negative, in a section of date codes. `None` past the year 9999.
-pub fn write(section: &Section, n: f64, locale: Locale) -> Option<String> {
+pub fn write(section: &Section, n: f64, locale: Conventions) -> Option<String> {
     let tokens = &section.tokens;
     let decimals =
         tokens.iter().map(|token| if let Token::Decimals(count) = token { *count } else { 0 });

@@ -4,7 +4,7 @@ mod clock;
 mod digits;
 mod parse;
 
-use super::{Lang, Locale, Scalar, number};
+use super::{Conventions, Lang, Scalar, number};
 
 /// A format code, read once.
 #[derive(Clone, Debug, PartialEq)]
@@ -95,7 +95,7 @@ impl Format {
     }
 
     /// The value as a cell of this format shows it. `None` where Excel fills the cell with `#`.
-    pub fn apply(&self, value: &Scalar, locale: Locale) -> Option<String> {
+    pub fn apply(&self, value: &Scalar, locale: Conventions) -> Option<String> {
         if let (Some(italian), Lang::It) = (&self.italian, locale.lang) {
             return italian.apply(value, locale);
         }
@@ -159,7 +159,7 @@ impl Format {
         }
     }
 
-    fn number(&self, n: f64, locale: Locale) -> Option<String> {
+    fn number(&self, n: f64, locale: Conventions) -> Option<String> {
         let (section, signed) = self.section(n)?;
         let negative = signed && n < 0.0;
         let (mut text, is_zero) = match section {

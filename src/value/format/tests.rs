@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::*;
 
 fn show(code: &str, value: impl Into<Scalar>, lang: Lang) -> Option<String> {
-    Format::parse(code, lang)?.apply(&value.into(), Locale::of(lang))
+    Format::parse(code, lang)?.apply(&value.into(), Conventions::of(lang))
 }
 
 fn check(lang: Lang, cases: &[(&str, f64, &str)]) {
@@ -108,7 +108,10 @@ fn italian() {
         ],
     );
     let short_date = Format::parse(builtin(14).unwrap(), Lang::En).unwrap();
-    assert_eq!(short_date.apply(&41_183.0.into(), Locale::of(Lang::It)).unwrap(), "01/10/2012");
+    assert_eq!(
+        short_date.apply(&41_183.0.into(), Conventions::of(Lang::It)).unwrap(),
+        "01/10/2012"
+    );
 }
 
 #[test]
@@ -142,7 +145,7 @@ proptest! {
         n in prop_oneof![proptest::num::f64::NORMAL, -1e3..1e5, Just(0.0)],
     ) {
         if let Some(format) = Format::parse(&code, Lang::En) {
-            let shown = format.apply(&n.into(), Locale::of(Lang::En));
+            let shown = format.apply(&n.into(), Conventions::of(Lang::En));
             prop_assert!(shown.is_none_or(|text| text.len() < 1000));
             prop_assert!(!format.round(n).is_nan());
         }

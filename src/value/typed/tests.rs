@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::*;
 
 fn check(lang: Lang, numbers: &[(&str, f64)], words: &[&str]) {
-    let locale = Locale { lang, date1904: false, year: 2011 };
+    let locale = Conventions { lang, date1904: false, year: 2011 };
     for (text, expected) in numbers {
         assert_eq!(number(text, locale), Some(*expected), "{text}");
     }
@@ -59,7 +59,7 @@ fn italian() {
 
 #[test]
 fn the_1904_system() {
-    let locale = Locale { date1904: true, ..Locale::of(Lang::En) };
+    let locale = Conventions { date1904: true, ..Conventions::of(Lang::En) };
     assert_eq!(number("1/2/1904", locale), Some(1.0));
     assert_eq!(number("12/31/1903", locale), None);
     assert_eq!(number("-6:00", locale), Some(-0.25));
@@ -69,7 +69,7 @@ proptest! {
     #[test]
     fn whatever_is_read_is_finite(text in "([0-9]{1,22}|[-+/:., ()%$€e]|jan| pm){0,8}") {
         for lang in [Lang::En, Lang::It] {
-            prop_assert!(number(&text, Locale::of(lang)).is_none_or(f64::is_finite));
+            prop_assert!(number(&text, Conventions::of(lang)).is_none_or(f64::is_finite));
         }
     }
 }
