@@ -35,6 +35,10 @@ pub struct Book {
     pub mac: bool,
     pub iteration: Option<Iteration>,
     pub precision_as_displayed: bool,
+    /// The file asks to be calculated on load, so its saved results may be placeholders.
+    pub asks_recalculation: bool,
+    /// The file has macros, which may define functions of their own.
+    pub has_macros: bool,
 }
 
 impl Book {
@@ -48,6 +52,8 @@ impl Book {
             mac: false,
             iteration: None,
             precision_as_displayed: false,
+            asks_recalculation: false,
+            has_macros: false,
         }
     }
 

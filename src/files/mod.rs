@@ -40,6 +40,12 @@ pub struct Remark {
     pub message: Message,
 }
 
+impl Remark {
+    pub fn not_saved(message: Message) -> Self {
+        Self { kind: RemarkKind::NotSaved, cell: None, message }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RemarkKind {
     /// The file could have been read another way.

@@ -7,8 +7,9 @@ use rustc_hash::FxHashSet;
 use super::Workbook;
 use crate::error::{Error, Result};
 use crate::files::xlsx::save::{self, Changes};
-use crate::files::{self, csv};
+use crate::files::{self, Remark, csv};
 use crate::syntax::{Area, NameResolver};
+use crate::value::{Lang, message};
 
 /// Extensions that promise another content than an .xlsx file or a CSV.
 const OTHER_FORMATS: &str =
@@ -48,7 +49,8 @@ impl Workbook {
             }
         };
         let failed = |error| Error::file(format!("cannot write {}: {error}", path.display()));
-        files::replace(path, &bytes).map_err(failed).map(|()| notes)
+        files::replace(path, &bytes).map_err(failed)?;
+        Ok(notes.iter().map(|note| note.message.in_lang(Lang::En).into()).collect())
     }
 
     /// The file that it was read from, if that can be patched.
@@ -80,7 +82,7 @@ impl Workbook {
     }
 
     /// The bytes of the workbook as an .xlsx file with fresh results, and what it could not take.
-    pub(crate) fn xlsx_and_notes(&mut self) -> Result<(Vec<u8>, Vec<String>)> {
+    pub(crate) fn xlsx_and_notes(&mut self) -> Result<(Vec<u8>, Vec<Remark>)> {
         self.engine.calculate_all().map_err(|fault| self.explain_fault(&fault))?;
         let (kept, settings) = (&self.engine.kept, self.engine.settings());
         if let Some(file) = self.own_xlsx() {
@@ -92,24 +94,36 @@ impl Workbook {
         let (bytes, mut notes) = save::new_xlsx(self.book(), kept, settings)?;
         let lost = match self.found.kind {
             files::FileFormat::Xlsx => return Ok((bytes, notes)),
-            files::FileFormat::Csv => {
-                "a CSV file has no styles, so only its values are carried over"
-            }
-            _ => {
-                "styles, column widths, charts, pictures, comments, validation, tables, pivot tables, \
-                  macros, protection and the hiding of sheets are not carried over"
-            }
+            files::FileFormat::Csv => message!(
+                "a CSV file has no styles, so only its values are carried over",
+                "un file CSV non ha stili, quindi sono trasferiti solo i valori"
+            ),
+            _ => message!(
+                "styles, column widths, charts, pictures, comments, validation, tables, pivot \
+                 tables, macros, protection and the hiding of sheets are not carried over",
+                "non sono trasferiti stili, larghezze delle colonne, grafici, immagini, commenti, \
+                 convalide, tabelle, tabelle pivot, macro, protezione e lo stato nascosto dei fogli"
+            ),
         };
-        notes.insert(0, format!("this is a new .xlsx file: {lost}"));
+        let note =
+            message!("this is a new .xlsx file: {}", "questo è un nuovo file .xlsx: {}", lost);
+        notes.insert(0, Remark::not_saved(note));
         Ok((bytes, notes))
     }
 
-    fn csv_and_notes(&mut self, delimiter: u8) -> Result<(Vec<u8>, Vec<String>)> {
+    /// The bytes of the selected sheet's values as a CSV file, and what it could not take.
+    pub(crate) fn csv_and_notes(&mut self, delimiter: u8) -> Result<(Vec<u8>, Vec<Remark>)> {
         self.calculate(Area::whole(self.sheet))?;
         let bytes = csv::write(self.book(), self.sheet, delimiter, self.engine.settings())?;
         let (name, count) =
             (self.book().directory.sheet_name(self.sheet), self.sheet_names().len());
-        let note = format!("only the sheet {name} is written, of the workbook's {count}");
-        Ok((bytes, (count > 1).then_some(note).into_iter().collect()))
+        let mut notes = Vec::new();
+        if count > 1 {
+            notes.push(Remark::not_saved(message!(
+                "only the sheet {name} is written, of the workbook's {count}",
+                "è scritto solo il foglio {name}, dei {count} della cartella di lavoro"
+            )));
+        }
+        Ok((bytes, notes))
     }
 }

@@ -105,8 +105,10 @@ fn outline(
         return Err(Error::file("this file has no worksheet, so it is not a spreadsheet"));
     }
     book.mac = package.is_from_mac();
+    book.has_macros = links.iter().any(Link::is_to_macros);
     book.date1904 = elements(root, "workbookPr").any(|node| flag(node, "date1904") == Some(true));
     if let Some(calculation) = elements(root, "calcPr").next() {
+        book.asks_recalculation = flag(calculation, "fullCalcOnLoad") == Some(true);
         book.precision_as_displayed = flag(calculation, "fullPrecision") == Some(false);
         book.iteration = (flag(calculation, "iterate") == Some(true)).then(|| Iteration {
             rounds: number(calculation, "iterateCount").unwrap_or(100).min(32_767),

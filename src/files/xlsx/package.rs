@@ -33,6 +33,13 @@ pub struct Link {
     pub part: String,
 }
 
+impl Link {
+    /// Whether it leads to a VBA project, or to a sheet of Excel 4 macros.
+    pub fn is_to_macros(&self) -> bool {
+        matches!(&*self.kind, "vbaProject" | "xlMacrosheet" | "xlIntlMacrosheet")
+    }
+}
+
 fn normal(name: &str) -> String {
     name.replace('\\', "/").trim_start_matches('/').to_lowercase()
 }

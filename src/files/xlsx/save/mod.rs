@@ -21,8 +21,9 @@ use super::sheet_parts;
 use crate::book::Book;
 use crate::calc::Settings;
 use crate::error::{Error, Result};
+use crate::files::Remark;
 use crate::syntax::{Cell, NameResolver, SheetId};
-use crate::value::Lang;
+use crate::value::{Lang, message};
 use draft::{DECLARATION, Draft, TYPES, compress, in_namespace_of, named};
 use metadata::Metadata;
 use sheet::Patcher;
@@ -54,7 +55,7 @@ impl Changes<'_> {
 }
 
 /// The .xlsx `file` brought up to date with `book`, and notes of what that cost it.
-pub fn patch(file: &[u8], book: &Book, changes: &Changes) -> Result<(Vec<u8>, Vec<String>)> {
+pub fn patch(file: &[u8], book: &Book, changes: &Changes) -> Result<(Vec<u8>, Vec<Remark>)> {
     let package = Package::open(file, changes.settings.limits.bytes.saturating_mul(2))?;
     let mut draft = Draft::new(&package)?;
     check_headers(book, changes)?;
@@ -62,8 +63,14 @@ pub fn patch(file: &[u8], book: &Book, changes: &Changes) -> Result<(Vec<u8>, Ve
     write_names(&mut draft, book, changes.defined)?;
     let Some(new) = draft.finish()? else { return Ok((file.to_vec(), Vec::new())) };
     let signed = package.links("")?.iter().any(|link| link.kind == "origin");
-    let note = signed.then(|| "the file's digital signature is no longer valid".into());
-    Ok((new, note.into_iter().collect()))
+    let mut notes = Vec::new();
+    if signed {
+        notes.push(Remark::not_saved(message!(
+            "the file's digital signature is no longer valid",
+            "la firma digitale del file non è più valida"
+        )));
+    }
+    Ok((new, notes))
 }
 
 /// The extension under which Excel opens an .xlsx file or one of its kin.

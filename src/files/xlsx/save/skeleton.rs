@@ -10,15 +10,17 @@ use super::{Changes, add_names, markup, write_sheets};
 use crate::book::{Book, Slot};
 use crate::calc::Settings;
 use crate::error::{Error, Result};
+use crate::files::Remark;
 use crate::files::xlsx::package::Package;
 use crate::syntax::{Cell, Expr, ExprKind, MAX_ROWS, NameResolver, Sheets};
+use crate::value::{Message, message};
 
 /// The file, and notes of the formulas and names that it could not take.
 pub fn new_xlsx(
     book: &Book,
-    kept: &BTreeMap<Cell, crate::value::Message>,
+    kept: &BTreeMap<Cell, Message>,
     settings: &Settings,
-) -> Result<(Vec<u8>, Vec<String>)> {
+) -> Result<(Vec<u8>, Vec<Remark>)> {
     let bare = skeleton(book).map_err(Error::file)?;
     let package = Package::open(&bare, u64::MAX)?;
     let (mut draft, mut notes) = (Draft::new(&package)?, Vec::new());
@@ -34,7 +36,12 @@ pub fn new_xlsx(
         lost.extend(book.sheet(sheet).formula_cells(sheet).filter(is_lost));
     }
     let cells = lost.iter().map(|&cell| book.directory.address(cell));
-    notes.extend(listed("formulas that foglio cannot carry over are saved as their values", cells));
+    let as_values = message!(
+        "formulas that foglio cannot carry over are saved as their values",
+        "le formule che foglio non può trasferire sono salvate come valori"
+    );
+    let first = lost.first().copied();
+    notes.extend(listed(as_values, cells).map(|note| Remark { cell: first, ..note }));
     let as_values = &FxHashSet::from_iter(lost);
     let changes = Changes {
         edited: None,
@@ -111,7 +118,7 @@ fn stands_alone(book: &Book, expr: &Expr) -> bool {
     this && expr.children().all(|child| stands_alone(book, child))
 }
 
-fn write_names(draft: &mut Draft, book: &Book) -> Result<Option<String>> {
+fn write_names(draft: &mut Draft, book: &Book) -> Result<Option<Remark>> {
     const BUILT_IN: [&str; 6] =
         ["Print_Area", "Print_Titles", "_FilterDatabase", "Criteria", "Extract", "Database"];
     let (mut items, mut lost) = (String::new(), Vec::new());
@@ -134,7 +141,11 @@ fn write_names(draft: &mut Draft, book: &Book) -> Result<Option<String>> {
         }
     }
     add_names(draft, &items)?;
-    Ok(listed("names that foglio cannot carry over are left out", lost.into_iter()))
+    let left_out = message!(
+        "names that foglio cannot carry over are left out",
+        "i nomi che foglio non può trasferire sono omessi"
+    );
+    Ok(listed(left_out, lost.into_iter()))
 }
 
 fn write_settings(draft: &mut Draft, book: &Book) -> Result<()> {
@@ -162,8 +173,14 @@ fn write_settings(draft: &mut Draft, book: &Book) -> Result<()> {
 }
 
 /// A note that names the first few of its subjects, if there are any.
-fn listed(note: &str, subjects: impl ExactSizeIterator<Item = String>) -> Option<String> {
-    let more = subjects.len().checked_sub(6).map(|more| format!(" and {} more", more + 1));
-    let first: Vec<_> = subjects.take(5).collect();
-    (!first.is_empty()).then(|| format!("{note}: {}{}", first.join(", "), more.unwrap_or_default()))
+fn listed(note: Message, subjects: impl ExactSizeIterator<Item = String>) -> Option<Remark> {
+    const NAMED: usize = 5;
+    let count = subjects.len();
+    let first = subjects.take(NAMED).collect::<Vec<_>>().join(", ");
+    let more = count.saturating_sub(NAMED);
+    Some(Remark::not_saved(match count {
+        0 => return None,
+        1..=NAMED => message!("{}: {first}", "{}: {first}", note),
+        _ => message!("{}: {first} and {more} more", "{}: {first} e altri {more}", note),
+    }))
 }
