@@ -1,20 +1,37 @@
 //! Why a call failed.
 
 use std::fmt;
+use std::ops::Range;
 
 use crate::syntax::SyntaxError;
-use crate::value::{Lang, LimitExceeded, Message, message};
+use crate::value::{Lang, LimitExceeded, Message, Remedy, message};
 
 /// The result of a call that can fail.
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// A failure, with a message that names the cause. An error value such as `#N/A` is not one.
 #[derive(Clone, Debug)]
-pub struct Error {
+pub struct Error(Box<Details>);
+
+/// Boxed, so that a result is hardly larger than its value.
+#[derive(Clone, Debug)]
+struct Details {
     kind: ErrorKind,
     message: Message,
-    /// The formula that did not parse, and its fault.
-    pub(crate) syntax: Option<Box<(String, SyntaxError)>>,
+    remedy: Option<Remedy>,
+    syntax: Option<Misreading>,
+}
+
+/// Where a formula stopped making sense, for a program to underline.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Misreading {
+    /// The formula as it was given.
+    pub formula: String,
+    /// The bytes of it that are at fault.
+    pub span: Range<usize>,
+    /// What to write instead.
+    pub help: Option<Message>,
 }
 
 /// The kinds of [`Error`].
@@ -36,8 +53,9 @@ pub enum ErrorKind {
 }
 
 impl Error {
-    pub(crate) fn new(kind: ErrorKind, message: impl Into<Message>) -> Self {
-        Self { kind, message: message.into(), syntax: None }
+    /// An error of your own, such as one of a function that you give to a workbook.
+    pub fn new(kind: ErrorKind, message: impl Into<Message>) -> Self {
+        Self(Box::new(Details { kind, message: message.into(), remedy: None, syntax: None }))
     }
 
     pub(crate) fn file(message: impl Into<Message>) -> Self {
@@ -49,38 +67,71 @@ impl Error {
     }
 
     pub(crate) fn syntax(formula: &str, fault: SyntaxError) -> Self {
-        let error = Self::new(ErrorKind::Syntax, &fault.message);
-        Self { syntax: Some(Box::new((formula.into(), fault))), ..error }
+        let mut error = Self::new(ErrorKind::Syntax, fault.message);
+        let help = fault.help.map(Message::from);
+        error.0.syntax =
+            Some(Misreading { formula: formula.into(), span: fault.span.range(), help });
+        error
+    }
+
+    /// Says which option would help. The message itself must name no flag: the command adds
+    /// its own words for the remedy, punctuation included, right after the message or its help.
+    pub(crate) fn with_remedy(mut self, remedy: impl Into<Option<Remedy>>) -> Self {
+        self.0.remedy = remedy.into();
+        self
     }
 
     /// Says first what the message is about, such as a file.
-    pub(crate) fn about(self, subject: impl fmt::Display) -> Self {
-        Self { message: message!("{subject}: {}", "{subject}: {}", self.message), ..self }
-    }
-
-    pub(crate) fn message(&self) -> &str {
-        self.message.in_lang(Lang::En)
+    pub fn about(mut self, subject: impl Into<Message>) -> Self {
+        let subject: Message = subject.into();
+        self.0.message = message!("{}: {}", "{}: {}", subject, self.0.message);
+        self
     }
 
     /// What kind of failure this is.
     pub fn kind(&self) -> ErrorKind {
-        self.kind
+        self.0.kind
+    }
+
+    /// The cause. For a formula that does not parse, [`Error::misreading`] has the rest.
+    pub fn message(&self) -> &Message {
+        &self.0.message
+    }
+
+    /// The option that would help, if one would.
+    pub fn remedy(&self) -> Option<Remedy> {
+        self.0.remedy
+    }
+
+    /// The place of the fault, in a formula that does not parse.
+    pub fn misreading(&self) -> Option<&Misreading> {
+        self.0.syntax.as_ref()
+    }
+
+    /// All that is known, on one line. In English this is what the error displays as.
+    pub fn in_lang(&self, lang: Lang) -> String {
+        let mut line = self.message().in_lang(lang).to_string();
+        if let Some(Misreading { formula, span, help }) = self.misreading() {
+            let place = formula.get(..span.start).unwrap_or_default().chars().count() + 1;
+            line += &format!(" {} {place}", lang.pick("at character", "al carattere"));
+            if let Some(help) = help {
+                line += &format!("; {}", help.in_lang(lang));
+            }
+        }
+        line
     }
 }
 
 impl From<LimitExceeded> for Error {
     fn from(passed: LimitExceeded) -> Self {
-        Self::new(ErrorKind::Limit, passed)
+        let remedy = Remedy::RaiseLimit(passed.0);
+        Self::new(ErrorKind::Limit, passed).with_remedy(remedy)
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(self.message())?;
-        let Some((formula, fault)) = self.syntax.as_deref() else { return Ok(()) };
-        let before = formula.get(..fault.span.start as usize).unwrap_or_default();
-        write!(f, " at character {}", before.chars().count() + 1)?;
-        fault.help.iter().try_for_each(|help| write!(f, "; {help}"))
+        f.write_str(&self.in_lang(Lang::En))
     }
 }
 

@@ -38,8 +38,8 @@ mod threads;
 mod value;
 mod workbook;
 
-pub use error::{Error, ErrorKind, Result};
-pub use value::{ErrorValue, Lang, Limits};
+pub use error::{Error, ErrorKind, Misreading, Result};
+pub use value::{ErrorValue, Lang, Limits, Message, Remedy};
 pub use workbook::{Options, Value, Workbook};
 
 /// Runs the guide's examples as tests.

@@ -7,6 +7,7 @@ mod flags;
 mod functions;
 mod generate;
 mod grade;
+mod hints;
 mod output;
 mod play;
 mod recalc;

@@ -6,6 +6,7 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value as Json, json};
 
+use super::hints::with_flag;
 use crate::calc::Operand;
 use crate::value::Scalar;
 use crate::{Error, Workbook};
@@ -89,15 +90,18 @@ pub fn printable(text: &str) -> String {
 /// Prints an error on standard error, with a formula's fault underlined.
 pub fn report(error: &Error) -> Status {
     let renderer = if wants_colour(&io::stderr()) { Renderer::styled() } else { Renderer::plain() };
-    let mut report =
-        annotate_snippets::Group::with_title(Level::ERROR.primary_title(error.message()));
-    if let Some((formula, fault)) = error.syntax.as_deref() {
-        if formula.len() < 10_000 {
-            let underline = AnnotationKind::Primary.span(fault.span.range());
-            report = report.element(Snippet::source(formula).annotation(underline));
-        }
-        report = report.elements(fault.help.iter().map(|help| Level::HELP.message(help)));
+    let (lang, misreading) = (crate::Lang::En, error.misreading());
+    let help = misreading.and_then(|misreading| misreading.help.as_ref());
+    // The flag follows the help if there is any, and else the message.
+    let help = help.map(|help| with_flag(help.in_lang(lang), error.remedy(), lang));
+    let remedy = error.remedy().filter(|_| help.is_none());
+    let title = with_flag(error.message().in_lang(lang), remedy, lang);
+    let mut report = annotate_snippets::Group::with_title(Level::ERROR.primary_title(title));
+    if let Some(misreading) = misreading.filter(|misreading| misreading.formula.len() < 10_000) {
+        let underline = AnnotationKind::Primary.span(misreading.span.clone());
+        report = report.element(Snippet::source(&misreading.formula).annotation(underline));
     }
+    report = report.elements(help.iter().map(|help| Level::HELP.message(help)));
     let _nowhere_left_to_tell = writeln!(io::stderr(), "{}", renderer.render(&[report]));
     Status::Failed
 }

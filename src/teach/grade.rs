@@ -183,7 +183,7 @@ impl Exercise {
     fn failed(&self, case: Case, labels: Vec<String>, why: &Error) -> Result<Mark> {
         let expected =
             self.expected(&mut self.key.clone(), &case).map_err(|e| e.about("the key"))?;
-        let (got, cause) = (Operand::Omitted, Some(why.message().into()));
+        let (got, cause) = (Operand::Omitted, Some(why.message().in_lang(Lang::En).into()));
         Ok(Mark::Wrong(Box::new(Mistake { case, labels, got, expected, first: None, cause })))
     }
 }

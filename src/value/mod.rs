@@ -8,6 +8,7 @@ mod limits;
 mod locale;
 mod message;
 pub mod number;
+mod remedy;
 pub mod text;
 pub mod typed;
 
@@ -19,6 +20,7 @@ pub use limits::{LimitExceeded, Limits};
 pub use locale::{Conventions, Lang};
 pub use message::Message;
 pub(crate) use message::message;
+pub use remedy::Remedy;
 
 /// Shared, immutable text: a copy costs a counter.
 pub type Text = arcstr::ArcStr;
