@@ -1,11 +1,25 @@
 //! What the tests share.
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+/// Only a watchdog against a hang: no command in a test takes nearly this long.
+const TIMEOUT: Duration = Duration::from_secs(300);
 
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// A path in the public test data, which only ignored tests need.
+pub fn test_data(path: &str) -> PathBuf {
+    let folder = std::env::var_os("FOGLIO_TEST_DATA").expect(
+        "set FOGLIO_TEST_DATA to the folder that holds workbooks, models, cases and faults",
+    );
+    let path = project("").join(folder).join(path);
+    assert!(path.exists(), "FOGLIO_TEST_DATA lacks {}", path.display());
+    path
 }
 
 /// The files of a folder, in order.
@@ -34,18 +48,35 @@ pub fn command(args: &[&str]) -> Command {
     command
 }
 
+/// Runs a command to its end, and fails the test if it hangs.
 pub fn run(command: &mut Command, input: &str) -> Ran {
     let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = piped.spawn().unwrap();
     let (mut stdin, input) = (child.stdin.take().unwrap(), input.to_owned());
     std::thread::spawn(move || stdin.write_all(input.as_bytes()));
-    let output = child.wait_with_output().unwrap();
-    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    Ran {
-        status: output.status.code().unwrap_or(-1),
-        out: text(&output.stdout),
-        err: text(&output.stderr),
-    }
+    let (out, err) = (drain(child.stdout.take().unwrap()), drain(child.stderr.take().unwrap()));
+    let started = Instant::now();
+    let status = loop {
+        if let Some(status) = child.try_wait().unwrap() {
+            break status.code().unwrap_or(-1);
+        }
+        if started.elapsed() > TIMEOUT {
+            child.kill().unwrap();
+            child.wait().unwrap();
+            panic!("{command:?} hangs");
+        }
+        std::thread::sleep(Duration::from_millis(2));
+    };
+    Ran { status, out: out.join().unwrap(), err: err.join().unwrap() }
+}
+
+/// Reads a pipe meanwhile, so that it cannot fill up and stop the command.
+fn drain(mut pipe: impl Read + Send + 'static) -> std::thread::JoinHandle<String> {
+    std::thread::spawn(move || {
+        let mut bytes = Vec::new();
+        pipe.read_to_end(&mut bytes).unwrap();
+        String::from_utf8_lossy(&bytes).into_owned()
+    })
 }
 
 pub fn foglio(args: &[&str]) -> Ran {

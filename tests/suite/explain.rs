@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::common::{Ran, foglio, project};
+use crate::common::{Ran, foglio, test_data};
 
 /// Runs a command on an empty sheet with some cells set.
 pub fn with_cells(cells: &[&str], args: &[&str]) -> Ran {
@@ -198,9 +198,9 @@ fn a_wrong_formula_or_a_cycle_is_a_failure() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "needs FOGLIO_TEST_DATA"]
 fn the_last_step_is_what_eval_gives_on_every_shared_case() {
-    let cases = std::fs::read_to_string(project("../shared/cases/cases.jsonl")).unwrap();
+    let cases = std::fs::read_to_string(test_data("cases/cases.jsonl")).unwrap();
     assert!(cases.lines().count() > 100);
     let mut failures = Vec::new();
     for case in cases.lines().map(|line| serde_json::from_str::<Json>(line).unwrap()) {

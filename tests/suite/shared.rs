@@ -1,6 +1,6 @@
 //! The score on the public workbooks, which Excel calculated, and the Italian names.
 
-use crate::common::{files_in, foglio, project};
+use crate::common::{files_in, foglio, test_data};
 
 /// The score may not drop: lower these when it rises.
 const MOST_DIFFERENT_FILES: usize = 7;
@@ -8,10 +8,9 @@ const MOST_DIFFERENT_FORMULAS: u64 = 14;
 const MOST_SKIPPED_FORMULAS: u64 = 1567;
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "needs FOGLIO_TEST_DATA"]
 fn the_score_on_the_public_workbooks_holds() {
-    let folders =
-        files_in(&project("../shared/workbooks")).into_iter().filter(|path| path.is_dir());
+    let folders = files_in(&test_data("workbooks")).into_iter().filter(|path| path.is_dir());
     let files: Vec<_> = folders
         .flat_map(|folder| files_in(&folder))
         .map(|file| file.display().to_string())
@@ -42,9 +41,9 @@ fn the_score_on_the_public_workbooks_holds() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "needs FOGLIO_TEST_DATA"]
 fn functions_have_their_italian_names() {
-    let table = std::fs::read_to_string(project("../shared/italian-names.tsv")).unwrap();
+    let table = std::fs::read_to_string(test_data("italian-names.tsv")).unwrap();
     let names: std::collections::HashMap<_, _> =
         table.lines().filter_map(|line| line.split_once('\t')).collect();
     for function in foglio(&["functions", "--json"]).json() {
