@@ -67,8 +67,8 @@ impl Error {
     }
 
     pub(crate) fn syntax(formula: &str, fault: SyntaxError) -> Self {
-        let mut error = Self::new(ErrorKind::Syntax, fault.message);
-        let help = fault.help.map(Message::from);
+        let mut error = Self::new(ErrorKind::Syntax, fault.message).with_remedy(fault.remedy);
+        let help = fault.help;
         error.0.syntax =
             Some(Misreading { formula: formula.into(), span: fault.span.range(), help });
         error
@@ -124,7 +124,7 @@ impl Error {
 
 impl From<LimitExceeded> for Error {
     fn from(passed: LimitExceeded) -> Self {
-        let remedy = Remedy::RaiseLimit(passed.0);
+        let remedy = Remedy::RaiseLimit(passed.0.name());
         Self::new(ErrorKind::Limit, passed).with_remedy(remedy)
     }
 }

@@ -1,7 +1,7 @@
 //! A formula apart from its place: one shape serves every cell that it is filled into.
 
 use super::Directory;
-use crate::syntax::{Cell, Expr, ExprKind, Form, Returns, Sheets, Span, Takes, Unary};
+use crate::syntax::{Cell, Expr, ExprKind, Form, Returns, Sheets, Span, Takes, Unary, Unreadable};
 use crate::value::Text;
 
 /// What a formula does where it wants one value and is given a range.
@@ -57,8 +57,8 @@ impl Shape {
     }
 
     /// A formula that cannot be calculated, whose cell keeps its saved value.
-    pub fn unreadable(text: &str, cause: &str, mode: Mode) -> Self {
-        let expr = Expr { kind: ExprKind::Unreadable(cause.into()), span: Span::default() };
+    pub fn unreadable(text: &str, cause: impl Into<Unreadable>, mode: Mode) -> Self {
+        let expr = Expr { kind: ExprKind::Unreadable(cause.into().into()), span: Span::default() };
         Self { expr, mode, original: Some(text.into()) }
     }
 }

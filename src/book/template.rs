@@ -34,11 +34,8 @@ fn coordinate(text: &[u8], is_row: bool) -> (usize, i32) {
             (length, value) = (length + 1, value * 10 + i32::from(digit - b'0'));
         }
     } else {
-        while let Some(letter @ (b'A'..=b'Z' | b'a'..=b'z')) =
-            text.get(length).filter(|_| length < 4)
-        {
-            (length, value) = (length + 1, value * 26 + i32::from(letter & 31));
-        }
+        length = text.iter().take(4).take_while(|byte| byte.is_ascii_alphabetic()).count();
+        value = crate::syntax::column_number(&text[..length]) as i32;
     }
     (length, value)
 }
@@ -204,7 +201,14 @@ impl Shape {
     pub fn read(text: &str, source: Source, mode: Mode) -> Self {
         match parse(text, source) {
             Ok(expr) => Self::new(expr, mode),
-            Err(error) => Self::unreadable(text, &error.message, mode),
+            Err(error) => {
+                let (cause, needs_another_file) = (error.message, error.needs_another_file);
+                Self::unreadable(
+                    text,
+                    crate::syntax::Unreadable { cause, needs_another_file },
+                    mode,
+                )
+            }
         }
     }
 }

@@ -9,7 +9,7 @@ use super::{Args, Cause, Cx, Event, Influence, Operand};
 use crate::syntax::{
     Call, Expr, ExprKind, Need, Param, Returns, Sheets, Signature, Takes, unknown_function,
 };
-use crate::value::{ErrorValue, LimitExceeded, Res, Scalar};
+use crate::value::{ErrorValue, Limit, LimitExceeded, Res, Scalar};
 
 /// The values of the `LET` and `LAMBDA` names in force, innermost first.
 #[derive(Clone, Debug)]
@@ -222,7 +222,7 @@ impl Cx<'_> {
                 .filter(|_| self.scope.0.is_none())
                 .map(|name| Cause::CircularName(name.into()));
             return Err(
-                self.fail(circular.unwrap_or(Cause::Limit(LimitExceeded("depth", deepest))))
+                self.fail(circular.unwrap_or(Cause::Limit(LimitExceeded(Limit::Depth, deepest))))
             );
         }
         let cx = Cx { scope, depth: self.depth + 1, ..*self };

@@ -14,7 +14,7 @@ use super::{Cause, Engine, FunctionTable, Grid, Operand, Scope, Settings};
 use crate::book::Book;
 use crate::syntax::{Area, Cell, Expr, Source, Span};
 use crate::value::{
-    Array, BLANK, Conventions, ErrorValue, LimitExceeded, Message, Res, Scalar, text,
+    Array, BLANK, Conventions, ErrorValue, Limit, LimitExceeded, Message, Res, Scalar, text,
 };
 
 /// Stands in for a value that is not there.
@@ -204,7 +204,7 @@ impl<'a> Cx<'a> {
             (self.work.spent.get().saturating_add(steps), self.settings.limits.work);
         self.work.spent.set(spent);
         if spent > most {
-            Err(self.fail(Cause::Limit(LimitExceeded("work", most))))
+            Err(self.fail(Cause::Limit(LimitExceeded(Limit::Work, most))))
         } else {
             Ok(())
         }
@@ -216,7 +216,7 @@ impl<'a> Cx<'a> {
         match rows.saturating_mul(cols) {
             0 => Err(ErrorValue::Calc),
             size if size as u64 > most => {
-                Err(self.fail(Cause::Limit(LimitExceeded("array", most))))
+                Err(self.fail(Cause::Limit(LimitExceeded(Limit::Array, most))))
             }
             // Huge arrays cost more, which bounds the memory of a formula that holds several.
             size => {

@@ -79,11 +79,11 @@ impl<'a> Cx<'a> {
             ExprKind::Local { depth, .. } => Ok(self.scope.get(*depth)),
             ExprKind::Function(id) => Ok(Operand::Lambda(Lambda::of_function(*id))),
             ExprKind::Apply(parts) => self.apply(&parts[0], &parts[1..]),
-            ExprKind::Unreadable(cause) => {
-                if cause.ends_with(crate::syntax::OTHER_FILE) {
+            ExprKind::Unreadable(why) => {
+                if why.needs_another_file {
                     self.influenced_by(super::Influence::Outside);
                 }
-                Err(self.unsupported(cause.as_str()))
+                Err(self.unsupported(why.cause.clone()))
             }
             _ => Ok(Operand::Omitted),
         };

@@ -8,7 +8,7 @@ use super::{Cause, Engine, Operand};
 use crate::book::{Mode, Slot};
 use crate::syntax::{Area, Cell};
 use crate::value::format::Format;
-use crate::value::{Array, ErrorValue, Lang, LimitExceeded, Scalar};
+use crate::value::{Array, ErrorValue, Lang, Limit, LimitExceeded, Scalar};
 
 impl Engine {
     /// Calculates the formulas that may spill, until none of them moves another.
@@ -46,7 +46,7 @@ impl Engine {
             let (spilled, most) =
                 (self.spilled.saturating_sub(old.size()) + area.size(), self.settings.limits.cells);
             if spilled > most {
-                return self.fail(cell, Cause::Limit(LimitExceeded("cells", most)));
+                return self.fail(cell, Cause::Limit(LimitExceeded(Limit::Cells, most)));
             }
             self.spilled = spilled;
             self.book.sheet_mut(cell.sheet).release(cell);

@@ -66,8 +66,12 @@ pub fn find(name: &str, lang: Lang) -> Result<&'static Signature, Error> {
     let names = &FUNCTION_TABLE.names;
     let found = [lang, Lang::En, Lang::It].into_iter().find_map(|lang| names.find(name, lang));
     found.map(|found| found.1).ok_or_else(|| {
-        let hint = names.advice(name, lang).map(|advice| format!("; {advice}"));
-        Error::argument(unknown_function(name).0 + &hint.unwrap_or_default())
+        let (cause, advice) = (unknown_function(name).0, names.advice(name, lang));
+        let message = match advice.help {
+            Some(help) => crate::value::message!("{}; {}", "{}; {}", cause, help),
+            None => cause,
+        };
+        Error::argument(message).with_remedy(advice.remedy)
     })
 }
 

@@ -6,7 +6,7 @@ use crate::book::{Book, DataTable, Mode, Recogniser, Shape, Slot};
 use crate::error::{Error, Result};
 use crate::functions::FUNCTION_TABLE;
 use crate::syntax::{Area, Cell, NameResolver, SheetId, Source};
-use crate::value::{Lang, LimitExceeded, Limits, Scalar, format};
+use crate::value::{Lang, Limit, LimitExceeded, Limits, Scalar, format};
 
 /// A formula in Excel's English syntax, unless it could not be put into that.
 pub type Rebuilt = std::result::Result<String, Lost>;
@@ -15,7 +15,7 @@ pub type Rebuilt = std::result::Result<String, Lost>;
 pub struct Lost {
     /// What there is to show of it.
     pub text: String,
-    pub cause: String,
+    pub cause: crate::syntax::Unreadable,
 }
 
 impl From<&str> for Lost {
@@ -78,9 +78,9 @@ impl<'a> Draft<'a> {
         (self.cells, self.bytes) =
             (self.cells.saturating_add(cells), self.bytes.saturating_add(bytes));
         if self.cells > self.limits.cells {
-            Err(LimitExceeded("cells", self.limits.cells).into())
+            Err(LimitExceeded(Limit::Cells, self.limits.cells).into())
         } else if self.bytes > self.limits.bytes {
-            Err(LimitExceeded("bytes", self.limits.bytes).into())
+            Err(LimitExceeded(Limit::Bytes, self.limits.bytes).into())
         } else {
             Ok(())
         }
@@ -149,7 +149,7 @@ impl<'a> Draft<'a> {
         self.book.directory.define_all(&names.collect::<Vec<_>>(), self.limits);
         for (name, scope, formula) in &self.names {
             if let Err(Lost { cause, .. }) = formula {
-                let expr = Shape::unreadable("", cause, Mode::Array).expr;
+                let expr = Shape::unreadable("", cause.clone(), Mode::Array).expr;
                 self.book.directory.define(name, *scope, expr);
             }
         }
@@ -193,7 +193,7 @@ impl<'a> Draft<'a> {
             Source { resolver, lang: Lang::En, at, limits: self.limits, typed: false, r1c1: false };
         let shape = |text: Rebuilt, mode| match text {
             Ok(text) => Shape::read(&text, source, mode),
-            Err(lost) => Shape::unreadable(&lost.text, &lost.cause, mode),
+            Err(lost) => Shape::unreadable(&lost.text, lost.cause, mode),
         };
         let slot = match formula {
             Formula::Own(Ok(text)) => recogniser.shape(text.as_bytes(), source, sheet),

@@ -74,12 +74,14 @@ fn check_expansion(package: &Package, size: usize, limits: &Limits) -> Result<()
     if expanded <= (size as u128 * 100).max((limits.bytes / 16).into()) {
         return Ok(());
     }
-    let cause = format!(
+    let most = limits.bytes;
+    let cause = crate::value::message!(
         "the file expands over 100 times, to {expanded} bytes, and such a file may take only a 16th of \
-         the bytes limit of {} (raise it with --limit bytes=N)",
-        limits.bytes
+         the bytes limit of {most}",
+        "il file si espande più di 100 volte, fino a {expanded} byte, e un file così può occupare solo \
+         un sedicesimo del limite bytes di {most}",
     );
-    Err(Error::new(ErrorKind::Limit, cause))
+    Err(Error::new(ErrorKind::Limit, cause).with_remedy(crate::Remedy::RaiseLimit("bytes")))
 }
 
 fn of_zip(bytes: &[u8], limits: &Limits) -> Result<FileFormat> {

@@ -23,7 +23,7 @@ use crate::book::Book;
 use crate::calc::Settings;
 use crate::error::{Error, Result};
 use crate::syntax::Cell;
-use crate::value::{LimitExceeded, Message};
+use crate::value::{Limit, LimitExceeded, Message};
 
 /// What reading a file found, apart from its book.
 #[derive(Clone, Debug, Default)]
@@ -65,7 +65,7 @@ pub fn load(path: &Path, most_bytes: u64) -> Result<Vec<u8>> {
         file.take(most_bytes.saturating_add(1)).read_to_end(&mut bytes).map_err(Error::file)?;
     }
     if size.max(bytes.len() as u64) > most_bytes {
-        Err(LimitExceeded("bytes", most_bytes).into())
+        Err(LimitExceeded(Limit::Bytes, most_bytes).into())
     } else {
         Ok(bytes)
     }

@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::files::binary::bytes::cell;
 use crate::files::draft::{Draft, damaged};
 use crate::syntax::{NameResolver, SheetId};
-use crate::value::{ErrorValue, Lang, LimitExceeded, Limits, Scalar};
+use crate::value::{ErrorValue, Lang, Limit, LimitExceeded, Limits, Scalar};
 
 /// calamine holds an .xls or .ods sheet as a full rectangle, in which each place, even an empty
 /// one, takes the memory of so many cells.
@@ -47,7 +47,7 @@ fn open_xls<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Xls<Cursor<&'a [u8]>
     let mut options = XlsOptions::default();
     options.max_cells = usize::try_from(limits.cells / CELLS_PER_PLACE).unwrap_or(usize::MAX);
     Xls::new_with_options(Cursor::new(bytes), options).map_err(|error| match error {
-        XlsError::CellLimitExceeded { .. } => LimitExceeded("cells", limits.cells).into(),
+        XlsError::CellLimitExceeded { .. } => LimitExceeded(Limit::Cells, limits.cells).into(),
         error => unreadable(error),
     })
 }

@@ -28,7 +28,7 @@ mod prelude {
         Cx, Grid, Lambda, Lazy, Operand, OrBlank, Rest, Whole, functions,
     };
     pub(super) use crate::syntax::Area;
-    pub(super) use crate::value::{Array, ErrorValue, Res, Scalar, Text};
+    pub(super) use crate::value::{Array, ErrorValue, Res, Scalar, Text, message};
 
     /// `#NUM!` unless the arguments are in the function's domain.
     pub(super) fn domain(holds: bool) -> Res<()> {

@@ -127,6 +127,14 @@ impl Area {
     }
 }
 
+/// The number, from 1, of the column whose name is these ASCII letters in any case: `AB` is 28.
+/// No letters are 0. It may be past the last column.
+#[inline(always)]
+pub fn column_number(letters: &[u8]) -> u32 {
+    letters.iter().fold(0, |number, letter| number.min(1 << 20) * 26 + u32::from(letter & 31))
+}
+
+/// The letters of the column with this index.
 pub fn column_name(col: u16) -> String {
     let before = if col < 26 { String::new() } else { column_name(col / 26 - 1) };
     format!("{before}{}", char::from(b'A' + (col % 26) as u8))

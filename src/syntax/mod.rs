@@ -1,6 +1,8 @@
 //! Formulas as text and as trees, in both languages.
 
 mod address;
+mod call;
+mod constant;
 mod parse;
 mod print;
 mod reference;
@@ -8,12 +10,15 @@ mod signature;
 mod token;
 mod tree;
 
-pub use address::{Area, Cell, MAX_COLS, MAX_ROWS, SheetId, column_name};
+pub use address::{Area, Cell, MAX_COLS, MAX_ROWS, SheetId, column_name, column_number};
 pub use parse::{Source, SyntaxError, parse};
 pub use print::{Printer, quote_sheet};
-pub use reference::OTHER_FILE;
-pub use signature::{FunctionNames, Need, Param, Returns, Signature, Takes, unknown_function};
-pub use tree::{Call, Expr, ExprKind, Form, Name, Op, Ref, Sheets, Span, Table, TableRef, Unary};
+pub use signature::{
+    Advice, FunctionNames, Need, Param, Returns, Signature, Takes, unknown_function,
+};
+pub use tree::{
+    Call, Expr, ExprKind, Form, Name, Op, Ref, Sheets, Span, Table, TableRef, Unary, Unreadable,
+};
 
 /// The names that a workbook gives a formula to use.
 pub trait NameResolver {

@@ -18,8 +18,8 @@
 use std::sync::Arc;
 
 use super::token::{self, MINUS, Parsed};
-use super::{Call, Cell, Expr, ExprKind, NameResolver, Op, Signature, Span, Unary};
-use crate::value::{Array, Lang, LimitExceeded, Limits, Scalar, Text, typed};
+use super::{Cell, Expr, ExprKind, NameResolver, Op, Span, Unary};
+use crate::value::{Lang, Limit, LimitExceeded, Limits, Message, Remedy, Scalar, Text, message};
 
 /// Where a formula comes from.
 #[derive(Clone, Copy)]
@@ -36,8 +36,11 @@ pub struct Source<'a> {
 #[derive(Clone, Debug, PartialEq)]
 pub struct SyntaxError {
     pub span: Span,
-    pub message: String,
-    pub help: Option<String>,
+    pub message: Message,
+    pub help: Option<Message>,
+    pub remedy: Option<Remedy>,
+    /// The formula may be right, but it refers to a file whose values are not at hand.
+    pub needs_another_file: bool,
 }
 
 pub(super) type Attempt<T> = Result<T, Box<SyntaxError>>;
@@ -45,10 +48,13 @@ pub(super) type Attempt<T> = Result<T, Box<SyntaxError>>;
 pub fn parse(text: &str, source: Source) -> Attempt<Expr> {
     let read = |source| Parser { text, rest: text, source, depth: 0, locals: Vec::new() }.formula();
     read(source).map_err(|mut error| {
-        let (lang, name, flag) =
-            source.lang.pick((Lang::It, "Italian", "it"), (Lang::En, "English", "en"));
+        let lang = source.lang.other();
         if source.typed && read(Source { lang, ..source }).is_ok() {
-            error.help = Some(format!("the formula is in {name}: use --lang {flag}"));
+            let help = match lang {
+                Lang::En => message!("the formula is in English", "la formula è in inglese"),
+                Lang::It => message!("the formula is in Italian", "la formula è in italiano"),
+            };
+            (error.help, error.remedy) = (Some(help), Some(Remedy::Lang(lang)));
         }
         error
     })
@@ -76,7 +82,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The next character that is not a space, and the text from it on.
-    fn peek(&self) -> (Option<char>, &'a str) {
+    pub fn peek(&self) -> (Option<char>, &'a str) {
         if let Some(&next @ b'!'..=b'~') = self.rest.as_bytes().first() {
             return (Some(next.into()), self.rest);
         }
@@ -100,35 +106,56 @@ impl<'a> Parser<'a> {
     }
 
     /// A fault in the text from `start` up to here.
-    pub fn fault<T>(&self, start: u32, message: impl ToString) -> Attempt<T> {
+    pub fn error(&self, start: u32, message: Message) -> SyntaxError {
         let span = Span { start, end: self.place() };
-        Err(Box::new(SyntaxError { span, message: message.to_string(), help: None }))
+        SyntaxError { span, message, help: None, remedy: None, needs_another_file: false }
     }
 
-    pub fn expected<T>(&mut self, what: &str) -> Attempt<T> {
+    pub fn fault<T>(&self, start: u32, message: Message) -> Attempt<T> {
+        Err(Box::new(self.error(start, message)))
+    }
+
+    fn over_limit<T>(&self, start: u32, exceeded: LimitExceeded) -> Attempt<T> {
+        let remedy = Some(Remedy::RaiseLimit(exceeded.0.name()));
+        Err(Box::new(SyntaxError { remedy, ..self.error(start, exceeded.into()) }))
+    }
+
+    pub fn expected<T>(&mut self, what: Message) -> Attempt<T> {
         let Some(next) = self.skip_spaces() else {
-            return self.fault(self.place(), format!("expected {what}, but the formula ends"));
+            let ends = message!(
+                "expected {}, but the formula ends",
+                "ci vuole {}, ma la formula finisce",
+                what
+            );
+            return self.fault(self.place(), ends);
         };
         let start = self.place();
         if self.take(token::word).is_none() {
             self.eat(next);
         }
         let found = &self.text[start as usize..self.place() as usize];
-        self.fault(start, format!("expected {what}, found `{found}`"))
+        self.fault(
+            start,
+            message!("expected {}, found `{found}`", "ci vuole {}, ma c'è `{found}`", what),
+        )
     }
 
     fn formula(&mut self) -> Attempt<Expr> {
         let longest = self.source.limits.formula_length.min(u32::MAX.into());
         if self.text.len() as u64 > longest && self.text.chars().count() as u64 > longest {
-            return self.fault(0, LimitExceeded("formula_length", longest));
+            return self.over_limit(0, LimitExceeded(Limit::FormulaLength, longest));
         }
         let braces = self.peek().1.starts_with("{=") && self.eat('{');
         self.eat('=');
         let expr = self.union()?;
         if braces && !self.eat('}') {
-            return self.expected("`}`");
+            return self.expected("`}`".into());
         }
-        if self.skip_spaces().is_some() { self.expected("an operator") } else { Ok(expr) }
+        if self.skip_spaces().is_some() {
+            self.expected(message!("an operator", "un operatore"))
+        } else {
+            Ok(expr)
+        }
     }
 
     /// Counts one more level of brackets or signs. The count bounds every later walk of the tree.
@@ -136,7 +163,7 @@ impl<'a> Parser<'a> {
         self.depth += 1;
         let deepest = self.source.limits.nesting.min(500);
         if self.depth > deepest {
-            self.fault(self.place(), LimitExceeded("nesting", deepest))
+            self.over_limit(self.place(), LimitExceeded(Limit::Nesting, deepest))
         } else {
             Ok(())
         }
@@ -159,7 +186,11 @@ impl<'a> Parser<'a> {
         if op.joins_references()
             && !rest.iter().map(|link| &link.1).chain([&first]).all(may_be_reference)
         {
-            return self.fault(span.start, "only references can be joined like this");
+            let cause = message!(
+                "only references can be joined like this",
+                "solo i riferimenti si possono unire così"
+            );
+            return self.fault(span.start, cause);
         }
         Ok(Expr { span, kind: ExprKind::Chain(Box::new(first), rest.into()) })
     }
@@ -171,7 +202,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Operators that bind tighter than `floor`. Each takes all that is on its left.
-    fn infix(&mut self, floor: u8) -> Attempt<Expr> {
+    pub fn infix(&mut self, floor: u8) -> Attempt<Expr> {
         let depth = self.depth;
         let first = if depth < 16 {
             self.signed()
@@ -249,7 +280,7 @@ impl<'a> Parser<'a> {
         let kind = if next == Some('(') && self.eat('(') {
             let inner = self.union()?;
             if !self.eat(')') {
-                return self.expected("`)`");
+                return self.expected("`)`".into());
             }
             ExprKind::Brackets(Box::new(inner))
         } else if next == Some('{') && self.eat('{') {
@@ -260,134 +291,6 @@ impl<'a> Parser<'a> {
             ExprKind::Value(self.constant()?)
         };
         Ok(self.node(start, kind))
-    }
-
-    fn constant(&mut self) -> Attempt<Scalar> {
-        let (lang, start) = (self.source.lang, self.place());
-        if let Some(n) = self.take(|i| token::number(i, lang)) {
-            // Excel keeps 15 digits of what is typed.
-            let digits = &self.text[start as usize..self.place() as usize];
-            let cut = (self.source.typed && digits.len() > 15).then(|| typed::amount(digits, lang));
-            let n = cut.flatten().unwrap_or(n);
-            return if n.is_finite() {
-                Ok(n.into())
-            } else {
-                self.fault(start, "the number is too large")
-            };
-        }
-        if self.rest.starts_with(['"', '“', '”', '„']) {
-            let text = self.take(token::string);
-            self.rest = if text.is_some() { self.rest } else { "" };
-            return text.map_or_else(
-                || self.fault(start, "the text has no closing quote"),
-                |t| Ok(t.into()),
-            );
-        }
-        let letters = self.rest.find(|c: char| !c.is_alphabetic()).unwrap_or(self.rest.len());
-        if let Some(boolean) = lang.read_bool(&self.rest[..letters]) {
-            self.rest = &self.rest[letters..];
-            return Ok(boolean.into());
-        }
-        self.take(|i| token::error(i, lang))
-            .map_or_else(|| self.expected("a value"), |e| Ok(e.into()))
-    }
-
-    fn array(&mut self) -> Attempt<Array> {
-        let (start, mut values, mut cols) = (self.place() - 1, Vec::new(), None);
-        let between_columns = self.source.lang.pick(",", "\\.");
-        for row in 1.. {
-            loop {
-                let negative = MINUS.chars().any(|c| self.eat(c)) || self.eat('+') && self.eat('-');
-                self.skip_spaces();
-                values.push(match self.constant()? {
-                    Scalar::Number(n) if negative => (-n).into(),
-                    _ if negative => return self.fault(start, "only a number can have a sign"),
-                    value => value,
-                });
-                if !between_columns.chars().any(|c| self.eat(c)) {
-                    break;
-                }
-            }
-            if values.len() != row * *cols.get_or_insert(values.len()) {
-                return self.fault(start, "the rows of an array must be equally long");
-            } else if self.eat('}') {
-                break;
-            } else if !self.eat(';') {
-                return self.expected("`}`");
-            }
-        }
-        Ok(Array::new(cols.unwrap_or(1), values))
-    }
-
-    pub fn call(
-        &mut self,
-        start: u32,
-        id: u16,
-        signature: &'static Signature,
-    ) -> Attempt<ExprKind> {
-        let args = self.arguments(Some(signature.name))?;
-        let binders = args.iter().filter(|arg| matches!(arg.kind, ExprKind::Binder { .. })).count();
-        let named = match signature.name {
-            "LET" => args.len() == 2 * binders + 1 && binders > 0,
-            "LAMBDA" => args.len() == binders + 1,
-            _ => true,
-        };
-        if !named || !signature.accepts(args.len()) {
-            let (lang, count) = (self.source.lang, args.len());
-            let plural = if count == 1 { "" } else { "s" };
-            let these =
-                if named { format!("{count} argument{plural}") } else { "these arguments".into() };
-            let message = format!("{} does not take {these}", signature.name_in(lang));
-            let help = format!("write {}", signature.usage(lang));
-            return self
-                .fault(start, message)
-                .map_err(|e| Box::new(SyntaxError { help: Some(help), ..*e }));
-        }
-        Ok(ExprKind::Call(Call { id, signature, args: args.into() }))
-    }
-
-    pub fn arguments(&mut self, function: Option<&str>) -> Attempt<Vec<Expr>> {
-        let (mark, scope, mut args) = (self.source.lang.list_mark(), self.locals.len(), Vec::new());
-        self.eat('(');
-        let mut more = !self.eat(')');
-        while more {
-            let is_let = function == Some("LET");
-            let may_bind = function == Some("LAMBDA") || is_let && args.len() % 2 == 0;
-            let (next, start) = (self.skip_spaces(), self.place());
-            args.push(match may_bind.then(|| self.binder()).flatten() {
-                Some(binder) => self.node(start, binder),
-                None if next == Some(mark) || next == Some(')') => {
-                    self.node(start, ExprKind::Omitted)
-                }
-                None => self.infix(0)?,
-            });
-            // A LET name is in scope only after its value.
-            let bound = args.len().checked_sub(1 + usize::from(is_let)).map(|i| &args[i].kind);
-            if let Some(ExprKind::Binder { name, .. }) = bound {
-                self.locals.push(name.clone());
-            }
-            more = self.eat(mark);
-            if !more && !self.eat(')') {
-                return self.expected(&format!("`{mark}` or `)`"));
-            }
-        }
-        self.locals.truncate(scope);
-        Ok(args)
-    }
-
-    /// A lone name with another argument after it.
-    fn binder(&mut self) -> Option<ExprKind> {
-        let before = self.rest;
-        let bracket = self.eat('[');
-        let is_cell = token::reference(self.rest, self.source.at, false).is_ok();
-        let name = self.take(token::word).filter(|_| !is_cell && (!bracket || self.eat(']')));
-        let Some(name) = name.filter(|_| self.peek().0 == Some(self.source.lang.list_mark()))
-        else {
-            self.rest = before;
-            return None;
-        };
-        let optional = bracket || name.starts_with("_xlop.");
-        Some(ExprKind::Binder { name: super::reference::bare(name).into(), optional })
     }
 }
 

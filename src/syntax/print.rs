@@ -148,7 +148,9 @@ impl Printer<'_> {
             format!("[{}]", self.lang.pick(TableRef::ITEMS[i].0, TableRef::ITEMS[i].1))
         };
         let mut parts: Vec<_> = table.items.iter().map(item).collect();
-        parts.extend((!columns.is_empty()).then(|| columns.clone()));
+        if !columns.is_empty() {
+            parts.push(columns.clone());
+        }
         let inside = parts.join(self.operator(Op::Union));
         match table.items.len() + table.columns.len() {
             0 if self.stored.is_none() => table.table.clone(),

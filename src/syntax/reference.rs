@@ -1,11 +1,11 @@
 //! The parts of a formula that name something: cells, sheets, tables, names and functions.
 
 use super::parse::{Attempt, Parser};
-use super::{Area, Call, Expr, ExprKind, Name, Sheets, SyntaxError, Table, TableRef, Unary, token};
-use crate::value::{ErrorValue, text};
-
-/// How the message ends for a reference to a file whose values are not at hand.
-pub const OTHER_FILE: &str = "is in another file";
+use super::{
+    Advice, Area, Call, Expr, ExprKind, Name, Sheets, SyntaxError, Table, TableRef, Unary,
+    Unreadable, token,
+};
+use crate::value::{ErrorValue, message, suggest, text};
 
 /// A name without the prefixes that files put before newer functions and parameters.
 pub fn bare(name: &str) -> &str {
@@ -47,7 +47,10 @@ impl Parser<'_> {
             (None, Sheets::One(sheet)) => self.word(start, Some(sheet))?,
             (None, _) => self.word(start, None)?,
         };
-        kind.map_or_else(|| self.expected("a cell or a name"), |kind| Ok(Some(kind)))
+        kind.map_or_else(
+            || self.expected(message!("a cell or a name", "una cella o un nome")),
+            |kind| Ok(Some(kind)),
+        )
     }
 
     fn sheets(&self, start: u32, name: &str) -> Attempt<Sheets> {
@@ -57,8 +60,14 @@ impl Parser<'_> {
         match find(name).map(Sheets::One).or_else(span) {
             Some(sheets) => Ok(sheets),
             None if name.is_empty() || name == "[0]" => Ok(Sheets::Own),
-            None if name.contains('[') => self.fault(start, format!("{name} {OTHER_FILE}")),
-            None => self.fault(start, format!("there is no sheet named {name}")),
+            None if name.contains('[') => {
+                let error = self.error(start, Unreadable::in_another_file(name).cause);
+                Err(Box::new(SyntaxError { needs_another_file: true, ..error }))
+            }
+            None => self.fault(
+                start,
+                message!("there is no sheet named {name}", "non c'è un foglio di nome {name}"),
+            ),
         }
     }
 
@@ -133,12 +142,14 @@ impl Parser<'_> {
             if !self.source.typed {
                 return Ok(None);
             }
-            let help = self.source.resolver.functions().advice(word, self.source.lang);
-            let fault = self.fault(start, super::unknown_function(word).0);
-            return fault.map_err(|error| Box::new(SyntaxError { help, ..*error }));
+            let Advice { help, remedy } =
+                self.source.resolver.functions().advice(word, self.source.lang);
+            let error = self.error(start, super::unknown_function(word).0);
+            return Err(Box::new(SyntaxError { help, remedy, ..error }));
         };
         let Ok([inner]) = <[Expr; 1]>::try_from(self.arguments(None)?) else {
-            return self.fault(start, format!("{word} takes one argument"));
+            return self
+                .fault(start, message!("{word} takes one argument", "{word} vuole un argomento"));
         };
         Ok(match which {
             3 => Some(ExprKind::Unary(Unary::Single, Box::new(inner))),
@@ -151,7 +162,9 @@ impl Parser<'_> {
     fn table(&mut self, start: u32, name: Option<&str>) -> Attempt<ExprKind> {
         let (mut items, mut columns) = (Vec::new(), Vec::new());
         if self.rest.starts_with('[') && self.eat('[') {
-            items.extend(self.eat('@').then_some(TableRef::THIS_ROW));
+            if self.eat('@') {
+                items.push(TableRef::THIS_ROW);
+            }
             let (list, mark) = (self.eat('['), self.source.lang.list_mark());
             loop {
                 let (special, lang) = (self.rest.starts_with('#'), self.source.lang);
@@ -160,26 +173,42 @@ impl Parser<'_> {
                     |&(en, it): &(&str, &str)| label.trim().eq_ignore_ascii_case(lang.pick(en, it));
                 match TableRef::ITEMS.iter().position(named).filter(|_| special) {
                     Some(item) => items.push(item),
-                    None => columns.extend(Some(label).filter(|label| !label.is_empty())),
+                    None if label.is_empty() => {}
+                    None => columns.push(label),
                 }
                 if !(list && self.eat(']') && (self.eat(mark) || self.eat(':')) && self.eat('[')) {
                     break;
                 }
             }
             if !self.eat(']') {
-                return self.expected("`]`");
+                return self.expected("`]`".into());
             }
         }
         let Some(table) = self.source.resolver.table(name, self.source.at) else {
-            let which = name.map_or("here".into(), |name| format!("named {name}"));
-            return self.fault(start, format!("there is no table {which}"));
+            let cause = match name {
+                Some(name) => {
+                    message!("there is no table named {name}", "non c'è una tabella di nome {name}")
+                }
+                None => message!("there is no table here", "qui non c'è una tabella"),
+            };
+            return self.fault(start, cause);
         };
         let mut places = Vec::new();
         for column in &columns {
             let find = |name: &str| table.columns.iter().position(|c| text::equal(c, name));
             match find(column).or_else(|| find(column.trim())).filter(|&c| c < table.area.cols()) {
                 Some(place) => places.push(place),
-                None => return self.fault(start, format!("{} has no column {column}", table.name)),
+                None => {
+                    let name = &table.name;
+                    let cause = message!(
+                        "{name} has no column {column}",
+                        "{name} non ha la colonna {column}"
+                    );
+                    // A file's formulas are many, and nobody reads advice on them.
+                    let known = table.columns.iter().filter(|_| self.source.typed);
+                    let help = suggest::did_you_mean(column, known.map(|known| &**known));
+                    return Err(Box::new(SyntaxError { help, ..self.error(start, cause) }));
+                }
             }
         }
         let area = table_area(table, &items, &places);

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::value::Lang;
+use crate::value::{Lang, Message, Remedy, message, suggest};
 
 /// How an argument is evaluated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,34 +99,44 @@ impl Signature {
     }
 }
 
-/// Excel's functions that foglio leaves out, by what they need.
-const LEFT_OUT: [(&str, &str); 4] = [
+/// Excel's functions that foglio leaves out, by what they need, in English and in Italian.
+const LEFT_OUT: [([&str; 2], &str); 4] = [
     (
-        "a network",
+        ["a network", "una rete"],
         "WEBSERVICE RTD STOCKHISTORY TRANSLATE DETECTLANGUAGE COPILOT PY FIELDVALUE IMPORTTEXT IMPORTCSV",
     ),
     (
-        "a cube",
+        ["a cube", "un cubo"],
         "CUBEKPIMEMBER CUBEMEMBER CUBEMEMBERPROPERTY CUBERANKEDMEMBER CUBESET CUBESETCOUNT CUBEVALUE",
     ),
-    ("a pivot cache", "GETPIVOTDATA"),
-    ("a screen", "IMAGE"),
+    (["a pivot cache", "una tabella pivot"], "GETPIVOTDATA"),
+    (["a screen", "uno schermo"], "IMAGE"),
 ];
 
 /// Why a call of `name`, which is no function of foglio's, cannot be calculated; and whether
 /// that is for want of something outside the workbook, such as a macro.
-pub fn unknown_function(name: &str) -> (String, bool) {
+pub fn unknown_function(name: &str) -> (Message, bool) {
     let bare = super::reference::bare(name);
-    match LEFT_OUT.iter().find(|group| group.1.split(' ').any(|f| f.eq_ignore_ascii_case(bare))) {
-        Some((need, _)) => (format!("{bare} needs {need}, so foglio leaves it out"), true),
-        None if ["FORECAST.ETS", "PREVISIONE.ETS"]
-            .iter()
-            .any(|ets| bare.to_uppercase().starts_with(ets)) =>
-        {
-            (format!("foglio lacks {bare}, whose method Excel does not document"), false)
-        }
-        None => (format!("unknown function {bare}"), !name.starts_with("_xlfn.")),
+    let upper = bare.to_uppercase();
+    let left_out = LEFT_OUT.iter().find(|(_, names)| names.split(' ').any(|known| known == upper));
+    if let Some(([english, italian], _)) = left_out {
+        let cause = message!(
+            "{bare} needs {english}, so foglio leaves it out",
+            "{bare} richiede {italian}, perciò foglio non la calcola",
+        );
+        return (cause, true);
     }
+    if upper.starts_with("FORECAST.ETS") || upper.starts_with("PREVISIONE.ETS") {
+        let cause = message!(
+            "foglio lacks {bare}, whose method Excel does not document",
+            "a foglio manca {bare}, di cui Excel non documenta il metodo",
+        );
+        return (cause, false);
+    }
+    (
+        message!("unknown function {bare}", "funzione sconosciuta {bare}"),
+        !name.starts_with("_xlfn."),
+    )
 }
 
 /// The functions by name. A function's id is its place in `signatures`.
@@ -150,24 +160,20 @@ impl FunctionNames {
     }
 
     /// What to write in place of a name that is no function's in `lang`.
-    pub fn advice(&self, name: &str, lang: Lang) -> Option<String> {
-        let (other, flag) = lang.pick((Lang::It, "it"), (Lang::En, "en"));
-        let translate = |(_, function): (_, &Signature)| {
-            format!("write {}, or use --lang {flag}", function.name_in(lang))
+    pub fn advice(&self, name: &str, lang: Lang) -> Advice {
+        let Some((_, function)) = self.find(name, lang.other()) else {
+            let known = self.signatures.iter().map(|function| function.name_in(lang));
+            return Advice { help: suggest::did_you_mean(name, known), remedy: None };
         };
-        let guess = || self.nearest(name, lang).map(|nearest| format!("did you mean {nearest}?"));
-        self.find(name, other).map(translate).or_else(guess)
+        let own = function.name_in(lang);
+        let help = Some(message!("write {own}", "scrivi {own}"));
+        Advice { help, remedy: Some(Remedy::PartlyLang(lang.other())) }
     }
+}
 
-    /// The name that a misspelt one most likely stands for.
-    fn nearest(&self, name: &str, lang: Lang) -> Option<&'static str> {
-        let name = name.to_uppercase();
-        let distance = |known: &str| {
-            let unlikeness = (1.0 - strsim::jaro_winkler(&name, known)) * 1e3;
-            (strsim::osa_distance(&name, known), unlikeness as u32)
-        };
-        let nearest =
-            self.signatures.iter().map(|s| s.name_in(lang)).min_by_key(|n| distance(n))?;
-        (distance(nearest).0 <= name.len().div_ceil(3).min(4)).then_some(nearest)
-    }
+/// What can be done about the name of an unknown function.
+pub struct Advice {
+    pub help: Option<Message>,
+    /// The other language, if the name belongs to it.
+    pub remedy: Option<Remedy>,
 }

@@ -9,7 +9,7 @@ use nom::multi::fold_many0;
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
-use super::{Cell, Form, MAX_COLS, MAX_ROWS, Op, Ref, Sheets};
+use super::{Cell, Form, MAX_COLS, MAX_ROWS, Op, Ref, Sheets, column_number};
 use crate::value::{ErrorValue, Lang};
 
 pub type Parsed<'t, T> = IResult<&'t str, T, ()>;
@@ -126,10 +126,8 @@ fn row(input: &str) -> Parsed<'_, Coordinate> {
 
 fn column(input: &str) -> Parsed<'_, Coordinate> {
     let letters = take_while_m_n(1, 3, |c: char| c.is_ascii_alphabetic());
-    let index = |letters: &str| {
-        Some(letters.bytes().fold(0, |n, b| n * 26 + u32::from(b & 31)) - 1)
-            .filter(|&c| c < MAX_COLS)
-    };
+    let index =
+        |letters: &str| Some(column_number(letters.as_bytes()) - 1).filter(|&c| c < MAX_COLS);
     (moves, map_opt(letters, index)).map(|(moves, col)| (col, moves)).parse(input)
 }
 

@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use super::{Area, Cell, MAX_COLS, MAX_ROWS, SheetId, Signature};
-use crate::value::{Array, Scalar, Text};
+use crate::value::{Array, Message, Scalar, Text, message};
 
 /// A stretch of a formula's text, in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -65,8 +65,30 @@ pub enum ExprKind {
     Function(u16),
     /// A call of a `LAMBDA`, which comes before its arguments.
     Apply(Box<[Expr]>),
-    /// A file's formula that could not be read, and why.
-    Unreadable(Text),
+    /// A file's formula that could not be read.
+    Unreadable(Arc<Unreadable>),
+}
+
+/// Why a file's formula could not be read.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Unreadable {
+    pub cause: Message,
+    /// The formula may be right, but it refers to a file whose values are not at hand.
+    pub needs_another_file: bool,
+}
+
+impl Unreadable {
+    /// For a reference to `name`, which is another file or a sheet of one.
+    pub fn in_another_file(name: &str) -> Self {
+        let cause = message!("{name} is in another file", "{name} è in un altro file");
+        Self { cause, needs_another_file: true }
+    }
+}
+
+impl<T: Into<Message>> From<T> for Unreadable {
+    fn from(cause: T) -> Self {
+        Self { cause: cause.into(), needs_another_file: false }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,5 +1,7 @@
 //! How much foglio does before it refuses.
 
+use super::{Message, message};
+
 /// The bounds that turn a hostile or mistaken input into a message instead of a hang.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -41,13 +43,40 @@ impl Default for Limits {
     }
 }
 
-/// A limit that was passed: the name of its field in [`Limits`], and its value.
+/// One of the [`Limits`] whose passing stops the work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct LimitExceeded(pub &'static str, pub u64);
+pub enum Limit {
+    Bytes,
+    Cells,
+    FormulaLength,
+    Nesting,
+    Array,
+    Depth,
+    Work,
+}
 
-impl std::fmt::Display for LimitExceeded {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let Self(name, value) = self;
-        write!(f, "the {name} limit of {value} is passed (raise it with --limit {name}=N)")
+impl Limit {
+    /// The name of its field in [`Limits`].
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Bytes => "bytes",
+            Self::Cells => "cells",
+            Self::FormulaLength => "formula_length",
+            Self::Nesting => "nesting",
+            Self::Array => "array",
+            Self::Depth => "depth",
+            Self::Work => "work",
+        }
+    }
+}
+
+/// A limit that was passed, and its value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LimitExceeded(pub Limit, pub u64);
+
+impl From<LimitExceeded> for Message {
+    fn from(LimitExceeded(limit, value): LimitExceeded) -> Self {
+        let name = limit.name();
+        message!("the {name} limit of {value} is passed", "il limite {name} di {value} è superato")
     }
 }

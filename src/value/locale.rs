@@ -21,6 +21,11 @@ impl Lang {
         }
     }
 
+    /// The language that this one is not.
+    pub(crate) fn other(self) -> Self {
+        self.pick(Self::It, Self::En)
+    }
+
     pub(crate) fn decimal_mark(self) -> char {
         self.pick('.', ',')
     }

@@ -9,6 +9,7 @@ mod locale;
 mod message;
 pub mod number;
 mod remedy;
+pub mod suggest;
 pub mod text;
 pub mod typed;
 
@@ -16,7 +17,7 @@ use std::cmp::Ordering;
 
 pub use array::Array;
 pub use error::{ErrorValue, Res};
-pub use limits::{LimitExceeded, Limits};
+pub use limits::{Limit, LimitExceeded, Limits};
 pub use locale::{Conventions, Lang};
 pub use message::Message;
 pub(crate) use message::message;

@@ -24,7 +24,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::files;
 use crate::functions::FUNCTION_TABLE;
 use crate::syntax::{Area, Cell, Expr, ExprKind, NameResolver, SheetId, Source, parse};
-use crate::value::{Lang, LimitExceeded, Message};
+use crate::value::{Lang, Limit, LimitExceeded, Message};
 
 /// A workbook that calculates on demand.
 ///
@@ -213,18 +213,16 @@ impl Workbook {
     }
 
     fn not_a_range(&self, reference: &str) -> Error {
-        let distance =
-            |name: &&String| strsim::osa_distance(&name.to_lowercase(), &reference.to_lowercase());
-        let names = self.book().directory.names.iter().map(|defined| &defined.name);
-        let nearest = names.min_by_key(distance).filter(|name| (1..=3).contains(&distance(name)));
-        let hint = nearest.map(|name| format!("; did you mean {name}?")).unwrap_or_default();
+        let names = self.book().directory.names.iter().map(|defined| defined.name.as_str());
+        let nearest = crate::value::suggest::did_you_mean(reference, names);
+        let hint = nearest.map(|hint| format!("; {}", hint.in_lang(Lang::En))).unwrap_or_default();
         Error::argument(format!("{reference} is not a cell, a range or the name of one{hint}"))
     }
 
     pub(crate) fn check_size(&self, area: Area) -> Result<()> {
         let most = self.engine.settings().limits.array;
         if area.size() > most {
-            Err(Error::from(LimitExceeded("array", most)).about(self.address(area)))
+            Err(Error::from(LimitExceeded(Limit::Array, most)).about(self.address(area)))
         } else {
             Ok(())
         }

@@ -15,7 +15,7 @@ use crate::calc::Settings;
 use crate::error::{Error, Result};
 use crate::functions::FUNCTION_TABLE;
 use crate::syntax::{Cell, MAX_COLS, MAX_ROWS, Source, parse};
-use crate::value::{Conventions, ErrorValue, Lang, LimitExceeded, Scalar};
+use crate::value::{Conventions, ErrorValue, Lang, Limit, LimitExceeded, Scalar};
 use locale_guess::LocaleGuess;
 use split::{Field, Quoting, fields};
 
@@ -45,7 +45,7 @@ pub fn read(
     settings: &Settings,
 ) -> Result<(Book, Option<String>)> {
     if bytes.len() as u64 > settings.limits.bytes {
-        return Err(LimitExceeded("bytes", settings.limits.bytes).into());
+        return Err(LimitExceeded(Limit::Bytes, settings.limits.bytes).into());
     }
     let text = text::decode(bytes)?;
     // DOS programs end a file with Ctrl-Z.
@@ -146,7 +146,7 @@ impl<'a> Reader<'a> {
         // A gap in a column takes memory too.
         self.cells += 1 + u64::from(cell.row.abs_diff(column.end()).min(16) / 4);
         if self.cells > self.settings.limits.cells {
-            return Err(LimitExceeded("cells", self.settings.limits.cells).into());
+            return Err(LimitExceeded(Limit::Cells, self.settings.limits.cells).into());
         }
         column.set(cell.row, value, slot);
         format.into_iter().for_each(|format| column.set_format(cell.row, format as u16));

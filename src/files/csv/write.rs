@@ -6,16 +6,15 @@ use crate::calc::Settings;
 use crate::error::{Error, Result};
 use crate::syntax::{Area, Cell, SheetId};
 use crate::value::format::Format;
-use crate::value::{Conventions, Lang, LimitExceeded, Scalar};
+use crate::value::{Conventions, Lang, Limit, LimitExceeded, Scalar};
 
 /// The cells from A1 to the last filled one, so that each keeps its place.
 pub fn write(book: &Book, sheet: SheetId, delimiter: u8, settings: &Settings) -> Result<Vec<u8>> {
     let Some(used) = book.sheet(sheet).used(sheet) else { return Ok(b"\n".into()) };
     let (area, limits) = (Area::from(Cell::a1(sheet)).around(used), settings.limits);
     if area.size() > limits.cells {
-        return Err(
-            Error::from(LimitExceeded("cells", limits.cells)).about(book.directory.address(area))
-        );
+        return Err(Error::from(LimitExceeded(Limit::Cells, limits.cells))
+            .about(book.directory.address(area)));
     }
     let mut out = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new());
     let (fields, mut field) = (Fields::new(book, settings.lang), String::new());
@@ -27,7 +26,7 @@ pub fn write(book: &Book, sheet: SheetId, delimiter: u8, settings: &Settings) ->
             out.write_record(None::<&[u8]>).map_err(Error::file)?;
         }
         if out.get_ref().len() as u64 > limits.bytes {
-            return Err(LimitExceeded("bytes", limits.bytes).into());
+            return Err(LimitExceeded(Limit::Bytes, limits.bytes).into());
         }
     }
     out.into_inner().map_err(Error::file)

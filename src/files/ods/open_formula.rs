@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::files::draft::{Lost, Rebuilt};
 use crate::files::xlsx::cells::address;
-use crate::syntax::{Cell, MAX_COLS, MAX_ROWS, OTHER_FILE, column_name, quote_sheet};
+use crate::syntax::{Cell, MAX_COLS, MAX_ROWS, Unreadable, column_name, quote_sheet};
 use crate::value::{ErrorValue, Lang, text};
 
 /// The functions that match text by a workbook's own rules.
@@ -85,11 +85,11 @@ fn moved(place: &str, base: Cell) -> Option<String> {
 }
 
 /// What stands in square brackets, such as `$'My sheet'.$A$1:.B2`.
-fn reference(inside: &str, base: Cell) -> Result<String, String> {
+fn reference(inside: &str, base: Cell) -> Result<String, Unreadable> {
     if inside.contains("#REF!") {
         return Ok("#REF!".into());
     } else if let Some((file, _)) = split(inside, '#') {
-        return Err(format!("{file} {OTHER_FILE}"));
+        return Err(Unreadable::in_another_file(file));
     }
     let corner = |corner: &str| {
         let (sheet, place) = corner.rsplit_once('.')?;
@@ -107,7 +107,7 @@ fn reference(inside: &str, base: Cell) -> Result<String, String> {
         }
         Some(if sheets.is_empty() { cells } else { format!("{}!{cells}", quote_sheet(&sheets)) })
     };
-    translated().ok_or_else(|| format!("foglio cannot read the reference [{inside}]"))
+    translated().ok_or_else(|| format!("foglio cannot read the reference [{inside}]").into())
 }
 
 impl Dialect {
@@ -122,13 +122,13 @@ impl Dialect {
         let translated = match namespace {
             "msoxl" => Ok(body.into()),
             "of" | "oooc" => self.expression(body, base.unwrap_or_default(), namespace == "oooc"),
-            _ => Err(format!("foglio does not read formulas in the syntax {namespace}")),
+            _ => Err(format!("foglio does not read formulas in the syntax {namespace}").into()),
         };
         translated.map_err(|cause| Lost { text: body.into(), cause })
     }
 
-    fn expression(&self, mut rest: &str, base: Cell, is_old: bool) -> Result<String, String> {
-        let unbalanced = || String::from("the formula's brackets or quotes do not pair up");
+    fn expression(&self, mut rest: &str, base: Cell, is_old: bool) -> Result<String, Unreadable> {
+        let unbalanced = || Unreadable::from("the formula's brackets or quotes do not pair up");
         let (mut frame, mut outer, mut in_array) = (Frame::default(), Vec::new(), false);
         while let Some(c) = rest.chars().next() {
             let mut after = &rest[c.len_utf8()..];
@@ -203,7 +203,7 @@ impl Dialect {
     }
 
     /// A number, a truth value or a name.
-    fn word(&self, word: &str, outer: &[Frame], frame: &Frame) -> Result<String, String> {
+    fn word(&self, word: &str, outer: &[Frame], frame: &Frame) -> Result<String, Unreadable> {
         let bare = |name: &str| unquoted(name.trim_start_matches('$'));
         let is_defined = |name: &str| self.names.contains(&text::folded(&bare(name)));
         let binds = |frame: &Frame| [".LET", ".LAMBDA"].iter().any(|f| frame.function.ends_with(f));
@@ -212,18 +212,23 @@ impl Dialect {
             _ if is_number || Lang::En.read_bool(word).is_some() => Ok(word.into()),
             // Excel would take a name such as `Tax2020` for a cell.
             _ if address(bare(word).to_uppercase().as_bytes()).is_some() => {
-                Err(format!("the name {word} is spelt like a cell"))
+                Err(format!("the name {word} is spelt like a cell").into())
             }
             _ if is_defined(word) || outer.iter().chain([frame]).any(binds) => Ok(bare(word)),
             Some((sheet, name)) if is_defined(name) => {
                 Ok(format!("{}!{}", quote_sheet(&bare(sheet)), bare(name)))
             }
             // It may be a database range or the label of a column.
-            _ => Err(format!("{word} is not a defined name")),
+            _ => Err(format!("{word} is not a defined name").into()),
         }
     }
 
-    fn call(&self, name: &str, mut arguments: Vec<String>, is_old: bool) -> Result<String, String> {
+    fn call(
+        &self,
+        name: &str,
+        mut arguments: Vec<String>,
+        is_old: bool,
+    ) -> Result<String, Unreadable> {
         let upper = name.to_uppercase();
         let mut cumulative = |name, place| {
             if arguments.len() == place {
@@ -249,7 +254,8 @@ impl Dialect {
             name => name.trim_start_matches("COM.MICROSOFT.").trim_start_matches("LEGACY."),
         };
         let text = format!("{name}({})", arguments.join(","));
-        self.means_otherwise(name, &text, arguments.len()).map_or(Ok(text), Err)
+        self.means_otherwise(name, &text, arguments.len())
+            .map_or(Ok(text), |cause| Err(cause.into()))
     }
 
     /// Why a call may not mean what it would in Excel.
@@ -318,7 +324,7 @@ mod tests {
     #[test]
     fn what_may_mean_something_else_is_lost_with_its_cause() {
         let table = [
-            (dialect(), "of:=['file:///x.ods'#$S.A1]", OTHER_FILE),
+            (dialect(), "of:=['file:///x.ods'#$S.A1]", "is in another file"),
             (dialect(), "of:=SUM('Sales')", "not a defined name"),
             (dialect(), "of:=INDIRECT(\"S.A1\")", "sheet's name"),
             (dialect(), "of:=SUM((1)", "pair up"),
@@ -326,7 +332,13 @@ mod tests {
         ];
         for (dialect, formula, cause) in table {
             assert!(
-                dialect.translate(formula, None).unwrap_err().cause.contains(cause),
+                dialect
+                    .translate(formula, None)
+                    .unwrap_err()
+                    .cause
+                    .cause
+                    .in_lang(crate::Lang::En)
+                    .contains(cause),
                 "{formula}"
             );
         }

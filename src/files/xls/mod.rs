@@ -12,7 +12,7 @@ use crate::files::binary::tokens::{Place, Tables, Tokens};
 use crate::files::draft::{Draft, Formula, damaged, data_table};
 use crate::files::saved_values::{guarded, unreadable};
 use crate::syntax::{Area, Cell, SheetId};
-use crate::value::LimitExceeded;
+use crate::value::{Limit, LimitExceeded};
 
 const FORMULA: u16 = 0x06;
 const END: u16 = 0x0a;
@@ -155,7 +155,7 @@ fn workbook_stream(bytes: &[u8], draft: &mut Draft) -> Result<Vec<u8>> {
     let stream = file.open_stream("Workbook").or_else(|_| file.open_stream("Book"));
     let mut stream = stream.map_err(|_| Error::file("this file is not a spreadsheet"))?;
     if stream.len() > most {
-        return Err(LimitExceeded("bytes", most).into());
+        return Err(LimitExceeded(Limit::Bytes, most).into());
     }
     let mut bytes = Vec::new();
     stream.read_to_end(&mut bytes).map_err(unreadable)?;

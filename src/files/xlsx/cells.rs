@@ -33,10 +33,8 @@ pub enum Item<'a> {
 /// `B3`, on the first sheet.
 #[inline(always)]
 pub fn address(text: &[u8]) -> Option<Cell> {
-    let (mut col, mut letters) = (0, 0);
-    while let Some(letter) = text.get(letters).filter(|b| b.is_ascii_alphabetic() && letters < 3) {
-        (col, letters) = (col * 26 + u32::from(letter & 31), letters + 1);
-    }
+    let letters = text.iter().take(3).take_while(|byte| byte.is_ascii_alphabetic()).count();
+    let col = crate::syntax::column_number(&text[..letters]);
     let (row, col) = (whole(&text[letters..])?.checked_sub(1)?, col.checked_sub(1)?);
     (row < MAX_ROWS.into() && col < MAX_COLS).then_some(Cell {
         sheet: 0,

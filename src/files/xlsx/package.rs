@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use zip::ZipArchive;
 
 use crate::error::{Error, Result};
-use crate::value::LimitExceeded;
+use crate::value::{Limit, LimitExceeded};
 
 const PIECE: usize = 128 << 10;
 /// No cell or other element is this long.
@@ -49,7 +49,7 @@ impl<'a> Package<'a> {
         let cut = |error| Error::file(format!("the file is cut short or damaged ({error})"));
         let archive = ZipArchive::new(Cursor::new(bytes)).map_err(cut)?;
         if archive.decompressed_size().is_some_and(|size| size > most_bytes.into()) {
-            return Err(LimitExceeded("bytes", most_bytes).into());
+            return Err(LimitExceeded(Limit::Bytes, most_bytes).into());
         }
         let name = |index| Some((normal(&archive.name_for_index(index)?.ok()?), index));
         let indexes = (0..archive.len()).filter_map(name).collect();
@@ -87,7 +87,7 @@ impl<'a> Package<'a> {
             }
             piece.truncate(filled);
             if self.inflated.fetch_add(filled as u64, Ordering::Relaxed) > self.most_bytes {
-                return Err(LimitExceeded("bytes", self.most_bytes).into());
+                return Err(LimitExceeded(Limit::Bytes, self.most_bytes).into());
             }
             let Some(next) = take(piece).filter(|_| filled == room) else { return Ok(()) };
             piece = next;

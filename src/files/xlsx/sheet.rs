@@ -13,7 +13,7 @@ use crate::book::{DataTable, Directory, Mode, Recogniser, Shape, Sheet, Slot};
 use crate::calc::Settings;
 use crate::error::{Error, Result};
 use crate::syntax::{Area, Cell, NameResolver, SheetId, Source};
-use crate::value::{Conventions, ErrorValue, Lang, LimitExceeded, Scalar, Text, typed};
+use crate::value::{Conventions, ErrorValue, Lang, Limit, LimitExceeded, Scalar, Text, typed};
 
 /// What the readers of all sheets share.
 pub struct Common<'a> {
@@ -50,7 +50,7 @@ impl Common<'_> {
     fn count_cells(&self, more: u64) -> Result<()> {
         let most = self.settings.limits.cells;
         if self.cells.fetch_add(more, Ordering::Relaxed) + more > most {
-            Err(LimitExceeded("cells", most).into())
+            Err(LimitExceeded(Limit::Cells, most).into())
         } else {
             Ok(())
         }

@@ -39,9 +39,13 @@ fn question(cx: &Cx, known: &[(&'static str, &str)], asked: &str) -> Res<&'stati
     known.iter().find(is_asked).map(|known| known.0).ok_or(ErrorValue::Value)
 }
 
-fn needs_machine(cx: &Cx, what: &str) -> ErrorValue {
+fn needs_machine(cx: &Cx, what: crate::value::Message) -> ErrorValue {
     cx.influenced_by(Influence::Machine);
-    cx.unsupported(format!("{what} depends on the machine that the workbook is open on"))
+    cx.unsupported(message!(
+        "{} depends on the machine that the workbook is open on",
+        "{} dipende dal computer su cui è aperta la cartella di lavoro",
+        what
+    ))
 }
 
 /// The formula that a cell shows, and where it is written: each cell of `{=...}` shows it.
@@ -184,13 +188,19 @@ functions!(
     #[example("CELL(\"address\",B2:C3)", "\"$B$2\"")]
     fn cell(cx: &Cx, fact: Text, reference: Option<Area>) -> Res<Scalar> {
         let fact = question(cx, &QUESTIONS, &fact)?;
-        let cell = reference.ok_or_else(|| needs_machine(cx, "CELL without a reference"))?.first();
+        let Some(cell) = reference.map(Area::first) else {
+            let what = message!("CELL without a reference", "CELLA senza un riferimento");
+            return Err(needs_machine(cx, what));
+        };
         let format = || format_code(cx.book.format(cell));
         Ok(match fact {
             "address" if cell.sheet == cx.at.sheet => {
                 format!("${}${}", column_name(cell.col), cell.row + 1).into()
             }
-            "address" | "filename" => return Err(needs_machine(cx, "the file's name in CELL")),
+            "address" | "filename" => {
+                let what = message!("the file's name in CELL", "il nome del file in CELLA");
+                return Err(needs_machine(cx, what));
+            }
             "row" => (cell.row as usize + 1).into(),
             "col" => (usize::from(cell.col) + 1).into(),
             "contents" => cx.cell(cell).clone(),
@@ -209,7 +219,12 @@ functions!(
             "format" => format().0.into(),
             "color" => usize::from(format().1).into(),
             "parentheses" => usize::from(format().2).into(),
-            _ => return Err(cx.unsupported(format!("foglio does not hold a cell's {fact}"))),
+            _ => {
+                return Err(cx.unsupported(message!(
+                    "foglio does not hold a cell's {fact}",
+                    "foglio non conserva l'informazione \"{fact}\" di una cella",
+                )));
+            }
         })
     }
 
@@ -220,7 +235,7 @@ functions!(
         let retired = ["memavail", "memused", "totmem"].iter().any(|old| text::equal(old, &fact));
         require(!retired, ErrorValue::NA)?;
         let fact = question(cx, &MACHINE_QUESTIONS, &fact)?;
-        Err(needs_machine(cx, &format!("INFO(\"{fact}\")")))
+        Err(needs_machine(cx, message!("INFO(\"{fact}\")", "AMBIENTE.INFO(\"{fact}\")")))
     }
 );
 

@@ -7,7 +7,10 @@ use crate::functions::arrays::reshape::LONGEST;
 use crate::functions::prelude::*;
 
 pub fn no_array_of_lambdas(cx: &Cx) -> ErrorValue {
-    cx.unsupported("foglio cannot keep a LAMBDA in an array")
+    cx.unsupported(message!(
+        "foglio cannot keep a LAMBDA in an array",
+        "foglio non può tenere una LAMBDA in una matrice"
+    ))
 }
 
 /// What `function` gives for one place of an array, where there is no room for another array.

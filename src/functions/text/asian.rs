@@ -119,9 +119,12 @@ functions!(
     fn phonetic(cx: &Cx, range: Area) -> Res<String> {
         let mut joined = Joined::new(cx);
         cx.read(range)?.each(|_, _, value| match value {
-            Scalar::Text(text) if text.contains(|c| ('\u{3400}'..='\u{9fff}').contains(&c)) => Err(
-                cx.unsupported("PHONETIC needs the furigana of kanji, which foglio does not read"),
-            ),
+            Scalar::Text(text) if text.contains(|c| ('\u{3400}'..='\u{9fff}').contains(&c)) => {
+                Err(cx.unsupported(message!(
+                    "PHONETIC needs the furigana of kanji, which foglio does not read",
+                    "FURIGANA richiede la lettura dei kanji, che foglio non ricava dal file",
+                )))
+            }
             Scalar::Text(text) => joined.push_str(text),
             _ => Ok(()),
         })?;

@@ -102,7 +102,10 @@ pub fn is_match(cx: &Cx, regex: &Regex, text: &str) -> Res<bool> {
 }
 
 fn gave_up(cx: &Cx, error: &Error) -> ErrorValue {
-    cx.unsupported(format!("a regular expression that foglio cannot run: {error}"))
+    cx.unsupported(message!(
+        "a regular expression that foglio cannot run: {error}",
+        "un'espressione regolare che foglio non sa eseguire: {error}"
+    ))
 }
 
 fn matches<'t>(
@@ -133,7 +136,10 @@ fn expand(
                 let name;
                 (name, rest) = group_name(rest).ok_or(ErrorValue::Value)?;
                 if name.contains(':') {
-                    return Err(cx.unsupported("a conditional replacement in REGEXREPLACE"));
+                    return Err(cx.unsupported(message!(
+                        "a conditional replacement in REGEXREPLACE",
+                        "una sostituzione condizionale in REGEXREPLACE"
+                    )));
                 }
                 let group = name
                     .parse()
@@ -155,9 +161,10 @@ fn expand(
                     ""
                 }
                 letter if letter.is_ascii_alphanumeric() => {
-                    return Err(
-                        cx.unsupported(format!("\\{letter} in the replacement of REGEXREPLACE"))
-                    );
+                    return Err(cx.unsupported(message!(
+                        "\\{letter} in the replacement of REGEXREPLACE",
+                        "\\{letter} nel testo sostitutivo di REGEXREPLACE"
+                    )));
                 }
                 sign => sign.encode_utf8(&mut buffer),
             },

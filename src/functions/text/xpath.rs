@@ -3,7 +3,7 @@
 use roxmltree::{Document, Node};
 
 use crate::calc::Cx;
-use crate::value::{ErrorValue, Res};
+use crate::value::{ErrorValue, Res, message};
 
 /// From the loosest to the tightest. Of two that start alike, the longer comes first.
 const OPERATORS: [&[&str]; 7] = [
@@ -20,8 +20,12 @@ const OPERATORS: [&[&str]; 7] = [
 pub fn select(cx: &Cx, document: &Document, xpath: &str) -> Res<Vec<String>> {
     let mut parser = Parser(xpath);
     let expr = parser.expr(0).filter(|_| parser.0.trim().is_empty());
-    let expr =
-        expr.ok_or_else(|| cx.unsupported(format!("FILTERXML cannot read the XPath {xpath}")))?;
+    let expr = expr.ok_or_else(|| {
+        cx.unsupported(message!(
+            "FILTERXML cannot read the XPath {xpath}",
+            "FILTRO.XML non sa leggere l'XPath {xpath}"
+        ))
+    })?;
     let focus = Focus { cx, item: Item(document.root(), None), position: 1, size: 1 };
     focus.nodes(&expr)?.iter().map(|item| item.text(cx)).collect()
 }
@@ -307,7 +311,10 @@ impl<'a> Focus<'a> {
                 let mut found = std::collections::BTreeSet::new();
                 for item in self.nodes(from)? {
                     let mut items = item.along(axis).ok_or_else(|| {
-                        self.cx.unsupported(format!("the XPath axis {axis} in FILTERXML"))
+                        self.cx.unsupported(message!(
+                            "the XPath axis {axis} in FILTERXML",
+                            "l'asse XPath {axis} in FILTRO.XML"
+                        ))
                     })?;
                     self.cx.charge_work(4 + 4 * items.len() as u64)?;
                     items.retain(|item| item.passes(test));
@@ -440,8 +447,9 @@ impl<'a> Focus<'a> {
                 Value::Text(text.chars().filter_map(translated).collect())
             }
             _ => {
-                return Err(cx.unsupported(format!(
-                    "the XPath function {name}, with these arguments, in FILTERXML"
+                return Err(cx.unsupported(message!(
+                    "the XPath function {name}, with these arguments, in FILTERXML",
+                    "la funzione XPath {name}, con questi argomenti, in FILTRO.XML",
                 )));
             }
         })

@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::files::xlsx::cells::{Item, Scanner, range};
 use crate::files::xlsx::xml::{Attributes, Tag, Xml, whole};
 use crate::syntax::{Area, Cell, MAX_ROWS, SheetId};
-use crate::value::LimitExceeded;
+use crate::value::{Limit, LimitExceeded};
 
 const PIECE: usize = 128 << 10;
 
@@ -138,7 +138,7 @@ impl<'a, 'p> Patcher<'a, 'p> {
         }
         self.written += self.out.len() as u64;
         if self.written > self.changes.settings.limits.bytes {
-            return Err(LimitExceeded("bytes", self.changes.settings.limits.bytes).into());
+            return Err(LimitExceeded(Limit::Bytes, self.changes.settings.limits.bytes).into());
         }
         (self.sink)(std::mem::replace(&mut self.out, Vec::with_capacity(length + length / 8)))
     }
