@@ -39,7 +39,7 @@ mod value;
 mod workbook;
 
 pub use error::{Error, ErrorKind, Misreading, Result};
-pub use value::{ErrorValue, Lang, Limits, Message, Remedy};
+pub use value::{ErrorValue, Lang, Limits, Locale, Message, Remedy};
 pub use workbook::{Options, Value, Workbook};
 
 /// Runs the guide's examples as tests.

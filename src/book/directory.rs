@@ -111,7 +111,7 @@ impl NameResolver for Directory {
 
     fn table(&self, name: Option<&str>, at: Cell) -> Option<&Table> {
         let wanted = |t: &&Table| {
-            name.map_or_else(|| t.area.contains(at), |name| text::equal(&t.name, name))
+            name.map_or_else(|| t.area.contains(at), |name| text::same_name(&t.name, name))
         };
         self.tables.iter().find(wanted)
     }

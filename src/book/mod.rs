@@ -33,6 +33,8 @@ pub struct Book {
     pub date1904: bool,
     /// Saved on a Mac, where `CHAR` and `CODE` use another character set.
     pub mac: bool,
+    /// From 2 on, `LEN` and its kin count an emoji as one character.
+    pub compatibility_version: u32,
     pub iteration: Option<Iteration>,
     pub precision_as_displayed: bool,
     /// The file asks to be calculated on load, so its saved results may be placeholders.
@@ -50,6 +52,7 @@ impl Book {
             formats: vec!["General".into()],
             date1904: false,
             mac: false,
+            compatibility_version: 1,
             iteration: None,
             precision_as_displayed: false,
             asks_recalculation: false,

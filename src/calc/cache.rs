@@ -68,9 +68,7 @@ impl Hash for Key {
         state.write_u64(match self {
             // Whole numbers differ only in their high bits.
             Self::Number(n) => (n + 0.0).to_bits() ^ (n + 0.0).to_bits() >> 32,
-            Self::Text(t) => t
-                .chars()
-                .fold(0, |hash: u64, c| hash.wrapping_mul(131).wrapping_add(text::fold(c) as u64)),
+            Self::Text(t) => return text::hash(t, state),
             Self::Bool(b) => u64::from(*b),
             Self::Error(error) => *error as u64,
         });

@@ -376,7 +376,7 @@ impl<'a> Cx<'a> {
 
     #[inline]
     pub fn string(&self, value: &Scalar) -> Res<crate::value::Text> {
-        let text = value.to_text(self.locale.lang);
+        let text = value.to_text(self.locale);
         match value {
             Scalar::Text(own) => self.charge_work(own.len() as u64 / 16).and(text),
             _ => self.coerced(value, text),

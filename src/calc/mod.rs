@@ -45,6 +45,8 @@ use context::Workspace;
 #[derive(Clone)]
 pub struct Settings {
     pub lang: Lang,
+    /// `None` for the usual one of `lang`.
+    pub locale: Option<crate::value::Locale>,
     pub seed: u64,
     /// The clock, as a serial number of the 1900 date system.
     pub now: Arc<dyn Fn() -> f64 + Send + Sync>,
@@ -122,6 +124,7 @@ impl Engine {
             unsettled: book.own_sheets().flat_map(spills).filter(dynamic).collect(),
             locale: Conventions {
                 lang: settings.lang,
+                locale: settings.locale,
                 date1904: book.date1904,
                 year: settings.year,
             },

@@ -110,7 +110,7 @@ impl Cx<'_> {
         text.clear();
         for value in [a.ok()?, b.ok()?] {
             match self.observer {
-                None => value.write(&mut text, self.locale.lang),
+                None => value.write(&mut text, self.locale),
                 Some(_) => text.push_str(&self.string(value)?),
             }
         }

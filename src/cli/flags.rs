@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::workbook::options::serial;
-use crate::{Error, Lang, Limits, Options, Result, Workbook};
+use crate::value::date;
+use crate::{Error, Lang, Limits, Locale, Options, Result, Workbook};
 
 #[derive(Args)]
 #[command(next_help_heading = "Common options", next_display_order = 100)]
@@ -14,6 +14,9 @@ pub struct Common {
     /// Act as this edition of Excel: function names, separators, numbers and dates
     #[arg(long, global = true, env = "FOGLIO_LANG", default_value = "en", ignore_case = true, value_parser = languages())]
     pub lang: Lang,
+    /// Read and write numbers and dates in text as this region does [default: that of --lang]
+    #[arg(long, global = true, ignore_case = true, value_parser = locales())]
+    locale: Option<Locale>,
     /// Print one line of JSON a result
     #[arg(long, global = true)]
     pub json: bool,
@@ -58,11 +61,18 @@ fn languages() -> impl TypedValueParser<Value = Lang> {
         .map(|name| if name.eq_ignore_ascii_case("it") { Lang::It } else { Lang::En })
 }
 
+fn locales() -> impl TypedValueParser<Value = Locale> {
+    PossibleValuesParser::new(Locale::ALL.iter().map(|locale| locale.name()))
+        .try_map(|name| name.parse::<Locale>())
+}
+
 impl Common {
     pub fn options(&self) -> Result<Options> {
         let mut options = Options::new().lang(self.lang).plain(self.plain).limits(self.limits()?);
+        options = self.locale.into_iter().fold(options, Options::locale);
         options = self.seed.into_iter().fold(options, Options::seed);
-        options = self.now.into_iter().map(serial).fold(options, Options::now);
+        options =
+            self.now.into_iter().map(|now| date::serial_of(now, false)).fold(options, Options::now);
         options = self.csv_delimiter.into_iter().fold(options, Options::csv_delimiter);
         options = self
             .csv_decimal

@@ -226,7 +226,7 @@ fn record(out: &mut String, fields: impl Iterator<Item = Scalar>, lang: Lang) {
     for (place, field) in fields.enumerate() {
         out.extend((place > 0).then(|| lang.list_mark()));
         let Scalar::Text(text) = &field else {
-            field.write(out, lang);
+            field.write_shown(out, lang);
             continue;
         };
         let guard = if needs_guard(text) { "'" } else { "" };

@@ -2,7 +2,7 @@
 
 use super::parse::{Attempt, Parser};
 use super::token::{self, MINUS};
-use crate::value::{Array, Scalar, message, typed};
+use crate::value::{Array, Lang, Scalar, message, typed};
 
 impl Parser<'_> {
     pub fn constant(&mut self) -> Attempt<Scalar> {
@@ -40,7 +40,7 @@ impl Parser<'_> {
 
     pub fn array(&mut self) -> Attempt<Array> {
         let (start, mut values, mut cols) = (self.place() - 1, Vec::new(), None);
-        let between_columns = self.source.lang.pick(",", "\\.");
+        let (lang, mut has_backslash) = (self.source.lang, false);
         for row in 1.. {
             loop {
                 let negative = MINUS.chars().any(|c| self.eat(c)) || self.eat('+') && self.eat('-');
@@ -56,7 +56,10 @@ impl Parser<'_> {
                     }
                     value => value,
                 });
-                if !between_columns.chars().any(|c| self.eat(c)) {
+                // Italian editions differ. A point separates columns, unless a backslash does.
+                if self.eat(lang.pick(',', '\\')) {
+                    has_backslash = lang == Lang::It;
+                } else if !(lang == Lang::It && !has_backslash && self.eat('.')) {
                     break;
                 }
             }
@@ -68,7 +71,7 @@ impl Parser<'_> {
                 return self.fault(start, cause);
             } else if self.eat('}') {
                 break;
-            } else if !self.eat(';') {
+            } else if !(self.eat(';') || has_backslash && self.eat('.')) {
                 return self.expected("`}`".into());
             }
         }

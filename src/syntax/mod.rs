@@ -3,6 +3,7 @@
 mod address;
 mod call;
 mod constant;
+mod help;
 mod parse;
 mod print;
 mod reference;

@@ -105,7 +105,7 @@ impl Parser<'_> {
         let (word, resolver, at) = (bare(spelling), self.source.resolver, self.source.at);
         let called = self.rest.trim_start_matches(token::is_space).starts_with('(');
         let function = self.function(word).filter(|_| sheet.is_none());
-        let local = self.locals.iter().rev().position(|name| text::equal(name, word));
+        let local = self.locals.iter().rev().position(|name| text::same_name(name, word));
         let shadowed = local.is_some() && spelling.starts_with("_xlpm.");
         if let Some((id, signature)) = function.filter(|_| called && !shadowed) {
             return self.call(start, id, signature).map(Some);
@@ -195,7 +195,7 @@ impl Parser<'_> {
         };
         let mut places = Vec::new();
         for column in &columns {
-            let find = |name: &str| table.columns.iter().position(|c| text::equal(c, name));
+            let find = |name: &str| table.columns.iter().position(|c| text::same_name(c, name));
             match find(column).or_else(|| find(column.trim())).filter(|&c| c < table.area.cols()) {
                 Some(place) => places.push(place),
                 None => {

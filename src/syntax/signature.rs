@@ -81,22 +81,6 @@ impl Signature {
             _ => (least..=self.params.len()).contains(&count),
         }
     }
-
-    /// `SUMIF(range, criterion, [sum_range])`
-    pub fn usage(&self, lang: Lang) -> String {
-        let mark = format!("{} ", lang.list_mark());
-        let param = |p: &Param| {
-            let name = p.name.trim_matches('_').replace("_and_", &mark);
-            match p.need {
-                Need::Required => name,
-                Need::Optional => format!("[{name}]"),
-                Need::OneOrMore => format!("{name}{mark}..."),
-                Need::ZeroOrMore => format!("[{name}{mark}...]"),
-            }
-        };
-        let params: Vec<_> = self.params.iter().map(param).collect();
-        format!("{}({})", self.name_in(lang), params.join(&mark))
-    }
 }
 
 /// Excel's functions that foglio leaves out, by what they need, in English and in Italian.

@@ -3,8 +3,6 @@
 //! In the 1900 system serial 0 is "0 January 1900" and serial 60 is 29 February 1900, a day that
 //! never was. In the 1904 system serial 0 is 1 January 1904.
 
-use super::Lang;
-
 pub const SECONDS_A_DAY: i64 = 86_400;
 
 /// From serial 0 of the 1900 system to serial 0 of the 1904 system.
@@ -12,21 +10,6 @@ const TO_1904: i64 = 1462;
 /// From 1 March of year 0 to 30 December 1899, which serials past 60 count from.
 const EPOCH: i64 = 693_899;
 const DAYS_IN_400_YEARS: i64 = 146_097;
-
-const MONTHS: [(&str, &str); 12] = [
-    ("January", "gennaio"),
-    ("February", "febbraio"),
-    ("March", "marzo"),
-    ("April", "aprile"),
-    ("May", "maggio"),
-    ("June", "giugno"),
-    ("July", "luglio"),
-    ("August", "agosto"),
-    ("September", "settembre"),
-    ("October", "ottobre"),
-    ("November", "novembre"),
-    ("December", "dicembre"),
-];
 
 /// By the real calendar, in which 1900 is no leap year.
 pub fn is_leap(year: i64) -> bool {
@@ -52,6 +35,13 @@ pub fn serial(year: i64, month: i64, day: i64, date1904: bool) -> i64 {
     let leap_days = year.div_euclid(4) - year.div_euclid(100) + year.div_euclid(400);
     let first = year * 365 + leap_days + (153 * month + 2) / 5 - EPOCH;
     first + day - 1 - if date1904 { TO_1904 } else { i64::from(first <= 60) }
+}
+
+/// The serial of a date, with its time of day.
+pub fn serial_of(moment: jiff::civil::DateTime, date1904: bool) -> f64 {
+    let day = serial(moment.year().into(), moment.month().into(), moment.day().into(), date1904);
+    let since_midnight = moment.time().duration_since(jiff::civil::Time::MIN);
+    day as f64 + since_midnight.as_secs_f64() / SECONDS_A_DAY as f64
 }
 
 /// The year, month and day of a serial.
@@ -85,20 +75,6 @@ pub fn split(n: f64, per_second: i64) -> (i64, i64) {
     let per_day = SECONDS_A_DAY * per_second;
     let ticks = ((n - n.floor()) * per_day as f64).round() as i64;
     ((n.floor() as i64).saturating_add(ticks / per_day), ticks % per_day)
-}
-
-/// `month` is 1 to 12. The first three letters are the short name.
-pub fn month_name(month: i64, lang: Lang) -> &'static str {
-    let (english, italian) = MONTHS[month as usize - 1];
-    lang.pick(english, italian)
-}
-
-/// The name of a [`weekday`]. The first three letters are the short name.
-pub fn weekday_name(weekday: i64, lang: Lang) -> &'static str {
-    lang.pick(
-        ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"],
-        ["lunedì", "martedì", "mercoledì", "giovedì", "venerdì", "sabato", "domenica"],
-    )[weekday as usize]
 }
 
 #[cfg(test)]

@@ -1,6 +1,8 @@
 //! What differs between editions of Excel.
 
-/// An edition of Excel: its function names, its separators and its way of reading text.
+use super::{Locale, Region};
+
+/// An edition of Excel: its function names, its separators and its usual [`Locale`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Lang {
@@ -27,11 +29,11 @@ impl Lang {
     }
 
     pub(crate) fn decimal_mark(self) -> char {
-        self.pick('.', ',')
+        <&Region>::from(self).decimal_mark
     }
 
     pub(crate) fn thousands_mark(self) -> char {
-        self.pick(',', '.')
+        <&Region>::from(self).thousands_mark
     }
 
     /// Between arguments, and between the ranges of a union.
@@ -51,7 +53,10 @@ impl Lang {
 /// All that decides how text and numbers turn into each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Conventions {
+    /// Names booleans and errors.
     pub lang: Lang,
+    /// `None` for the usual one of `lang`.
+    pub locale: Option<Locale>,
     /// Serial 0 is 1 January 1904.
     pub date1904: bool,
     /// The year of a date typed without one.
@@ -61,6 +66,12 @@ pub struct Conventions {
 impl Conventions {
     /// For text in which no date lacks its year.
     pub const fn of(lang: Lang) -> Self {
-        Self { lang, date1904: false, year: 2000 }
+        Self { lang, locale: None, date1904: false, year: 2000 }
+    }
+
+    /// How numbers and dates are written.
+    #[inline]
+    pub fn region(self) -> &'static Region {
+        self.locale.unwrap_or(self.lang.into()).into()
     }
 }

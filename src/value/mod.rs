@@ -7,7 +7,10 @@ pub mod format;
 mod limits;
 mod locale;
 mod message;
+mod names;
 pub mod number;
+mod pattern;
+mod region;
 mod remedy;
 pub mod suggest;
 pub mod text;
@@ -21,6 +24,7 @@ pub use limits::{Limit, LimitExceeded, Limits};
 pub use locale::{Conventions, Lang};
 pub use message::Message;
 pub(crate) use message::message;
+pub use region::{Locale, Region};
 pub use remedy::Remedy;
 
 /// Shared, immutable text: a copy costs a counter.
@@ -92,10 +96,20 @@ impl Scalar {
     }
 
     /// The value as `&` sees it.
-    pub fn to_text(&self, lang: Lang) -> Res<Text> {
-        match self.ok()? {
-            Self::Text(text) => Ok(text.clone()),
-            other => Ok(other.display(lang).into()),
+    pub fn to_text(&self, locale: Conventions) -> Res<Text> {
+        if let Self::Text(text) = self.ok()? {
+            return Ok(text.clone());
+        }
+        let mut out = String::new();
+        self.write(&mut out, locale);
+        Ok(out.into())
+    }
+
+    /// Appends the value as `&` sees it, or the name of an error.
+    pub fn write(&self, out: &mut String, locale: Conventions) {
+        match self {
+            Self::Number(n) => number::write(out, *n, locale.region().decimal_mark),
+            _ => self.write_shown(out, locale.lang),
         }
     }
 
@@ -114,15 +128,15 @@ impl Scalar {
     /// The value as the formula bar shows it.
     pub fn display(&self, lang: Lang) -> String {
         let mut out = String::new();
-        self.write(&mut out, lang);
+        self.write_shown(&mut out, lang);
         out
     }
 
     /// Appends [`Scalar::display`] to `out`.
-    pub fn write(&self, out: &mut String, lang: Lang) {
+    pub fn write_shown(&self, out: &mut String, lang: Lang) {
         match self {
             Self::Blank => {}
-            Self::Number(n) => number::write(out, *n, lang),
+            Self::Number(n) => number::write_shown(out, *n, lang.decimal_mark()),
             Self::Text(text) => out.push_str(text),
             Self::Bool(b) => out.push_str(lang.bool_name(*b)),
             Self::Error(error) => out.push_str(error.name(lang)),

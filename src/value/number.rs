@@ -2,11 +2,31 @@
 
 use std::cmp::Ordering;
 
-use super::Lang;
+/// `n` with 15 digits, as in `1.50000000000000e3`. Excel drops a 16th digit that is exactly 5,
+/// where Rust would round to even.
+fn scientific(n: f64) -> String {
+    let n = if is_exact_tie(n) { n.abs().next_down().copysign(n) } else { n };
+    format!("{n:.14e}")
+}
+
+/// Whether `n` has exactly 16 significant digits, of which the last is 5.
+fn is_exact_tie(n: f64) -> bool {
+    // `n` is an odd number times a power of two. As 2 is 10/5, its digits are that number
+    // divided by the same power of five.
+    let mantissa = n.to_bits() & ((1 << 52) - 1) | 1 << 52;
+    let odd = mantissa >> mantissa.trailing_zeros();
+    let power = (n.to_bits() >> 52 & 0x7ff) as i32 - 1075 + mantissa.trailing_zeros() as i32;
+    let digits = match 5u64.checked_pow(power.unsigned_abs()) {
+        Some(fives) if power < 0 => odd.saturating_mul(fives),
+        Some(fives) if odd.is_multiple_of(fives) => odd / fives,
+        _ => return false,
+    };
+    (10u64.pow(15)..10u64.pow(16)).contains(&digits) && digits.is_multiple_of(5)
+}
 
 /// The 15 significant digits of `n`'s size, and the power of ten of the first.
 pub fn digits(n: f64) -> (u64, i32) {
-    let text = format!("{:.14e}", n.abs());
+    let text = scientific(n.abs());
     let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, "0"));
     let digits = mantissa.bytes().filter(u8::is_ascii_digit);
     (digits.fold(0, |all, d| all * 10 + u64::from(d - b'0')), exponent.parse().unwrap_or(0))
@@ -19,7 +39,7 @@ pub fn is_small_integer(n: f64) -> bool {
 
 /// The number nearest to `n`'s first 15 digits.
 pub fn snap(n: f64) -> f64 {
-    if is_small_integer(n) { n } else { format!("{n:.14e}").parse().unwrap_or(n) }
+    if is_small_integer(n) { n } else { scientific(n).parse().unwrap_or(n) }
 }
 
 /// Numbers that agree to 15 digits are equal.
@@ -63,18 +83,34 @@ pub fn round(n: f64, places: i64) -> f64 {
     round_with(n, places, f64::round)
 }
 
-/// Appends `n` as `&` writes it.
-pub fn write(out: &mut String, n: f64, lang: Lang) {
+/// Appends `n` as the formula bar shows it, with this decimal mark.
+pub fn write_shown(out: &mut String, n: f64, mark: char) {
     if is_small_integer(n) {
         return out.push_str(itoa::Buffer::new().format(n as i64));
     }
-    if n < 0.0 {
+    write_digits(out, n < 0.0, digits(n), mark);
+}
+
+/// Appends `n` as `&` writes it: from an exponent of 99 on, with one digit less.
+pub fn write(out: &mut String, n: f64, mark: char) {
+    if is_small_integer(n) {
+        return out.push_str(itoa::Buffer::new().format(n as i64));
+    }
+    let (mut digits, mut exponent) = digits(n);
+    if exponent.abs() >= 99 {
+        digits = (digits + 5) / 10;
+        exponent += i32::from(digits == 10u64.pow(14));
+    }
+    write_digits(out, n < 0.0, (digits, exponent), mark);
+}
+
+fn write_digits(out: &mut String, negative: bool, (digits, exponent): (u64, i32), mark: char) {
+    if negative {
         out.push('-');
     }
-    let (digits, exponent) = digits(n);
     let digits = digits.to_string();
     let digits = digits.trim_end_matches('0');
-    let (mark, whole) = (lang.decimal_mark(), (exponent + 1).max(0) as usize);
+    let whole = (exponent + 1).max(0) as usize;
     let zeros = (-exponent - 1).max(0) as usize;
     // Plain notation while it fits in 20 characters.
     out.push_str(&if whole > 20 || 2 + zeros + digits.len() > 20 {

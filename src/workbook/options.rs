@@ -7,12 +7,13 @@ use jiff::tz::TimeZone;
 
 use crate::calc::Settings;
 use crate::files::csv::Dialect;
-use crate::value::{Lang, Limits, date};
+use crate::value::{Lang, Limits, Locale, date, message};
 
 /// The language, chance, clock, limits and threads of a [`Workbook`](crate::Workbook).
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     lang: Lang,
+    locale: Option<Locale>,
     seed: Option<u64>,
     now: Option<f64>,
     pub(super) limits: Limits,
@@ -28,10 +29,15 @@ impl Options {
         Self::default()
     }
 
-    /// Acts as that edition of Excel: in the formulas given to it, and wherever text is read as
-    /// a number or a date.
+    /// Acts as that edition of Excel: in the formulas given to it and, unless
+    /// [`Options::locale`] is set, wherever text is read as a number or a date.
     pub fn lang(self, lang: Lang) -> Self {
         Self { lang, ..self }
+    }
+
+    /// Reads and writes numbers and dates as that region does, in text and in `TEXT`'s formats.
+    pub fn locale(self, locale: Locale) -> Self {
+        Self { locale: Some(locale), ..self }
     }
 
     /// Fixes the random functions.
@@ -90,6 +96,7 @@ impl Options {
         let (now, year) = clock(self.now.filter(|now| (0.0..3e6).contains(now)));
         Settings {
             lang: self.lang,
+            locale: self.locale,
             seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(0)),
             now,
             year,
@@ -106,16 +113,25 @@ impl Options {
 fn clock(fixed: Option<f64>) -> (Arc<dyn Fn() -> f64 + Send + Sync>, i32) {
     let instant = jiff::Timestamp::now();
     let local = LazyLock::new(move || {
-        fixed.unwrap_or_else(|| serial(TimeZone::system().to_datetime(instant)))
+        fixed.unwrap_or_else(|| date::serial_of(TimeZone::system().to_datetime(instant), false))
     });
     let year = |serial: f64| date::civil(serial as i64, false).0 as i32;
-    let utc = fixed.unwrap_or_else(|| serial(TimeZone::UTC.to_datetime(instant)));
+    let utc = fixed.unwrap_or_else(|| date::serial_of(TimeZone::UTC.to_datetime(instant), false));
     let this_year = year(if year(utc - 1.0) == year(utc + 1.0) { utc } else { *local });
     (Arc::new(move || *local), this_year)
 }
 
-/// A moment as a serial number of the 1900 date system.
-pub(crate) fn serial(moment: jiff::civil::DateTime) -> f64 {
-    let day = date::serial(moment.year().into(), moment.month().into(), moment.day().into(), false);
-    day as f64 + moment.time().duration_since(jiff::civil::Time::MIN).as_secs_f64() / 86_400.0
+impl std::str::FromStr for Locale {
+    type Err = crate::Error;
+
+    fn from_str(name: &str) -> crate::Result<Self> {
+        let found = Self::ALL.iter().find(|locale| locale.name().eq_ignore_ascii_case(name));
+        found.copied().ok_or_else(|| {
+            let all = Self::ALL.iter().map(|locale| locale.name()).collect::<Vec<_>>().join(", ");
+            crate::Error::argument(message!(
+                "there is no locale {name}; there are {all}",
+                "le impostazioni locali {name} non esistono; ci sono {all}",
+            ))
+        })
+    }
 }

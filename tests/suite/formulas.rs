@@ -1,7 +1,7 @@
 //! The tables in `tests/formulas`, and the example of every function.
 //!
-//! A table's lines are `REF := what to type`, `FORMULA => value`, `lang it`, or a `# comment`. An
-//! empty line starts a new English workbook. The value is spelt as in an English formula. Its
+//! A table's lines are `REF := what to type`, `FORMULA => value`, `lang it`, `locale de`, or a
+//! `# comment`. An empty line starts a new English workbook. The value is spelt as in an English formula. Its
 //! numbers must agree to 12 digits or, after a `~`, to the last decimal written. `! words` wants a
 //! refusal whose message has those words. The clock stands at noon on 31 January 2026.
 
@@ -59,6 +59,9 @@ fn tables() {
             let place = format!("{}:{number}", file.file_name().unwrap().display());
             if line.is_empty() || line == "lang it" {
                 book = workbook(if line.is_empty() { Lang::En } else { Lang::It });
+            } else if let Some(name) = line.strip_prefix("locale ") {
+                book =
+                    Workbook::new_with(&Options::new().locale(name.parse().unwrap()).now(46053.5));
             } else if line.starts_with("# ") {
             } else if let Some((formula, want)) = line.rsplit_once(" => ") {
                 faults.extend(

@@ -82,7 +82,7 @@ impl<'a> Fields<'a> {
             Scalar::Text(text) if needs_guard(text) => {
                 out.extend(["'", text]);
             }
-            value => value.write(out, self.locale.lang),
+            value => value.write_shown(out, self.locale.lang),
         }
     }
 

@@ -105,6 +105,8 @@ fn outline(
         return Err(Error::file("this file has no worksheet, so it is not a spreadsheet"));
     }
     book.mac = package.is_from_mac();
+    book.compatibility_version =
+        elements(root, "version").find_map(|node| number(node, "setVersion")).unwrap_or(1);
     book.has_macros = links.iter().any(Link::is_to_macros);
     book.date1904 = elements(root, "workbookPr").any(|node| flag(node, "date1904") == Some(true));
     if let Some(calculation) = elements(root, "calcPr").next() {

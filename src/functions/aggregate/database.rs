@@ -67,7 +67,9 @@ impl Test {
             return Self::Constant(is_true(value));
         };
         resolve(&mut shape.expr, &|name| {
-            cx.book.directory.definition(name, cell.sheet).is_none().then_some(())?;
+            if cx.book.directory.definition(name, cell.sheet).is_some() {
+                return None;
+            }
             let col = column(cx, records, &name.text.clone().into()).ok()??;
             let first = records.area()?.cell(1, col);
             Some(Ref {
@@ -99,13 +101,13 @@ impl Test {
 
 /// The first column with this heading.
 fn column(cx: &Cx, records: Grid, heading: &Scalar) -> Res<Option<usize>> {
-    let Some(name) = heading.to_text(cx.locale.lang).ok().filter(|name| !name.is_empty()) else {
+    let Some(name) = heading.to_text(cx.locale).ok().filter(|name| !name.is_empty()) else {
         return Ok(None);
     };
     let cols = records.filled().1;
     cx.charge_work(cols as u64)?;
-    let spelt = |col| records.get(0, col).to_text(cx.locale.lang);
-    Ok((0..cols).find(|&col| spelt(col).is_ok_and(|heading| text::equal(&heading, &name))))
+    let spelt = |col| records.get(0, col).to_text(cx.locale);
+    Ok((0..cols).find(|&col| spelt(col).is_ok_and(|heading| text::same_name(&heading, &name))))
 }
 
 /// The tests of each row of criteria.
@@ -181,90 +183,126 @@ fn count(
     Ok(rows.len() + if rows.last() == Some(&(tested - 1)) { records.rows() - tested } else { 0 })
 }
 
+/// The result for one field, or for each of an array of them. Excel refuses a range of them.
+fn by_field<T: Into<Scalar>>(
+    cx: &Cx,
+    field: &Operand,
+    result: impl Fn(&Scalar) -> Res<T>,
+) -> Res<Operand> {
+    require(!cx.arrays || field.area().is_none_or(Area::is_cell), ErrorValue::Value)?;
+    Ok(cx.map(cx.values(field.clone()), |field| field.ok().and_then(&result).into()))
+}
+
 functions! {
     /// The sum of a field, in the records that meet the criteria.
     #[name("DSUM", "DB.SOMMA")]
     #[example("DSUM(A1:C5,\"Count\",A1:A2)", "7")]
-    fn dsum(cx: &Cx, database: Area, field: Scalar, criteria: Area) -> Res<f64> {
-        Ok(totals(cx, database, &field, criteria)?.ok()?.sum())
+    fn dsum(cx: &Cx, database: Area, field: &Operand, criteria: Area) -> Res<Operand> {
+        by_field(cx, field, |field| {
+            Ok(totals(cx, database, field, criteria)?.ok()?.sum())
+        })
     }
 
     /// The mean of a field, in the records that meet the criteria.
     #[name("DAVERAGE", "DB.MEDIA")]
     #[example("DAVERAGE(A1:C5,\"Count\",A1:A2)", "3.5")]
-    fn daverage(cx: &Cx, database: Area, field: Scalar, criteria: Area) -> Res<f64> {
-        totals(cx, database, &field, criteria)?.ok()?.mean()
+    fn daverage(cx: &Cx, database: Area, field: &Operand, criteria: Area) -> Res<Operand> {
+        by_field(cx, field, |field| {
+            totals(cx, database, field, criteria)?.ok()?.mean()
+        })
     }
 
     /// The smallest number of a field, in the records that meet the criteria.
     #[name("DMIN", "DB.MIN")]
     #[example("DMIN(A1:C5,\"Count\",A1:A2)", "3")]
-    fn dmin(cx: &Cx, database: Area, field: Scalar, criteria: Area) -> Res<f64> {
-        Ok(totals(cx, database, &field, criteria)?.ok()?.least())
+    fn dmin(cx: &Cx, database: Area, field: &Operand, criteria: Area) -> Res<Operand> {
+        by_field(cx, field, |field| {
+            Ok(totals(cx, database, field, criteria)?.ok()?.least())
+        })
     }
 
     /// The largest number of a field, in the records that meet the criteria.
     #[name("DMAX", "DB.MAX")]
     #[example("DMAX(A1:C5,\"Count\",A1:A2)", "4")]
-    fn dmax(cx: &Cx, database: Area, field: Scalar, criteria: Area) -> Res<f64> {
-        Ok(totals(cx, database, &field, criteria)?.ok()?.greatest())
+    fn dmax(cx: &Cx, database: Area, field: &Operand, criteria: Area) -> Res<Operand> {
+        by_field(cx, field, |field| {
+            Ok(totals(cx, database, field, criteria)?.ok()?.greatest())
+        })
     }
 
     /// How many records meet the criteria and have a number in a field.
     #[name("DCOUNT", "DB.CONTA.NUMERI")]
     #[example("DCOUNT(A1:C5,\"Count\",A1:A2)", "2")]
-    fn dcount(cx: &Cx, database: Area, field: Scalar, criteria: Area) -> Res<usize> {
-        count(cx, database, &field, criteria, |totals| totals.numbers)
+    fn dcount(cx: &Cx, database: Area, field: &Operand, criteria: Area) -> Res<Operand> {
+        by_field(cx, field, |field| {
+            count(cx, database, field, criteria, |totals| totals.numbers)
+        })
     }
 
     /// How many records meet the criteria and have a value in a field.
     #[name("DCOUNTA", "DB.CONTA.VALORI")]
     #[example("DCOUNTA(A1:C5,\"Count\",A1:A2)", "2")]
-    fn dcounta(cx: &Cx, database: Area, field: Scalar, criteria: Area) -> Res<usize> {
-        count(cx, database, &field, criteria, |totals| totals.filled)
+    fn dcounta(cx: &Cx, database: Area, field: &Operand, criteria: Area) -> Res<Operand> {
+        by_field(cx, field, |field| {
+            count(cx, database, field, criteria, |totals| totals.filled)
+        })
     }
 
     /// The product of a field, in the records that meet the criteria.
     #[name("DPRODUCT", "DB.PRODOTTO")]
     #[example("DPRODUCT(A1:C5,\"Count\",A1:A2)", "12")]
-    fn dproduct(cx: &Cx, database: Area, field: Scalar, criteria: Area) -> Res<f64> {
-        Ok(numbers(cx, database, &field, criteria)?.into_iter().reduce(|a, b| a * b).unwrap_or(0.0))
+    fn dproduct(cx: &Cx, database: Area, field: &Operand, criteria: Area) -> Res<Operand> {
+        by_field(cx, field, |field| {
+            let numbers = numbers(cx, database, field, criteria)?;
+            Ok(numbers.into_iter().reduce(|a, b| a * b).unwrap_or(0.0))
+        })
     }
 
     /// The sample variance of a field, in the records that meet the criteria.
     #[name("DVAR", "DB.VAR")]
     #[example("DVAR(A1:C5,\"Count\",A1:A2)", "0.5")]
-    fn dvar(cx: &Cx, database: Area, field: Scalar, criteria: Area) -> Res<f64> {
-        Spread::of(&numbers(cx, database, &field, criteria)?).sample_variance()
+    fn dvar(cx: &Cx, database: Area, field: &Operand, criteria: Area) -> Res<Operand> {
+        by_field(cx, field, |field| {
+            Spread::of(&numbers(cx, database, field, criteria)?).sample_variance()
+        })
     }
 
     /// The population variance of a field, in the records that meet the criteria.
     #[name("DVARP", "DB.VAR.POP")]
     #[example("DVARP(A1:C5,\"Count\",A1:A2)", "0.25")]
-    fn dvarp(cx: &Cx, database: Area, field: Scalar, criteria: Area) -> Res<f64> {
-        Spread::of(&numbers(cx, database, &field, criteria)?).population_variance()
+    fn dvarp(cx: &Cx, database: Area, field: &Operand, criteria: Area) -> Res<Operand> {
+        by_field(cx, field, |field| {
+            Spread::of(&numbers(cx, database, field, criteria)?).population_variance()
+        })
     }
 
     /// The sample standard deviation of a field, in the records that meet the criteria.
     #[name("DSTDEV", "DB.DEV.ST")]
     #[example("DSTDEV(A1:C5,\"Count\",A1:A2)", "0.707106781186548")]
-    fn dstdev(cx: &Cx, database: Area, field: Scalar, criteria: Area) -> Res<f64> {
-        dvar(cx, database, field, criteria).map(f64::sqrt)
+    fn dstdev(cx: &Cx, database: Area, field: &Operand, criteria: Area) -> Res<Operand> {
+        by_field(cx, field, |field| {
+            Spread::of(&numbers(cx, database, field, criteria)?).sample_variance().map(f64::sqrt)
+        })
     }
 
     /// The population standard deviation of a field, in the records that meet the criteria.
     #[name("DSTDEVP", "DB.DEV.ST.POP")]
     #[example("DSTDEVP(A1:C5,\"Count\",A1:A2)", "0.5")]
-    fn dstdevp(cx: &Cx, database: Area, field: Scalar, criteria: Area) -> Res<f64> {
-        dvarp(cx, database, field, criteria).map(f64::sqrt)
+    fn dstdevp(cx: &Cx, database: Area, field: &Operand, criteria: Area) -> Res<Operand> {
+        by_field(cx, field, |field| {
+            Spread::of(&numbers(cx, database, field, criteria)?).population_variance().map(f64::sqrt)
+        })
     }
 
     /// The value of a field in the one record that meets the criteria.
     #[name("DGET", "DB.VALORI")]
     #[example("DGET(A1:C5,\"Count\",A1:B2)", "3")]
-    fn dget(cx: &Cx, database: Area, field: Scalar, criteria: Area) -> Res<Scalar> {
-        let mut found = values(cx, database, &field, criteria)?.into_iter().filter(|value| !value.is_blank());
-        let value = found.next().ok_or(ErrorValue::Value)?;
-        domain(found.next().is_none()).map(|()| value.clone())
+    fn dget(cx: &Cx, database: Area, field: &Operand, criteria: Area) -> Res<Operand> {
+        by_field(cx, field, |field| {
+            let found = values(cx, database, field, criteria)?;
+            let mut found = found.into_iter().filter(|value| !value.is_blank());
+            let value = found.next().ok_or(ErrorValue::Value)?;
+            domain(found.next().is_none()).map(|()| value.clone())
+        })
     }
 }

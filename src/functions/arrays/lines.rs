@@ -104,7 +104,7 @@ impl Hash for Alike<'_> {
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self.0 {
-            Scalar::Text(t) => t.chars().for_each(|c| state.write_u32(text::fold(c).into())),
+            Scalar::Text(t) => text::hash(t, state),
             // Whole numbers differ only in their high bits.
             other => state.write_u64(sort_key(other) ^ sort_key(other) >> 32),
         }

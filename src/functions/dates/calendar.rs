@@ -31,7 +31,9 @@ functions!(
     #[name("DATEVALUE", "DATA.VALORE")]
     #[example("DATEVALUE(\"2011-02-23\")", "40597")]
     fn datevalue(cx: &Cx, text: Text) -> Res<f64> {
-        typed::moment(&text, cx.locale).map(f64::floor).ok_or(ErrorValue::Value)
+        typed::moment(text.trim_start_matches(' '), cx.locale)
+            .map(f64::floor)
+            .ok_or(ErrorValue::Value)
     }
 
     /// The time of day that a text spells, without its date.

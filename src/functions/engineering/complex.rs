@@ -10,7 +10,7 @@ use num_complex::Complex64;
 use crate::calc::{Args, Param};
 use crate::functions::aggregate::gather::each_grid;
 use crate::functions::prelude::*;
-use crate::value::{Lang, number};
+use crate::value::{Region, number};
 
 #[derive(Clone, Copy)]
 struct Complex {
@@ -20,14 +20,14 @@ struct Complex {
 }
 
 /// A plain decimal number, perhaps with a sign and an exponent.
-fn part(text: &str, lang: Lang) -> Res<f64> {
-    let mark = lang.decimal_mark();
+fn part(text: &str, region: &Region) -> Res<f64> {
+    let mark = region.decimal_mark;
     domain(text.chars().all(|c| c.is_ascii_digit() || c == mark || "+-eE".contains(c)))?;
     text.replace(mark, ".").parse().ok().filter(|n: &f64| n.is_finite()).ok_or(ErrorValue::Num)
 }
 
 impl Complex {
-    fn of(value: &Scalar, lang: Lang) -> Res<Self> {
+    fn of(value: &Scalar, region: &Region) -> Res<Self> {
         let real = |re: f64| Self { z: re.into(), unit: None };
         let text = match value.ok()? {
             Scalar::Number(n) => return Ok(real(*n)),
@@ -35,22 +35,24 @@ impl Complex {
             Scalar::Text(text) if !text.is_empty() => text,
             _ => return Ok(real(0.0)),
         };
-        let Some(parts) = text.strip_suffix(['i', 'j']) else { return part(text, lang).map(real) };
+        let Some(parts) = text.strip_suffix(['i', 'j']) else {
+            return part(text, region).map(real);
+        };
         let mut signs = parts.rmatch_indices(['+', '-']).map(|(place, _)| place);
         let split = signs.find(|&place| !parts[..place].ends_with(['e', 'E']));
         let (re, im) = parts.split_at(split.unwrap_or(0));
-        let re = if re.is_empty() { 0.0 } else { part(re, lang)? };
+        let re = if re.is_empty() { 0.0 } else { part(re, region)? };
         let im = match im {
             "" | "+" => 1.0,
             "-" => -1.0,
-            _ => part(im, lang)?,
+            _ => part(im, region)?,
         };
         // Adding 0 takes the sign off a zero.
         Ok(Self { z: Complex64::new(re + 0.0, im + 0.0), unit: text.chars().last() })
     }
 
     fn text(self, cx: &Cx) -> Res<String> {
-        let shown = |n: f64| Scalar::number(n).to_text(cx.locale.lang);
+        let shown = |n: f64| Scalar::number(n).to_text(cx.locale);
         let (re, im) = (shown(self.z.re)?, shown(self.z.im.abs())?);
         if im == "0" {
             return Ok(re.to_string());
@@ -75,7 +77,7 @@ impl Complex {
 
 impl<'a> Param<'a> for Complex {
     fn take(cx: &'a Cx<'a>, args: &'a Args<'a>, index: usize) -> Res<Self> {
-        Self::of(args.one(index), cx.locale.lang)
+        Self::of(args.one(index), cx.locale.region())
     }
 }
 
@@ -87,7 +89,7 @@ fn fold<'a>(
 ) -> Res<String> {
     let mut all: Option<Complex> = None;
     let mut add = |value: &Scalar| {
-        let next = Complex::of(value, cx.locale.lang)?;
+        let next = Complex::of(value, cx.locale.region())?;
         all = Some(all.map_or(Ok(next), |all| all.with(next, operation))?);
         Ok(())
     };

@@ -196,7 +196,13 @@ functions! {
         frequency: i64, basis: Option<i64>,
     ) -> Res<f64> {
         let terms = Terms { rate, redemption, frequency, basis };
-        Bond::regular(cx, [settlement, maturity], terms)?.yearly_yield(price)
+        let mut bond = Bond::regular(cx, [settlement, maturity], terms)?;
+        // In the last period Excel takes the period's real length, not a share of 360 or 365 days.
+        if bond.simple && matches!(basis, Some(2 | 3)) {
+            let terms = Terms { rate, redemption, frequency, basis: Some(1) };
+            bond = Bond::regular(cx, [settlement, maturity], terms)?;
+        }
+        bond.yearly_yield(price)
     }
 
     /// The price of a bond whose first period is short or long.

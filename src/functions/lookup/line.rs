@@ -49,7 +49,7 @@ impl<'a> SearchLine<'a> {
     }
 
     #[inline]
-    fn get(&self, place: usize) -> &'a Scalar {
+    pub fn get(&self, place: usize) -> &'a Scalar {
         if self.down { self.grid.get(place, 0) } else { self.grid.get(0, place) }
     }
 
@@ -121,6 +121,9 @@ impl<'a> SearchLine<'a> {
     /// Excel's classic binary search, which passes over values of other types: the last place
     /// whose value is `wanted` or comes `before` it. On unsorted values it goes wrong as Excel does.
     pub fn sorted(&self, wanted: &Scalar, before: Ordering) -> Option<usize> {
+        if before == Ordering::Greater {
+            return self.descending(wanted);
+        }
         let tail_counts = order(self.get(self.length - 1), wanted).is_some();
         let filled = self
             .grid
@@ -135,9 +138,6 @@ impl<'a> SearchLine<'a> {
                 (middle..end).find_map(|place| Some((place, order(self.get(place), wanted)?)));
             self.cx.charge_work((next.map_or(end, |next| next.0) - middle) as u64).ok()?;
             match next {
-                Some((place, Ordering::Equal)) if before == Ordering::Greater => {
-                    return Some(place);
-                }
                 Some((place, Ordering::Equal)) => {
                     let run = (place + 1..end)
                         .take(32)
@@ -153,6 +153,18 @@ impl<'a> SearchLine<'a> {
             }
         }
         found
+    }
+
+    /// Excel does not bisect a descending line. It walks it up to the first value that is `wanted`,
+    /// or else to the last before one that is smaller.
+    fn descending(&self, wanted: &Scalar) -> Option<usize> {
+        let is =
+            |value: &Scalar, test: fn(Ordering) -> bool| order(value, wanted).is_some_and(test);
+        match self.find(false, |value| is(value, Ordering::is_le)) {
+            Some(stop) if is(self.get(stop), Ordering::is_eq) => Some(stop),
+            Some(stop) => (0..stop).rfind(|&place| is(self.get(place), Ordering::is_gt)),
+            None => self.find(true, |value| is(value, Ordering::is_gt)),
+        }
     }
 
     /// `XLOOKUP`'s binary search, in a line whose earlier values come `before` its later ones.

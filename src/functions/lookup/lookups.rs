@@ -5,6 +5,7 @@ use std::cmp::Ordering::{Equal, Greater, Less};
 use super::line::SearchLine;
 use crate::functions::prelude::*;
 use crate::functions::text::regex;
+use crate::value::text::{self, Pattern};
 
 /// The place of `value` as `MATCH` finds it: `kind` 0 is exact, 1 ascending, -1 descending.
 #[inline]
@@ -12,11 +13,33 @@ fn place(cx: &Cx, value: &Scalar, list: &Operand, kind: f64) -> Res<usize> {
     let line = SearchLine::new(cx, list)?;
     let found = match (kind, value) {
         (0.0, Scalar::Blank) => None,
+        (0.0, Scalar::Text(wanted)) if has_double_s(wanted) => spelt_alike(line, wanted),
         (0.0, _) => line.like(value, false),
         (_, Scalar::Blank) => line.sorted(&0.0.into(), if kind > 0.0 { Less } else { Greater }),
         _ => line.sorted(value, if kind > 0.0 { Less } else { Greater }),
     };
     found.ok_or(ErrorValue::NA)
+}
+
+#[inline]
+fn has_double_s(text: &str) -> bool {
+    let is_double = |pair: &[u8]| pair.eq_ignore_ascii_case(b"ss") || pair == "ß".as_bytes();
+    text.as_bytes().windows(2).any(is_double)
+}
+
+/// The first place of `wanted`. The older lookups go letter by letter, so unlike `=` and
+/// `XLOOKUP` they tell `Maße` from `Masse`.
+fn spelt_alike(line: SearchLine, wanted: &Text) -> Option<usize> {
+    let is_spelt_alike = |value: &Scalar| {
+        matches!(value, Scalar::Text(text)
+            if text::equal(text, wanted) && text.matches('ß').count() == wanted.matches('ß').count())
+    };
+    let first = line.like(&wanted.clone().into(), false)?;
+    if Pattern::is_needed(wanted) || is_spelt_alike(line.get(first)) {
+        Some(first)
+    } else {
+        line.find(false, is_spelt_alike)
+    }
 }
 
 /// One row of `table` if `is_row`, else one column.
@@ -68,7 +91,9 @@ fn modern_place(
         (3, 1 | -1) => {
             let regex = regex::compile(cx, &cx.string(value)?, None)?;
             let passes = |text: &str| regex::is_match(cx, &regex, text) == Ok(true);
-            line.find(search < 0, |item| matches!(item, Scalar::Text(text) if passes(text)))
+            line.find(search < 0, |item| {
+                !item.is_blank() && item.to_text(cx.locale).is_ok_and(|text| passes(&text))
+            })
         }
         (-1..=1, 2 | -2) => {
             line.bisect(value, if matching == 0 { Equal } else { matching.cmp(&0) }, 0.cmp(&search))

@@ -15,6 +15,12 @@ fn pick(index: i64, size: usize) -> Res<Range<usize>> {
     }
 }
 
+/// A height or a width without its fraction, except that a part of one cell is a whole one.
+fn extent(size: f64) -> i64 {
+    let whole = if size != 0.0 && size.abs() < 1.0 { size.signum() } else { size };
+    whole.clamp(i32::MIN.into(), i32::MAX.into()) as i64
+}
+
 /// The first and the last of `size` rows or columns from `start`; a negative size goes back.
 fn span(start: i64, size: i64, end: u32) -> Res<(u32, u32)> {
     let other = start + size - size.signum();
@@ -91,14 +97,20 @@ functions!(
         start: Area,
         rows: i64,
         columns: i64,
-        height: Option<i64>,
-        width: Option<i64>,
+        height: Option<f64>,
+        width: Option<f64>,
     ) -> Res<Area> {
         cx.reads_unnamed_range();
-        let (top, bottom) =
-            span(i64::from(start.top) + rows, height.unwrap_or(start.rows() as i64), MAX_ROWS)?;
-        let (left, right) =
-            span(i64::from(start.left) + columns, width.unwrap_or(start.cols() as i64), MAX_COLS)?;
+        let (top, bottom) = span(
+            i64::from(start.top) + rows,
+            height.map_or(start.rows() as i64, extent),
+            MAX_ROWS,
+        )?;
+        let (left, right) = span(
+            i64::from(start.left) + columns,
+            width.map_or(start.cols() as i64, extent),
+            MAX_COLS,
+        )?;
         Ok(Area { sheet: start.sheet, left: left as u16, right: right as u16, top, bottom })
     }
 

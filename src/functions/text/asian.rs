@@ -5,6 +5,7 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::compose;
 
+use super::positions::Unit;
 use super::strings::{self, Joined};
 use super::values::rounded;
 use crate::functions::prelude::*;
@@ -18,8 +19,8 @@ functions!(
     /// The length of a text in bytes: in English and Italian, the same as LEN.
     #[name("LENB", "LENB")]
     #[example("LENB(\"città\")", "5")]
-    fn lenb(cx: &Cx, text: Text) -> Res<usize> {
-        strings::len(cx, text)
+    fn lenb(_: &Cx, text: Text) -> Res<usize> {
+        Ok(Unit::Utf16.length(&text))
     }
 
     /// The first bytes of a text: in English and Italian, the same as LEFT.
@@ -39,29 +40,29 @@ functions!(
     /// Some bytes of a text: in English and Italian, the same as MID.
     #[name("MIDB", "MIDB")]
     #[example("MIDB(\"foglio\",3,2)", "\"gl\"")]
-    fn midb(cx: &Cx, text: Text, start: f64, count: f64) -> Res<Text> {
-        strings::mid(cx, text, start, count)
+    fn midb(_: &Cx, text: Text, start: f64, count: f64) -> Res<Text> {
+        Unit::Utf16.mid(&text, start, count)
     }
 
     /// A text with some bytes replaced: in English and Italian, the same as REPLACE.
     #[name("REPLACEB", "REPLACEB")]
     #[example("REPLACEB(\"2009\",3,2,\"10\")", "\"2010\"")]
     fn replaceb(cx: &Cx, text: Text, start: f64, count: f64, new: Text) -> Res<Scalar> {
-        strings::replace(cx, text, start, count, new)
+        cx.text(&Unit::Utf16.replace(&text, start, count, &new)?)
     }
 
     /// The byte at which one text is in another: in English and Italian, the same as FIND.
     #[name("FINDB", "FINDB")]
     #[example("FINDB(\"g\",\"foglio\")", "3")]
-    fn findb(cx: &Cx, wanted: Text, text: Text, start: OrBlank<f64>) -> Res<usize> {
-        strings::find(cx, wanted, text, start)
+    fn findb(_: &Cx, wanted: Text, text: Text, start: OrBlank<f64>) -> Res<usize> {
+        Unit::Utf16.find(&wanted, &text, start)
     }
 
     /// The byte at which a pattern is in a text: in English and Italian, the same as SEARCH.
     #[name("SEARCHB", "SEARCHB")]
     #[example("SEARCHB(\"G\",\"foglio\")", "3")]
     fn searchb(cx: &Cx, wanted: Text, text: Text, start: OrBlank<f64>) -> Res<usize> {
-        strings::search(cx, wanted, text, start)
+        Unit::Utf16.search(cx, &wanted, &text, start)
     }
 
     /// A text with its full-width letters, digits, signs and katakana made half-width.

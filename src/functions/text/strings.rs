@@ -1,22 +1,18 @@
 //! Cutting, finding, changing and joining text.
 //!
-//! As in Excel, lengths and positions count UTF-16 units, so an emoji is two; only `LEFT` and
-//! `RIGHT` count whole characters.
+//! `LEFT` and `RIGHT` count whole characters. The others count as the workbook says: see [`Unit`].
 
-use std::borrow::Cow;
-
+use super::positions::Unit;
 use crate::functions::prelude::*;
 use crate::value::BLANK;
-use crate::value::text::{Pattern, length};
-
-const LONGEST_PATTERN: usize = 255;
+use crate::value::text::length;
 
 functions!(
     /// The length of a text.
     #[name("LEN", "LUNGHEZZA")]
     #[example("LEN(\"foglio\")", "6")]
-    pub fn len(_: &Cx, text: Text) -> Res<usize> {
-        Ok(length(&text))
+    fn len(cx: &Cx, text: Text) -> Res<usize> {
+        Ok(Unit::of(cx).length(&text))
     }
 
     /// The first characters of a text.
@@ -38,19 +34,15 @@ functions!(
     /// Some characters of a text, from a position on.
     #[name("MID", "STRINGA.ESTRAI")]
     #[example("MID(\"foglio\",3,2)", "\"gl\"")]
-    pub fn mid(_: &Cx, text: Text, start: f64, count: f64) -> Res<Text> {
-        Ok(units(&text, at_least(1, start)? - 1, at_least(0, count)?).as_ref().into())
+    fn mid(cx: &Cx, text: Text, start: f64, count: f64) -> Res<Text> {
+        Unit::of(cx).mid(&text, start, count)
     }
 
     /// A text with some characters, from a position on, replaced by another text.
     #[name("REPLACE", "RIMPIAZZA")]
     #[example("REPLACE(\"2009\",3,2,\"10\")", "\"2010\"")]
-    pub fn replace(cx: &Cx, text: Text, start: f64, count: f64, new: Text) -> Res<Scalar> {
-        let (start, count) = (at_least(1, start)? - 1, at_least(0, count)?);
-        cx.text(
-            &[&units(&text, 0, start), new.as_str(), &units(&text, start + count, text.len())]
-                .concat(),
-        )
+    fn replace(cx: &Cx, text: Text, start: f64, count: f64, new: Text) -> Res<Scalar> {
+        cx.text(&Unit::of(cx).replace(&text, start, count, &new)?)
     }
 
     /// A text with every occurrence of one text, or only the nth, replaced by another.
@@ -81,17 +73,15 @@ functions!(
     /// The position of one text in another. Letter case counts.
     #[name("FIND", "TROVA")]
     #[example("FIND(\"o\",\"foglio\",3)", "6")]
-    pub fn find(_: &Cx, wanted: Text, text: Text, start: OrBlank<f64>) -> Res<usize> {
-        position(&text, start, |rest| rest.find(wanted.as_str()))
+    fn find(cx: &Cx, wanted: Text, text: Text, start: OrBlank<f64>) -> Res<usize> {
+        Unit::of(cx).find(&wanted, &text, start)
     }
 
     /// The position of one text in another, in any letter case and with `*` and `?` as wildcards.
     #[name("SEARCH", "RICERCA")]
     #[example("SEARCH(\"G?I\",\"foglio\")", "3")]
-    pub fn search(cx: &Cx, wanted: Text, text: Text, start: OrBlank<f64>) -> Res<usize> {
-        require(length(&wanted) <= LONGEST_PATTERN, ErrorValue::Value)?;
-        cx.charge_work((text.len() * wanted.len() / 16) as u64)?;
-        position(&text, start, |rest| if rest.is_empty() { None } else { search_in(rest, &wanted) })
+    fn search(cx: &Cx, wanted: Text, text: Text, start: OrBlank<f64>) -> Res<usize> {
+        Unit::of(cx).search(cx, &wanted, &text, start)
     }
 
     /// Whether two texts are the same, letter case included.
@@ -242,7 +232,7 @@ impl<'a> Joined<'a> {
 
     pub fn push(&mut self, value: &Scalar) -> Res<()> {
         let start = self.text.len();
-        value.ok()?.write(&mut self.text, self.cx.locale.lang);
+        value.ok()?.write(&mut self.text, self.cx.locale);
         self.length += length(&self.text[start..]);
         self.cx.text_fits(self.length)
     }
@@ -269,50 +259,8 @@ fn each_grid(
 }
 
 /// A count or a position, without its fraction.
-fn at_least(least: u8, n: f64) -> Res<usize> {
+pub fn at_least(least: u8, n: f64) -> Res<usize> {
     if n < least.into() { Err(ErrorValue::Value) } else { Ok(n.min(i32::MAX.into()) as usize) }
-}
-
-/// Up to `count` UTF-16 units after the first `skip`. Half of a pair becomes U+FFFD.
-fn units(text: &str, skip: usize, count: usize) -> Cow<'_, str> {
-    let end = skip.saturating_add(count).min(text.len());
-    if text.as_bytes()[..end].is_ascii() {
-        return text[skip.min(end)..end].into();
-    }
-    String::from_utf16_lossy(&text.encode_utf16().skip(skip).take(count).collect::<Vec<_>>()).into()
-}
-
-/// The position of what `find` finds, as a byte offset, in `text` from `start` on.
-fn position(text: &str, start: OrBlank<f64>, find: impl Fn(&str) -> Option<usize>) -> Res<usize> {
-    let skip = at_least(1, start.0.unwrap_or(1.0))? - 1;
-    let rest = if skip == 0 { text.into() } else { units(text, skip, text.len()) };
-    let found = find(&rest).filter(|_| !rest.is_empty() || skip == length(text));
-    found.map(|at| skip + length(&rest[..at]) + 1).ok_or(ErrorValue::Value)
-}
-
-fn search_in(text: &str, wanted: &str) -> Option<usize> {
-    if text.is_ascii() && wanted.is_ascii() && !wanted.is_empty() && !Pattern::is_needed(wanted) {
-        return text
-            .as_bytes()
-            .windows(wanted.len())
-            .position(|part| part.eq_ignore_ascii_case(wanted.as_bytes()));
-    }
-    // Unlike in a criterion, a tilde before no wildcard is dropped.
-    let (mut pattern, mut first_star, mut chars) = (String::new(), None, wanted.chars());
-    while let Some(c) = chars.next() {
-        match (c == '~').then(|| chars.next()) {
-            Some(Some(sign @ ('*' | '?' | '~'))) => pattern.extend(['~', sign]),
-            Some(other) => pattern.extend(other),
-            None => {
-                first_star = first_star.or((c == '*').then_some(pattern.len()));
-                pattern.push(c);
-            }
-        }
-    }
-    // If the rest cannot follow the first place where the head fits, it can follow no later one.
-    let head = Pattern::new(&format!("{}*", &pattern[..first_star.unwrap_or(pattern.len())]));
-    let start = text.char_indices().map(|(at, _)| at).find(|at| head.matches(&text[*at..]))?;
-    Pattern::new(&(pattern + "*")).matches(&text[start..]).then_some(start)
 }
 
 /// `text` changed in a single allocation, if it is ASCII.

@@ -4,8 +4,8 @@ use encoding_rs::{Encoding, MACINTOSH, WINDOWS_1252};
 
 use super::strings::Joined;
 use crate::functions::prelude::*;
-use crate::value::format::Format;
-use crate::value::{Conventions, Lang, number, text::length, typed};
+use crate::value::format::{Format, Lack};
+use crate::value::{Conventions, Lang, Locale, Region, number, text::length, typed};
 
 const LONGEST_FORMATTED: usize = 255;
 
@@ -21,11 +21,10 @@ functions!(
     fn text(cx: &Cx, value: Scalar, format: Scalar) -> Res<String> {
         require(!matches!(format, Scalar::Bool(_)), ErrorValue::Value)?;
         let code = cx.string(&format)?;
-        let format = cx.remembered(&code, || Format::parse(&code, cx.locale.lang));
+        let format = cx.remembered(&code, || Format::parse(&code, cx.locale.region()));
         let format = format.as_ref().as_ref().ok_or(ErrorValue::Value)?;
-        if format.has_foreign_names() {
-            let cause = "month or day names in a language other than English and Italian";
-            return Err(cx.unsupported(format!("the format {code} needs {cause}")));
+        if let Some(lack) = format.lack() {
+            return Err(cannot_show(cx, &code, lack));
         }
         let value = match value {
             Scalar::Text(_) | Scalar::Blank => {
@@ -47,22 +46,18 @@ functions!(
         rounded(cx.locale, number, decimals, code)
     }
 
-    /// A number as an amount in the language's currency.
+    /// A number as an amount in the region's currency.
     #[name("DOLLAR", "VALUTA")]
     #[example("DOLLAR(-1234.567)", "\"($1,234.57)\"")]
     fn dollar(cx: &Cx, number: f64, decimals: OrBlank<i64>) -> Res<String> {
-        match cx.locale.lang {
-            Lang::En => usdollar(cx, number, decimals),
-            Lang::It => rounded(cx.locale, number, decimals, "#,##0. €"),
-        }
+        money(cx, cx.locale.region(), number, decimals)
     }
 
     /// A number as an amount in US dollars.
     #[name("USDOLLAR", "USDOLLAR")]
     #[example("USDOLLAR(1234.567,-2)", "\"$1,200\"")]
     fn usdollar(cx: &Cx, number: f64, decimals: OrBlank<i64>) -> Res<String> {
-        let amount = rounded(cx.locale, number, decimals, "$#,##0.")?;
-        Ok(amount.strip_prefix('-').map(|size| format!("({size})")).unwrap_or(amount))
+        money(cx, Locale::EnUs.into(), number, decimals)
     }
 
     /// The number, date or time that a text spells.
@@ -81,11 +76,11 @@ functions!(
         decimal_mark: Option<Text>,
         thousands_mark: Option<Text>,
     ) -> Res<f64> {
-        let own = [cx.locale.lang.decimal_mark(), cx.locale.lang.thousands_mark()];
+        let own = [cx.locale.region().decimal_mark, cx.locale.region().thousands_mark];
         let first = |mark: Option<Text>| mark.map(|mark| first_char(&mark)).transpose();
         let (decimal, thousands) = (first(decimal_mark)?, first(thousands_mark)?);
         require(decimal.is_none() || decimal != thousands, ErrorValue::Value)?;
-        // A mark that is given takes over from the language's other one.
+        // A mark that is given takes over from the region's other one.
         let decimal = decimal.or(Some(own[0]).filter(|mark| Some(*mark) != thousands));
         let (mut plain, mut in_decimals) = (String::new(), false);
         for c in text.chars() {
@@ -109,7 +104,7 @@ functions!(
     #[name("VALUETOTEXT", "VALUETOTEXT")]
     #[example("VALUETOTEXT(1/0)", "\"#DIV/0!\"")]
     fn valuetotext(cx: &Cx, value: Res<Scalar>, format: Option<i64>) -> Res<Scalar> {
-        cx.text(&spelled(&value.into(), switch(format)?, cx.locale.lang))
+        cx.text(&spelled(&value.into(), switch(format)?, cx.locale))
     }
 
     /// The values of a range as a list. With format 1, as an array constant.
@@ -118,6 +113,10 @@ functions!(
     fn arraytotext(cx: &Cx, array: Whole, format: Option<i64>) -> Res<String> {
         let (strict, lang) = (switch(format)?, cx.locale.lang);
         let grid = cx.grid(array.0)?;
+        // An error is spelt out only among other values.
+        if grid.size() == (1, 1) {
+            grid.get(0, 0).ok()?;
+        }
         let list = lang.pick(", ", "; ");
         let [open, next_col, next_row, close] =
             if strict { ["{", lang.pick(",", "\\"), ";", "}"] } else { ["", list, list, ""] };
@@ -125,7 +124,7 @@ functions!(
         for (place, value) in grid.values().enumerate() {
             let gap = if place % grid.cols() == 0 { next_row } else { next_col };
             joined.push_str(if place == 0 { open } else { gap })?;
-            joined.push_str(&spelled(value, strict, lang))?;
+            joined.push_str(&spelled(value, strict, cx.locale))?;
         }
         joined.push_str(close).map(|()| joined.text)
     }
@@ -192,9 +191,38 @@ pub fn rounded(locale: Conventions, n: f64, decimals: OrBlank<i64>, code: &str) 
     text.filter(|text| text.len() <= LONGEST_FORMATTED).ok_or(ErrorValue::Value)
 }
 
-fn spelled(value: &Scalar, quoted: bool, lang: Lang) -> String {
+/// `n` as `region` writes an amount of its currency.
+fn money(cx: &Cx, region: &Region, n: f64, decimals: OrBlank<i64>) -> Res<String> {
+    let [plain, negative] = region.money;
+    let amount = rounded(cx.locale, n, decimals, "#,##0.")?;
+    let text = match amount.strip_prefix('-') {
+        Some(size) => negative.replace('#', size),
+        None => plain.replace('#', &amount),
+    };
+    require(length(&text) <= LONGEST_FORMATTED, ErrorValue::Value).map(|()| text)
+}
+
+fn cannot_show(cx: &Cx, code: &str, lack: Lack) -> ErrorValue {
+    let what = match lack {
+        Lack::Names => message!(
+            "month or day names in a language that foglio does not have",
+            "i nomi dei mesi o dei giorni in una lingua che foglio non ha",
+        ),
+        Lack::Calendar => {
+            message!("a calendar other than the Gregorian", "un calendario diverso dal gregoriano")
+        }
+        Lack::Numerals => message!("digits other than 0 to 9", "cifre diverse da quelle da 0 a 9"),
+    };
+    cx.unsupported(message!("the format {code} needs {}", "il formato {code} richiede {}", what))
+}
+
+fn spelled(value: &Scalar, quoted: bool, locale: Conventions) -> String {
     match value {
         Scalar::Text(text) if quoted => format!("\"{}\"", text.replace('"', "\"\"")),
-        _ => value.display(lang),
+        _ => {
+            let mut out = String::new();
+            value.write(&mut out, locale);
+            out
+        }
     }
 }

@@ -13,14 +13,16 @@ pub fn write(section: &Section, n: f64, locale: Conventions) -> Option<String> {
     let decimals = decimals.max().unwrap_or(0);
     let per_second = 10i64.pow(decimals);
     let (serial, ticks) = date::split(n, per_second);
-    (serial <= date::last_serial(locale.date1904)).then_some(())?;
+    if serial > date::last_serial(locale.date1904) {
+        return None;
+    }
     let (year, month, day) = date::civil(serial, locale.date1904);
     let seconds = ticks / per_second;
     let twelve_hours = tokens.iter().any(|token| matches!(token, Token::Half(..)));
     let hour = if twelve_hours { (seconds / 3600 + 11) % 12 + 1 } else { seconds / 3600 };
-    let names = section.names.unwrap_or(locale.lang);
-    let month_name = date::month_name(month, names);
-    let day_name = date::weekday_name(date::weekday(serial, locale.date1904), names);
+    let names = section.names.unwrap_or(locale.region().names);
+    let month_name = names.months[month as usize - 1];
+    let from_sunday = (date::weekday(serial, locale.date1904) as usize + 1) % 7;
     let elapsed = |unit: i64| (serial * date::SECONDS_A_DAY + seconds) / unit;
     // Beside `[h]`, a plain `h` is elapsed too.
     let field = |unit: i64, plain: i64| {
@@ -36,22 +38,24 @@ pub fn write(section: &Section, n: f64, locale: Conventions) -> Option<String> {
             Token::Date('b', ..=2) => ("", Some(((year + 543) % 100, 2))),
             Token::Date('b', _) => ("", Some((year + 543, 4))),
             Token::Date('m', width @ ..=2) => ("", Some((month, width))),
-            Token::Date('m', 3) => (&month_name[..3], None),
-            Token::Date('m', 5) => (&month_name[..1], None),
+            Token::Date('m', 3) => (names.short_months[month as usize - 1].trim(), None),
+            Token::Date('m', 5) => (&month_name[..month_name.ceil_char_boundary(1)], None),
             Token::Date('m', _) => (month_name, None),
             Token::Date('d', width @ ..=2) => ("", Some((day, width))),
-            Token::Date('d', 3) => (&day_name[..3], None),
-            Token::Date('d', _) => (day_name, None),
+            Token::Date('d', 3) => (names.short_days[from_sunday].trim(), None),
+            Token::Date('d', _) => (names.days[from_sunday], None),
             Token::Date('h', width) => ("", Some((field(3600, hour), width.min(2)))),
             Token::Date('n', width) => ("", Some((field(60, seconds / 60 % 60), width))),
             Token::Date('s', width) => ("", Some((field(1, seconds % 60), width.min(2)))),
             Token::Elapsed(unit, width) => ("", Some((elapsed(unit), width))),
             Token::Decimals(count) => {
                 let shown = ticks % per_second / 10i64.pow(decimals - count);
-                (locale.lang.pick(".", ","), Some((shown, count as usize)))
+                out.push(locale.region().decimal_mark);
+                ("", Some((shown, count as usize)))
             }
-            Token::Half(morning, afternoon) => {
-                (if seconds < 43_200 { morning } else { afternoon }, None)
+            Token::Half(letters) => {
+                let half = usize::from(seconds >= 43_200);
+                (letters.map_or(names.halves[half], |letters| letters[half]), None)
             }
             _ => ("", None),
         };

@@ -1,12 +1,12 @@
 //! Numbers: fixed, scientific, fractions and General. None of them is negative here.
 
-use super::{Lang, Section, Token};
+use super::{Region, Section, Token};
 use crate::value::number;
 
 /// `n` in a section with digit placeholders, and whether it was rounded to zero.
-pub fn write(section: &Section, n: f64, lang: Lang) -> (String, bool) {
+pub fn write(section: &Section, n: f64, region: &Region) -> (String, bool) {
     let mut out = String::new();
-    let thousands = section.grouped.then(|| lang.thousands_mark());
+    let thousands = section.grouped.then_some(region.thousands_mark);
     if let Some(slash) = section.tokens.iter().position(|token| *token == Token::Slash) {
         let n = (n * 10f64.powi(section.scale)).min(f64::MAX);
         let is_zero = write_fraction(&mut out, section.tokens.split_at(slash), n, thousands);
@@ -24,7 +24,7 @@ pub fn write(section: &Section, n: f64, lang: Lang) -> (String, bool) {
     let mut fraction = fraction.chars();
     for token in decimals {
         out.extend(match token {
-            Token::Point => Some(lang.decimal_mark()),
+            Token::Point => Some(region.decimal_mark),
             Token::Digit(place) => fraction.next().or(padding(*place)),
             other => other.literal(),
         });
@@ -33,7 +33,11 @@ pub fn write(section: &Section, n: f64, lang: Lang) -> (String, bool) {
         let (gap, places) = split(rest, Token::is_digit);
         out.push(*letter);
         write_whole(&mut out, gap, "", None);
-        out.extend(if power < 0 { Some('-') } else { plus.then_some('+') });
+        if power < 0 {
+            out.push('-');
+        } else if *plus {
+            out.push('+');
+        }
         write_whole(&mut out, places, &power.abs().to_string(), None);
     }
     (out, is_zero)
@@ -48,10 +52,10 @@ pub fn places(section: &Section, n: f64) -> Option<i32> {
 }
 
 /// As many digits as fit in 11 characters.
-pub fn general(n: f64, lang: Lang) -> String {
+pub fn general(n: f64, region: &Region) -> String {
     let plain = |shift, places| match fixed(n, shift, places) {
         (whole, fraction) if fraction.is_empty() => format!("{whole:0>1}"),
-        (whole, fraction) => format!("{whole:0>1}{}{fraction}", lang.decimal_mark()),
+        (whole, fraction) => format!("{whole:0>1}{}{fraction}", region.decimal_mark),
     };
     let text = match number::digits(n).1 {
         size @ -4..=10 => plain(0, (9 - size).clamp(0, 9)),
@@ -201,8 +205,9 @@ fn write_fraction(
 fn nearest_fraction(n: f64, limit: f64) -> (f64, f64) {
     let (mut before, mut best, mut rest) = ((1.0, 0.0), (0.0, 1.0), n);
     while rest > 1e-10 {
-        // A term that rounding error leaves just short of a whole number is that number.
-        let term = (1.0 / rest + 1e-9).floor();
+        // Rounding error may leave a term just short of a whole number. It does in Excel too,
+        // which shows 0.3 as 2/7.
+        let term = (1.0 / rest).floor();
         let next = (term * best.0 + before.0, term * best.1 + before.1);
         if next.1 >= limit {
             break;

@@ -1,10 +1,14 @@
 //! Number formats, such as `#,##0.00;(#,##0.00)` or `d mmm yyyy`.
 
+mod builtin;
 mod clock;
 mod digits;
 mod parse;
 
-use super::{Conventions, Lang, Scalar, number};
+use super::names::Names;
+use super::{Conventions, Locale, Region, Scalar, number};
+
+pub use builtin::builtin;
 
 /// A format code, read once.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,18 +16,52 @@ pub struct Format {
     /// The sections for numbers.
     sections: Vec<Section>,
     text: Option<Section>,
-    /// What an Italian system shows instead, for the formats that follow the system's settings.
-    italian: Option<Box<Format>>,
+    system: Option<SystemFormat>,
+}
+
+/// The formats that follow the system's settings. A file has their American codes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum SystemFormat {
+    ShortDate,
+    DateAndTime,
+    LongDate,
+    Time,
+}
+
+impl SystemFormat {
+    fn code(self, region: &Region) -> String {
+        match self {
+            Self::ShortDate => region.short_date.into(),
+            Self::DateAndTime => {
+                let minutes = region.time.split(":ss").next().unwrap_or_default();
+                format!("{} {minutes}", region.short_date)
+            }
+            Self::LongDate => region.long_date.into(),
+            Self::Time => region.time.into(),
+        }
+    }
+}
+
+/// What a format asks for that foglio does not have.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Lack {
+    Names,
+    Calendar,
+    Numerals,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Section {
     tokens: Vec<Token>,
     condition: Option<Condition>,
-    /// The language of month and day names, if a tag such as `[$-410]` sets it.
-    names: Option<Lang>,
+    /// The names of months and days, if a tag such as `[$-410]` sets them.
+    names: Option<&'static Names>,
     /// The tag is of a language that foglio has no names for.
-    foreign: bool,
+    unknown_language: bool,
+    /// The calendar is not the Gregorian one.
+    other_calendar: bool,
+    /// The digits are not 0 to 9.
+    other_numerals: bool,
     /// Whether thousands are marked.
     grouped: bool,
     /// The power of ten that `%` and trailing commas multiply by.
@@ -49,8 +87,8 @@ enum Token {
     Elapsed(i64, usize),
     /// The decimals of a second.
     Decimals(u32),
-    /// What stands for morning and afternoon.
-    Half(&'static str, &'static str),
+    /// Morning or afternoon: the letters of `A/P`, or none for the words of `AM/PM`.
+    Half(Option<[&'static str; 2]>),
 }
 
 /// `[<=10]`: whether a number below, at and above the limit passes.
@@ -72,32 +110,34 @@ impl Condition {
 }
 
 impl Format {
-    /// Reads `code`, written in `lang`. `None` if Excel would refuse it.
-    pub fn parse(code: &str, lang: Lang) -> Option<Self> {
+    /// Reads `code`, written as in `region`. `None` if Excel would refuse it.
+    pub fn parse(code: &str, region: impl Into<&'static Region>) -> Option<Self> {
+        let (region, american): (&Region, &Region) = (region.into(), Locale::EnUs.into());
         let tagged = |tags: [&str; 2]| tags.iter().any(|tag| code.starts_with(tag));
-        let (code, lang, italian) = match code {
-            _ if tagged(["[$-F800]", "[$-x-sysdate]"]) => {
-                ("dddd, mmmm d, yyyy", Lang::En, Some("dddd d mmmm yyyy"))
-            }
-            _ if tagged(["[$-F400]", "[$-x-systime]"]) => {
-                ("h:mm:ss AM/PM", Lang::En, Some("hh:mm:ss"))
-            }
-            "m/d/yyyy" if lang == Lang::En => (code, lang, Some("dd/mm/yyyy")),
-            "m/d/yyyy h:mm" if lang == Lang::En => (code, lang, Some("dd/mm/yyyy hh:mm")),
-            _ => (code, lang, None),
+        let system = match code {
+            _ if tagged(["[$-F800]", "[$-x-sysdate]"]) => SystemFormat::LongDate,
+            _ if tagged(["[$-F400]", "[$-x-systime]"]) => SystemFormat::Time,
+            "m/d/yyyy" if region == american => SystemFormat::ShortDate,
+            "m/d/yyyy h:mm" if region == american => SystemFormat::DateAndTime,
+            _ => return Self::parse_as_written(code, region),
         };
-        let mut sections = parse::sections(code, lang)?;
+        let format = Self::parse_as_written(&system.code(american), american)?;
+        Some(Self { system: Some(system), ..format })
+    }
+
+    fn parse_as_written(code: &str, region: &'static Region) -> Option<Self> {
+        let mut sections = parse::sections(code, region)?;
         let is_text = |section: &Section| section.tokens.contains(&Token::Text);
         let four = sections.len() == 4;
         let text = sections.pop_if(|last| four || is_text(last));
-        let italian = italian.and_then(|code| Self::parse(code, Lang::En)).map(Box::new);
-        (!sections.iter().any(is_text)).then_some(Self { sections, text, italian })
+        (!sections.iter().any(is_text)).then_some(Self { sections, text, system: None })
     }
 
     /// The value as a cell of this format shows it. `None` where Excel fills the cell with `#`.
     pub fn apply(&self, value: &Scalar, locale: Conventions) -> Option<String> {
-        if let (Some(italian), Lang::It) = (&self.italian, locale.lang) {
-            return italian.apply(value, locale);
+        let (region, american): (&Region, &Region) = (locale.region(), Locale::EnUs.into());
+        if let Some(system) = self.system.filter(|_| region != american) {
+            return Self::parse_as_written(&system.code(region), american)?.apply(value, locale);
         }
         match (value, &self.text) {
             (Scalar::Number(n), _) => self.number(*n, locale),
@@ -128,10 +168,9 @@ impl Format {
         self.sections.iter().any(|section| section.tokens.iter().any(wanted))
     }
 
-    /// Whether the format asks for month or day names in a language other than foglio's two.
-    pub fn has_foreign_names(&self) -> bool {
-        let is_name = |token: &Token| matches!(token, Token::Date('m' | 'd', 3..));
-        self.sections.iter().any(|section| section.foreign && section.tokens.iter().any(is_name))
+    /// Why [`Format::apply`] may not give what Excel shows.
+    pub fn lack(&self) -> Option<Lack> {
+        self.sections.iter().find_map(Section::lack)
     }
 
     /// The section for `n`, or none for General, and whether a minus sign is to be shown.
@@ -163,15 +202,17 @@ impl Format {
         let (section, signed) = self.section(n)?;
         let negative = signed && n < 0.0;
         let (mut text, is_zero) = match section {
-            None => (digits::general(n.abs(), locale.lang), false),
+            None => (digits::general(n.abs(), locale.region()), false),
             Some(section) if section.tokens.iter().any(Token::is_clock) => {
-                (!negative || locale.date1904).then_some(())?;
+                if negative && !locale.date1904 {
+                    return None;
+                }
                 (clock::write(section, n.abs(), locale)?, false)
             }
             Some(section) if section.tokens.iter().any(Token::is_digit) => {
-                digits::write(section, n.abs(), locale.lang)
+                digits::write(section, n.abs(), locale.region())
             }
-            Some(section) => (section.around(&digits::general(n.abs(), locale.lang)), false),
+            Some(section) => (section.around(&digits::general(n.abs(), locale.region())), false),
         };
         if negative && !is_zero {
             text.insert(0, '-');
@@ -181,6 +222,22 @@ impl Format {
 }
 
 impl Section {
+    fn lack(&self) -> Option<Lack> {
+        let has = |wanted: fn(&Token) -> bool| self.tokens.iter().any(wanted);
+        if self.other_numerals {
+            Some(Lack::Numerals)
+        } else if self.other_calendar
+            && has(|token| matches!(token, Token::Date('y' | 'm' | 'd' | 'g', _)))
+        {
+            Some(Lack::Calendar)
+        } else if self.unknown_language && has(|token| matches!(token, Token::Date('m' | 'd', 3..)))
+        {
+            Some(Lack::Names)
+        } else {
+            None
+        }
+    }
+
     /// The section's literals, with `value` in the place of `@` or `General`.
     fn around(&self, value: &str) -> String {
         let mut out = String::new();
@@ -212,50 +269,6 @@ impl Token {
             _ => None,
         }
     }
-}
-
-/// The code of a format that files name by number alone.
-pub fn builtin(id: u32) -> Option<&'static str> {
-    Some(match id {
-        0 => "General",
-        1 => "0",
-        2 => "0.00",
-        3 => "#,##0",
-        4 => "#,##0.00",
-        5 => "$#,##0_);($#,##0)",
-        6 => "$#,##0_);[Red]($#,##0)",
-        7 => "$#,##0.00_);($#,##0.00)",
-        8 => "$#,##0.00_);[Red]($#,##0.00)",
-        9 => "0%",
-        10 => "0.00%",
-        11 => "0.00E+00",
-        12 => "# ?/?",
-        13 => "# ??/??",
-        // All but the first are dates of East Asian editions.
-        14 | 27..=31 | 36 | 50..=58 => "m/d/yyyy",
-        15 => "d-mmm-yy",
-        16 => "d-mmm",
-        17 => "mmm-yy",
-        18 => "h:mm AM/PM",
-        19 => "h:mm:ss AM/PM",
-        20 => "h:mm",
-        21 | 32..=35 => "h:mm:ss",
-        22 => "m/d/yyyy h:mm",
-        37 => "#,##0_);(#,##0)",
-        38 => "#,##0_);[Red](#,##0)",
-        39 => "#,##0.00_);(#,##0.00)",
-        40 => "#,##0.00_);[Red](#,##0.00)",
-        41 => r#"_(* #,##0_);_(* (#,##0);_(* "-"_);_(@_)"#,
-        42 => r#"_($* #,##0_);_($* (#,##0);_($* "-"_);_(@_)"#,
-        43 => r#"_(* #,##0.00_);_(* (#,##0.00);_(* "-"??_);_(@_)"#,
-        44 => r#"_($* #,##0.00_);_($* (#,##0.00);_($* "-"??_);_(@_)"#,
-        45 => "mm:ss",
-        46 => "[h]:mm:ss",
-        47 => "mm:ss.0",
-        48 => "##0.0E+0",
-        49 => "@",
-        _ => return None,
-    })
 }
 
 #[cfg(test)]

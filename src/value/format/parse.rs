@@ -1,12 +1,15 @@
 //! From a format code to its sections.
 
-use super::{Condition, Lang, Section, Token};
+use super::{Condition, Names, Region, Section, Token};
 
 const LONGEST_CODE: usize = 255;
 
-pub fn sections(code: &str, lang: Lang) -> Option<Vec<Section>> {
-    (code.chars().count() <= LONGEST_CODE).then_some(())?;
-    let mut parser = Parser { rest: code, lang, section: Section::default() };
+pub fn sections(code: &str, region: &'static Region) -> Option<Vec<Section>> {
+    if code.chars().count() > LONGEST_CODE {
+        return None;
+    }
+    let mut parser =
+        Parser { rest: code, region, section: Section::default(), has_stray_slash: false };
     let mut sections = vec![parser.section()?];
     while parser.take(";") {
         sections.push(parser.section()?);
@@ -17,8 +20,10 @@ pub fn sections(code: &str, lang: Lang) -> Option<Vec<Section>> {
 
 struct Parser<'a> {
     rest: &'a str,
-    lang: Lang,
+    region: &'static Region,
     section: Section,
+    /// The section has a slash before any digit or date code, which no date may have.
+    has_stray_slash: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -58,7 +63,21 @@ impl<'a> Parser<'a> {
         let splits = count(|t| matches!(t, Token::Slash | Token::Exponent(..)));
         let point_in_fraction =
             count(|t| *t == Token::Slash) > 0 && count(|t| *t == Token::Point) > 0;
-        (!(mixed || digits && (splits > 1 || point_in_fraction))).then_some(section)
+        let bad_date = std::mem::take(&mut self.has_stray_slash) && count(Token::is_clock) > 0;
+        let bad_number = digits && (splits > 1 || point_in_fraction);
+        (!(mixed || bad_date || bad_number)).then_some(section)
+    }
+
+    /// Whether `c`, which was just passed, marks thousands. A space does so only between digits,
+    /// and not in a fraction.
+    fn is_thousands_mark(&self, c: char) -> bool {
+        if self.region.thousands_mark != ' ' {
+            return c == self.region.thousands_mark;
+        }
+        let is_fraction = self.rest.trim_start_matches(['0', '#', '?']).starts_with('/');
+        matches!(c, ' ' | '\u{a0}' | '\u{202f}')
+            && self.rest.starts_with(['0', '#', '?'])
+            && !is_fraction
     }
 
     fn token(&mut self) -> Option<()> {
@@ -70,15 +89,21 @@ impl<'a> Parser<'a> {
             tokens.last().copied(),
             tokens.iter().any(|t| matches!(t, Token::Point | Token::Exponent(..))),
         );
-        let token = if self.take(self.lang.pick("General", "Standard")) {
+        let token = if self.take(self.region.general) {
             Token::General
         } else if self.take("AM/PM") {
-            Token::Half("AM", "PM")
+            Token::Half(None)
+        } else if self.take("B1") {
+            // The Gregorian calendar, which is in use anyway.
+            return Some(());
+        } else if self.take("B2") {
+            self.section.other_calendar = true;
+            return Some(());
         } else if self.take("A/P") {
             let case = |at: usize, upper, lower| {
                 if start[at..].starts_with(upper) { upper } else { lower }
             };
-            Token::Half(case(0, "A", "a"), case(2, "P", "p"))
+            Token::Half(Some([case(0, "A", "a"), case(2, "P", "p")]))
         } else {
             match self.next()? {
                 '"' => {
@@ -100,6 +125,10 @@ impl<'a> Parser<'a> {
                     Token::Literal('%')
                 }
                 '/' if after_digit => Token::Slash,
+                '/' if !in_clock => {
+                    self.has_stray_slash = true;
+                    Token::Literal('/')
+                }
                 c @ ('0' | '#' | '?') => Token::Digit(c),
                 '1'..='9' if last == Some(Token::Slash) => {
                     self.rest = start;
@@ -108,19 +137,19 @@ impl<'a> Parser<'a> {
                 c @ ('e' | 'E') if after_digit && self.rest.starts_with(['+', '-']) => {
                     Token::Exponent(c, self.next()? == '+')
                 }
-                c if c == self.lang.decimal_mark() && in_clock => {
+                c if c == self.region.decimal_mark && in_clock => {
                     match self.run(|c| c == '0').len() {
                         0 => Token::Literal(c),
                         count @ 1..=3 => Token::Decimals(count as u32),
                         _ => return None,
                     }
                 }
-                c if c == self.lang.decimal_mark()
+                c if c == self.region.decimal_mark
                     && (after_digit || self.rest.starts_with(['0', '#', '?'])) =>
                 {
                     Token::Point
                 }
-                c if c == self.lang.thousands_mark()
+                c if self.is_thousands_mark(c)
                     && matches!(last, Some(Token::Digit(_) | Token::Point)) =>
                 {
                     let count = 1 + self.run(|next| next == c).len() as i32;
@@ -142,15 +171,18 @@ impl<'a> Parser<'a> {
     fn letter(&mut self, c: char) -> Option<()> {
         let run = self.run(|next| next.eq_ignore_ascii_case(&c));
         let count = 1 + run.len();
-        let token = match (c.to_ascii_lowercase(), self.lang) {
-            ('d', Lang::En) | ('g', Lang::It) => Token::Date('d', count),
-            ('y', Lang::En) | ('a', Lang::It) => Token::Date('y', count),
-            ('a', Lang::En) if count >= 3 => Token::Date('d', count),
-            (letter @ ('m' | 'h' | 's' | 'b'), _) => Token::Date(letter, count),
+        let token = match c.to_ascii_lowercase() {
+            letter if letter == self.region.day_letter => Token::Date('d', count),
+            letter if letter == self.region.year_letter => Token::Date('y', count),
+            'a' if count >= 3 => Token::Date('d', count),
+            'm' if c == 'm' && self.region.small_m_is_minutes => Token::Date('n', count.min(2)),
+            letter @ ('m' | 'h' | 's' | 'b') => Token::Date(letter, count),
             // The year and the name of the era, which the Western calendar leaves empty.
-            ('e', _) => Token::Date('y', 4),
-            ('g', _) => Token::Date('g', count),
-            ('n', _) => return None,
+            letter @ ('e' | 'g') => {
+                self.section.other_calendar |= self.section.names == Names::coded("ja");
+                if letter == 'e' { Token::Date('y', 4) } else { Token::Date('g', count) }
+            }
+            'n' => return None,
             _ => {
                 self.section.tokens.push(Token::Literal(c));
                 self.literals(run);
@@ -163,7 +195,7 @@ impl<'a> Parser<'a> {
 
     /// What stands between square brackets.
     fn tag(&mut self, tag: &str) -> Option<()> {
-        let lower = tag.to_ascii_lowercase();
+        let lower = tag.to_lowercase();
         let units = [('h', 3600), ('m', 60), ('s', 1)];
         if let Some(tag) = tag.strip_prefix('$') {
             let (symbol, language) = tag.split_once('-').unwrap_or((tag, ""));
@@ -172,32 +204,36 @@ impl<'a> Parser<'a> {
         } else if tag.starts_with(['<', '=', '>']) {
             let limit = tag.trim_start_matches(['<', '=', '>']);
             let passes = ['<', '=', '>'].map(|sign| tag.contains(sign));
-            let limit = crate::value::typed::amount(limit, self.lang)?;
+            let limit = crate::value::typed::amount(limit, self.region)?;
             self.section.condition = Some(Condition(passes, limit));
         } else if let Some((_, unit)) =
             units.iter().find(|(letter, _)| !tag.is_empty() && lower.chars().all(|c| c == *letter))
         {
             self.section.tokens.push(Token::Elapsed(*unit, tag.len()));
         } else {
-            let plain = self.lang.pick(
-                "black blue cyan green magenta red white yellow color dbnum",
-                "nero blu celeste verde fucsia rosso bianco giallo colore dbnum",
-            );
             let name = lower.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
-            plain.split(' ').find(|known| *known == name)?;
+            self.region.colours.split(' ').chain(["dbnum"]).find(|known| *known == name)?;
         }
         Some(())
     }
 
-    /// A Windows language number in hexadecimal, or a name such as `it-IT`.
+    /// A name such as `it-IT`, or a number in hexadecimal: two digits for the numerals, two for
+    /// the calendar and four for the language. After a name, a comma sets off the first four.
     fn language(&mut self, id: &str) {
-        let number = u32::from_str_radix(id, 16).ok().filter(|_| id != "de");
-        match (number.map(|number| number & 0x3ff), id.split('-').next()) {
-            (Some(0x09), _) | (_, Some("en")) => self.section.names = Some(Lang::En),
-            (Some(0x10), _) | (_, Some("it")) => self.section.names = Some(Lang::It),
-            (Some(0), _) | (_, Some("" | "x")) => {}
-            _ => self.section.foreign = true,
-        }
+        let hexadecimal = |digits: &str| u32::from_str_radix(digits, 16).ok();
+        let (id, options) = id.split_once(',').unwrap_or((id, ""));
+        // `de`, `da` and `ca` are names, though they read as numbers.
+        let number = hexadecimal(id).filter(|_| id.bytes().any(|byte| byte.is_ascii_digit()));
+        let options = hexadecimal(options).or(number.map(|number| number >> 16)).unwrap_or(0);
+        self.section.other_numerals |= options >> 8 > 1;
+        self.section.other_calendar |= !matches!(options & 0x7f, 0..=2 | 9..=12);
+        self.section.names = match number {
+            Some(number) if number & 0x3ff == 0 => return,
+            Some(number) => Names::numbered(number & 0xffff),
+            None if id.is_empty() || id.starts_with("x-") => return,
+            None => Names::coded(id),
+        };
+        self.section.unknown_language = self.section.names.is_none();
     }
 }
 

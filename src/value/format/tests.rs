@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::value::Lang;
 
 fn show(code: &str, value: impl Into<Scalar>, lang: Lang) -> Option<String> {
     Format::parse(code, lang)?.apply(&value.into(), Conventions::of(lang))

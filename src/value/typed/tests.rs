@@ -1,9 +1,10 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::value::{Lang, Locale};
 
 fn check(lang: Lang, numbers: &[(&str, f64)], words: &[&str]) {
-    let locale = Conventions { lang, date1904: false, year: 2011 };
+    let locale = Conventions { year: 2011, ..Conventions::of(lang) };
     for (text, expected) in numbers {
         assert_eq!(number(text, locale), Some(*expected), "{text}");
     }
@@ -67,9 +68,10 @@ fn the_1904_system() {
 
 proptest! {
     #[test]
-    fn whatever_is_read_is_finite(text in "([0-9]{1,22}|[-+/:., ()%$€e]|jan| pm){0,8}") {
-        for lang in [Lang::En, Lang::It] {
-            prop_assert!(number(&text, Conventions::of(lang)).is_none_or(f64::is_finite));
+    fn whatever_is_read_is_finite(text in "([0-9]{1,22}|[-+/:., ()%$€e]|jan|mär| pm){0,8}") {
+        for &locale in Locale::ALL {
+            let locale = Conventions { locale: Some(locale), ..Conventions::of(Lang::En) };
+            prop_assert!(number(&text, locale).is_none_or(f64::is_finite));
         }
     }
 }

@@ -169,7 +169,7 @@ fn write_names(draft: &mut Draft, book: &Book, defined: &BTreeSet<String>) -> Re
             named("definedName")(node)
                 && !node.has_attribute("localSheetId")
                 && attribute(*node, "name")
-                    .is_some_and(|old| crate::value::text::equal(old, &defined.name))
+                    .is_some_and(|old| crate::value::text::same_name(old, &defined.name))
         };
         let item = format!(
             r#"<definedName name="{}">{formula}</definedName>"#,
