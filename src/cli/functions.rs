@@ -33,14 +33,14 @@ impl Functions {
         for f in list {
             let (example, result) = f.example;
             if common.json {
-                let about = about(f);
+                let about = about(f, Lang::En);
                 writeln!(
                     out,
                     "{}",
                     json!({ "name": f.name, "italian": f.italian, "about": about, "example": example, "result": result, "cells": SAMPLE })
                 )?;
             } else if self.name.is_none() {
-                writeln!(out, "{:<24} {}", f.name_in(lang), about(f))?;
+                writeln!(out, "{:<24} {}", f.name_in(lang), about(f, lang))?;
             } else {
                 let other = lang
                     .pick(format!("In Italian: {}", f.italian), format!("In inglese: {}", f.name));
@@ -48,7 +48,7 @@ impl Functions {
                     out,
                     "{}\n{}\n{other}\n\n  ={}",
                     f.usage(lang),
-                    about(f),
+                    about(f, lang),
                     worked(f, lang, "")
                 )?;
                 if reads_cells(example)? {
@@ -75,8 +75,8 @@ pub fn find(name: &str, lang: Lang) -> Result<&'static Signature, Error> {
     })
 }
 
-pub fn about(function: &Signature) -> String {
-    function.about.replace('`', "")
+pub fn about(function: &Signature, lang: Lang) -> String {
+    function.about_in(lang).replace('`', "")
 }
 
 /// The example and its value, each between `quotes`. A `~` marks a value that is rounded.

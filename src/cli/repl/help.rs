@@ -101,7 +101,7 @@ pub fn text(topic: &str, lang: Lang) -> Result<String> {
         return Ok(format!(
             "{}\n{}\n  ={example}",
             function.usage(lang),
-            functions::about(function)
+            functions::about(function, lang)
         ));
     }
     let entries = TYPING.iter().chain(COMMANDS.iter().map(|command| &command.1));
