@@ -8,7 +8,7 @@ mod functions;
 mod generate;
 mod grade;
 mod hints;
-mod output;
+pub(crate) mod output;
 mod play;
 mod recalc;
 mod repl;

@@ -6,6 +6,7 @@ pub mod kit;
 pub mod lessons;
 mod mastermind;
 mod mines;
+pub mod play;
 mod welcome;
 
 pub use deal::{Dice, FIRST_GAME, LAST_GAME};

@@ -2,9 +2,9 @@
 
 use ratatui::style::{Color, Style};
 
-use super::game::{At, Game, View};
 use crate::Lang;
 use crate::games::kit::style::{self as palette, COUNTS, PEGS};
+use crate::games::play::{At, Game, View};
 use crate::syntax::column_name;
 
 /// What a key or a click asks for.

@@ -4,9 +4,9 @@ use std::io::{self, BufRead, Write};
 use std::path::PathBuf;
 
 use super::draw;
-use super::game::{At, Game, Kind};
 use crate::cli::output::{Status, printable};
 use crate::games::LAST_GAME;
+use crate::games::play::{At, Game, Kind};
 use crate::{Error, Result};
 
 enum Move {

@@ -1,14 +1,13 @@
 //! `foglio play`: the games in a terminal. It sets cells and reads cells, and knows no rule.
 
 mod draw;
-mod game;
 mod lines;
 mod screen;
 mod table;
 
 use std::io::{self, IsTerminal};
 
-use game::{Game, Kind};
+use crate::games::play::{self as game, Game, Kind};
 
 use super::flags::{Common, Input};
 use super::generate::{Deal, Number};

@@ -15,9 +15,9 @@ use ratatui::text::Span;
 use ratatui::widgets::{Paragraph, Wrap};
 
 use super::draw::{Action, Line};
-use super::game::Game;
 use super::table::{Mode, Table};
 use crate::cli::output::wants_colour;
+use crate::games::play::Game;
 
 /// Where each thing that can be clicked was drawn.
 type Targets = Vec<(Rect, Action)>;

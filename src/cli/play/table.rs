@@ -7,8 +7,8 @@ use ratatui::style::Style;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::draw::{self, Action, Line, Piece, plain, styled};
-use super::game::{At, Game, Kind};
 use crate::games::Field;
+use crate::games::play::{At, Game, Kind};
 use crate::{Error, Result};
 
 /// Widths and heights of Minesweeper's classic fields.
