@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
+use crate::Address;
 use crate::syntax::SyntaxError;
 use crate::value::{Lang, LimitExceeded, Message, Remedy, message};
 
@@ -18,6 +19,7 @@ pub struct Error(Box<Details>);
 struct Details {
     kind: ErrorKind,
     message: Message,
+    cell: Option<Address>,
     remedy: Option<Remedy>,
     syntax: Option<Misreading>,
 }
@@ -50,12 +52,15 @@ pub enum ErrorKind {
     Unsupported,
     /// An argument makes no sense, such as a sheet that is not there.
     Argument,
+    /// The caller stopped the work.
+    Cancelled,
 }
 
 impl Error {
     /// An error of your own, such as one of a function that you give to a workbook.
     pub fn new(kind: ErrorKind, message: impl Into<Message>) -> Self {
-        Self(Box::new(Details { kind, message: message.into(), remedy: None, syntax: None }))
+        let message = message.into();
+        Self(Box::new(Details { kind, message, cell: None, remedy: None, syntax: None }))
     }
 
     pub(crate) fn file(message: impl Into<Message>) -> Self {
@@ -81,6 +86,12 @@ impl Error {
         self
     }
 
+    /// Says in which cell it arose.
+    pub(crate) fn at(mut self, cell: Option<Address>) -> Self {
+        self.0.cell = cell;
+        self
+    }
+
     /// Says first what the message is about, such as a file.
     pub fn about(mut self, subject: impl Into<Message>) -> Self {
         let subject: Message = subject.into();
@@ -91,6 +102,11 @@ impl Error {
     /// What kind of failure this is.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
+    }
+
+    /// The cell in which a calculation failed; of a cycle, the first.
+    pub fn cell(&self) -> Option<&Address> {
+        self.0.cell.as_ref()
     }
 
     /// The cause. For a formula that does not parse, [`Error::misreading`] has the rest.

@@ -17,30 +17,31 @@
 //! assert_eq!(book.eval("E3&\" exact\"")?.to_string(), "2 exact");
 //! # Ok::<(), foglio::Error>(())
 //! ```
+//!
+//! [`teach`] explains formulas and puts them to the test, [`generate`] makes the workbooks of games
+//! and lessons, and [`play`] plays on them.
 
-// Parts of the engine serve only the command's teaching tools.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
+mod address;
 mod book;
 mod calc;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
 mod error;
 mod files;
 mod functions;
-#[cfg(feature = "cli")]
 mod games;
 mod syntax;
-#[cfg(feature = "cli")]
-mod teach;
+pub mod teach;
 mod threads;
 mod value;
 mod workbook;
 
+pub use address::Address;
 pub use error::{Error, ErrorKind, Misreading, Result};
+pub use games::{generate, play};
 pub use value::{ErrorValue, Lang, Limits, Locale, Message, Remedy};
-pub use workbook::{Options, Value, Workbook};
+pub use workbook::{
+    CellView, DefinedName, Difference, Example, FormulaKind, FunctionHelp, Options, Rows, Saved,
+    Skipped, Table, Value, Verification, Warning, WarningKind, Workbook, csv_line, in_parallel,
+};
 
 /// Runs the guide's examples as tests.
 #[cfg(doctest)]

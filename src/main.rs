@@ -1,5 +1,7 @@
 //! The `foglio` command.
 
+mod cli;
+
 fn main() -> std::process::ExitCode {
-    foglio::cli::main()
+    cli::run(std::env::args_os()).into()
 }

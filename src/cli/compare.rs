@@ -2,19 +2,14 @@
 
 use std::io::{self, Write};
 
+use foglio::Lang;
+use foglio::teach::{Comparison, Counterexample};
 use serde_json::json;
 
 use super::flags::{Common, Input};
 use super::output::{self, Outcome, Status, printable};
-use super::sweep::{Varying, arose, json_inputs, json_values, literal};
-use crate::teach::compare::compare;
-use crate::teach::vary::{Subject, Trials, Way};
-use crate::value::Lang;
-
-/// Up to so many combinations are all tried.
-const MOST_COMBINATIONS: u64 = 20_000_000;
-/// Of more, so many are.
-const SAMPLE: u64 = 1_000_000;
+use super::sweep::{Varying, json_inputs};
+use super::words::Pick;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  foglio compare 'INT(A1/4)' 'ROUND(A1/4,0)' --vary A1=0..15")]
@@ -33,57 +28,44 @@ pub struct Compare {
 
 impl Compare {
     pub fn run(self, common: &Common) -> Outcome {
-        let (mut workbook, lang) = (self.input.open(common)?, common.lang);
-        let formulas = [workbook.parse(&self.first)?, workbook.parse(&self.second)?];
-        let space = self.varying.space(&mut workbook)?;
-        let counts = (self.varying.trials, MOST_COMBINATIONS, SAMPLE);
-        let trials = Trials::searching(space, counts, &workbook, &formulas);
-        let (mut subject, bar) =
-            (Subject::new(workbook, &trials.space)?, output::progress(trials.count));
-        let finding = compare(&mut subject, &trials, &formulas, |tried| bar.set_position(tried));
+        let (workbook, lang) = (self.input.open(common)?, common.lang);
+        let formulas = [self.first.as_str(), self.second.as_str()];
+        formulas.iter().try_for_each(|formula| workbook.formula_kind(formula).map(drop))?;
+        let (mut experiment, bar) = (self.varying.experiment(workbook)?, output::progress(0));
+        let comparison = experiment.compare(formulas, |progress| output::advance(&bar, progress));
         bar.finish_and_clear();
-        output::warn(&subject.workbook);
-        let (finding, mut out) = (finding?, io::stdout().lock());
-        let tried = finding.tried;
-        let Some((case, results)) = finding.counterexample else {
+        output::warn(experiment.workbook());
+        let (comparison, mut out) = (comparison?, io::stdout().lock());
+        let tried = comparison.tried;
+        let Some(Counterexample { scenario, results, .. }) = comparison.counterexample else {
             if !common.json {
-                writeln!(out, "{}", equal(&trials, lang))?;
+                writeln!(out, "{}", equal(&comparison, lang))?;
                 return Ok(Status::Fine);
-            } else if trials.way != Way::Every && self.varying.trials.is_none() {
-                writeln!(io::stderr(), "warning: {}", equal(&trials, lang))?;
+            } else if !comparison.is_exhaustive && self.varying.trials.is_none() {
+                output::warning(&equal(&comparison, lang), lang);
             }
-            writeln!(
-                out,
-                "{}",
-                json!({ "equal": true, "tried": tried, "inputs": null, "values": null })
-            )?;
+            let line = json!({ "equal": true, "tried": tried, "inputs": null, "values": null });
+            writeln!(out, "{line}")?;
             return Ok(Status::Fine);
         };
-        let results = results.map_err(|error| arose(error, &trials.space, &case, lang))?;
         if common.json {
             let (inputs, values) =
-                (json_inputs(&subject.labels(), &trials.space, &case), json_values(&results));
-            writeln!(
-                out,
-                "{}",
-                json!({ "equal": false, "tried": tried, "inputs": inputs, "values": values })
-            )?;
+                (json_inputs(scenario.cells), results.each_ref().map(output::json));
+            let line =
+                json!({ "equal": false, "tried": tried, "inputs": inputs, "values": values });
+            writeln!(out, "{line}")?;
             return Ok(Status::Found);
         }
-        let inputs = printable(&trials.space.describe(&case, lang));
+        let inputs = scenario.description.in_lang(lang);
         match inputs.is_empty() {
             true => {
                 writeln!(out, "{} {tried}", lang.pick("Different in trial", "Diverse alla prova"))?
             }
             false => writeln!(out, "{} {inputs}", lang.pick("Different with", "Diverse con"))?,
         }
-        for (formula, result) in [&self.first, &self.second].into_iter().zip(&results) {
-            let line = format!(
-                "{} {} {}",
-                formula.trim(),
-                lang.pick("gives", "dà"),
-                literal(result, lang)
-            );
+        for (formula, result) in formulas.into_iter().zip(&results) {
+            let line =
+                format!("{} {} {}", formula.trim(), lang.pick("gives", "dà"), result.literal(lang));
             writeln!(out, "  {}", printable(&line))?;
         }
         Ok(Status::Found)
@@ -91,9 +73,9 @@ impl Compare {
 }
 
 /// Says how much "no difference" is worth.
-fn equal(trials: &Trials, lang: Lang) -> String {
-    let count = trials.count;
-    if trials.way == Way::Every {
+fn equal(comparison: &Comparison, lang: Lang) -> String {
+    let count = comparison.tried;
+    if comparison.is_exhaustive {
         return lang.pick(
             format!("Equal on every input: all {count} were tried."),
             format!("Uguali in ogni caso: provati tutti e {count}."),

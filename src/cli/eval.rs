@@ -2,10 +2,10 @@
 
 use std::io::{self, BufRead, BufWriter, Write};
 
+use foglio::Workbook;
+
 use super::flags::{Common, Input};
 use super::output::{self, Outcome, Status};
-use crate::calc::Operand;
-use crate::{Lang, Workbook};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  foglio eval --set A1=20 'A1*2+2'")]
@@ -41,31 +41,26 @@ impl Eval {
     }
 }
 
-/// Gives a formula its line, even when it fails.
+/// Gives a formula its line, even when it fails. An array has a line a row, with tabs between values.
 pub fn print(
     out: &mut impl Write,
     workbook: &mut Workbook,
     formula: &str,
     json: bool,
 ) -> io::Result<Status> {
-    let result = workbook.parse(formula).and_then(|expr| workbook.evaluate(&expr));
-    let status = result.as_ref().map_or_else(output::report, |_| Status::Fine);
-    match result.unwrap_or(Operand::Omitted) {
-        result if json => output::write_json(out, &result).and_then(|()| writeln!(out))?,
-        result => write_result(out, &result, workbook.lang())?,
+    let lang = workbook.lang();
+    match workbook.eval_rows(formula) {
+        Ok(rows) if json => output::write_json(out, rows).and_then(|()| writeln!(out))?,
+        Ok(rows) => {
+            for row in rows {
+                let values: Vec<_> = row.iter().map(|value| value.in_lang(lang)).collect();
+                writeln!(out, "{}", values.join("\t"))?;
+            }
+        }
+        Err(error) => {
+            let status = output::report(&error, lang);
+            return writeln!(out, "{}", if json { "null" } else { "" }).map(|()| status);
+        }
     }
-    Ok(status)
-}
-
-/// One value on a line; an array a row to a line, with tabs between its values.
-pub fn write_result(out: &mut impl Write, result: &Operand, lang: Lang) -> io::Result<()> {
-    match result {
-        Operand::One(value) => writeln!(out, "{}", value.display(lang)),
-        Operand::Array(array) => (0..array.rows()).try_for_each(|row| {
-            let values: Vec<_> =
-                (0..array.cols()).map(|col| array.get(row, col).display(lang)).collect();
-            writeln!(out, "{}", values.join("\t"))
-        }),
-        _ => writeln!(out),
-    }
+    Ok(Status::Fine)
 }

@@ -3,12 +3,14 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use foglio::teach::{explain, explain_values};
+use foglio::{Result, Workbook};
 use serde_json::json;
 
 use super::flags::{Common, Input};
-use super::output::{self, Failure, Outcome, Status};
-use crate::teach::{explain, html};
-use crate::{Error, Workbook};
+use super::output::{self, Outcome, Status};
+use super::steps;
+use super::words::{file_error, message};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  foglio explain --set 'A1={1,2,2,4}' 'COUNTIF(A1:D1,2)*10'")]
@@ -28,9 +30,9 @@ impl Explain {
         if let Some(path) = &self.html {
             // On a copy, so that the page and the printed steps draw the same random numbers.
             let mut copy = workbook.clone();
-            let explanation = explain::explain(&mut copy, &self.formula)?;
-            write_page(path, &html::page(&mut copy, &explanation), &workbook)
-                .map_err(|error| Error::file(error).about(path.display()))?;
+            let page = explain(&mut copy, &self.formula)?.to_html(&mut copy);
+            write_page(path, &page, self.input.file.as_deref())
+                .map_err(|error| error.about(path.display()))?;
         }
         print(&mut workbook, &self.formula, common.json)?;
         output::warn(&workbook);
@@ -42,16 +44,19 @@ impl Explain {
 pub fn print(workbook: &mut Workbook, formula: &str, as_json: bool) -> Outcome {
     let mut out = BufWriter::new(io::stdout().lock());
     if as_json {
-        explain::each_value(workbook, formula, |expression, value| -> Result<(), Failure> {
-            write!(out, r#"{{"expression":{},"value":"#, json!(expression))?;
-            output::write_json(&mut out, value)?;
-            Ok(writeln!(out, "}}")?)
+        let mut written = Ok(());
+        explain_values(workbook, formula, |expression, value| {
+            written = write!(out, r#"{{"expression":{},"value":"#, json!(expression))
+                .and_then(|()| output::write_json(&mut out, value))
+                .and_then(|()| writeln!(out, "}}"));
+            output::while_written(&written)
         })?;
+        written?;
     } else {
         let terminal = io::stdout().is_terminal().then(ratatui::crossterm::terminal::size);
-        let width = terminal.and_then(Result::ok).map(|size| size.0).filter(|&width| width > 0);
+        let width = terminal.and_then(io::Result::ok).map(|size| size.0).filter(|&width| width > 0);
         let (width, colour) = (width.map_or(100, usize::from), output::wants_colour(&io::stdout()));
-        let lines = explain::explain(workbook, formula)?.lines(width, colour);
+        let lines = steps::lines(&explain(workbook, formula)?, width, colour);
         lines.iter().try_for_each(|line| writeln!(out, "{line}"))?;
     }
     out.flush()?;
@@ -60,14 +65,20 @@ pub fn print(workbook: &mut Workbook, formula: &str, as_json: bool) -> Outcome {
 
 /// A slip on the command line must cost no workbook. The one being explained is told by its
 /// content, since a link can give it any name.
-fn write_page(path: &Path, page: &str, workbook: &Workbook) -> io::Result<()> {
+fn write_page(path: &Path, page: &str, explained: Option<&Path>) -> Result<()> {
     if path.is_file() {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let named_like_one =
             extension.starts_with("xl") || ["ods", "csv", "tsv"].contains(&&*extension);
-        if named_like_one || workbook.file.as_deref() == Some(&std::fs::read(path)?) {
-            return Err(io::Error::other("this is a workbook: give the page another name"));
+        let content = std::fs::read(path).map_err(file_error)?;
+        let is_same =
+            |file: &Path| file.is_file() && std::fs::read(file).is_ok_and(|own| own == content);
+        if named_like_one || explained.is_some_and(is_same) {
+            return Err(file_error(message!(
+                "this is a workbook: give the page another name",
+                "questa è una cartella di lavoro: dai alla pagina un altro nome"
+            )));
         }
     }
-    std::fs::write(path, page)
+    std::fs::write(path, page).map_err(file_error)
 }

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use foglio::{Lang, Limits, Locale, Message, Options, Result, Value, Workbook};
 
-use crate::value::date;
-use crate::{Error, Lang, Limits, Locale, Options, Result, Workbook};
+use super::words::{message, wrong_call};
 
 #[derive(Args)]
 #[command(next_help_heading = "Common options", next_display_order = 100)]
@@ -56,6 +56,11 @@ fn delimiter(text: &str) -> std::result::Result<char, &'static str> {
     }
 }
 
+fn serial(moment: jiff::civil::DateTime) -> Option<f64> {
+    let seconds = moment.time().duration_since(jiff::civil::Time::MIN).as_secs_f64();
+    Value::of_moment(moment.year(), moment.month(), moment.day(), seconds)?.as_number()
+}
+
 fn languages() -> impl TypedValueParser<Value = Lang> {
     PossibleValuesParser::new(["en", "it"])
         .map(|name| if name.eq_ignore_ascii_case("it") { Lang::It } else { Lang::En })
@@ -71,8 +76,7 @@ impl Common {
         let mut options = Options::new().lang(self.lang).plain(self.plain).limits(self.limits()?);
         options = self.locale.into_iter().fold(options, Options::locale);
         options = self.seed.into_iter().fold(options, Options::seed);
-        options =
-            self.now.into_iter().map(|now| date::serial_of(now, false)).fold(options, Options::now);
+        options = self.now.into_iter().filter_map(serial).fold(options, Options::now);
         options = self.csv_delimiter.into_iter().fold(options, Options::csv_delimiter);
         options = self
             .csv_decimal
@@ -89,7 +93,7 @@ impl Common {
         let mut limits = Limits::default();
         for change in &self.limit {
             let (name, value) = change.split_once('=').unwrap_or((change, ""));
-            let wrong = |cause| Error::argument(format!("--limit {change}: {cause}"));
+            let wrong = |cause: Message| wrong_call(cause).about(format!("--limit {change}"));
             let limit = match name.replace('-', "_").as_str() {
                 "bytes" => &mut limits.bytes,
                 "cells" => &mut limits.cells,
@@ -99,13 +103,16 @@ impl Common {
                 "text" => &mut limits.text,
                 "depth" => &mut limits.depth,
                 "work" => &mut limits.work,
-                _ => return Err(wrong("there is no such limit; --help lists them")),
+                _ => {
+                    return Err(wrong(message!(
+                        "there is no such limit; --help lists them",
+                        "questo limite non esiste; --help li elenca"
+                    )));
+                }
             };
-            *limit = value
-                .parse::<f64>()
-                .ok()
-                .filter(|n| *n >= 0.0)
-                .ok_or_else(|| wrong("give a number, such as 1e9"))? as u64;
+            *limit = value.parse::<f64>().ok().filter(|n| *n >= 0.0).ok_or_else(|| {
+                wrong(message!("give a number, such as 1e9", "indica un numero, come 1e9"))
+            })? as u64;
         }
         Ok(limits)
     }
@@ -138,8 +145,12 @@ impl Edits {
     pub fn apply(&self, workbook: &mut Workbook) -> Result<()> {
         self.sheet.iter().try_for_each(|sheet| workbook.select_sheet(sheet))?;
         for edit in &self.set {
-            let (reference, typed) = assignment(edit)
-                .ok_or_else(|| Error::argument(format!("--set {edit}: write REF=VALUE")))?;
+            let (reference, typed) = assignment(edit).ok_or_else(|| {
+                wrong_call(message!(
+                    "--set {edit}: write REF=VALUE",
+                    "--set {edit}: scrivi CELLA=VALORE"
+                ))
+            })?;
             workbook
                 .enter(reference, typed)
                 .map_err(|error| error.about(format!("--set {reference}")))?;

@@ -2,14 +2,12 @@
 
 use std::io::{self, BufWriter, Write};
 
+use foglio::{Example, FunctionHelp, Lang, Options, Result, Workbook};
 use serde_json::json;
 
 use super::flags::Common;
 use super::output::{Outcome, Status};
-use crate::functions::{FAMILIES, FUNCTION_TABLE, SAMPLE};
-use crate::syntax::{ExprKind, Signature, unknown_function};
-use crate::workbook::translate;
-use crate::{Error, Lang, Options, Workbook};
+use super::words::Pick;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  foglio functions COUNTIF")]
@@ -25,36 +23,18 @@ impl Functions {
     pub fn run(self, common: &Common) -> Outcome {
         let (mut out, lang) = (BufWriter::new(io::stdout().lock()), common.lang);
         let mut list = match &self.name {
-            Some(name) => vec![find(name, lang)?],
+            Some(name) => vec![FunctionHelp::find(name, lang)?],
             None if self.markdown => return reference(&mut out),
-            None => FUNCTION_TABLE.names.signatures.clone(),
+            None => FunctionHelp::all().collect(),
         };
-        list.sort_by_key(|function| function.name_in(if common.json { Lang::En } else { lang }));
-        for f in list {
-            let (example, result) = f.example;
+        list.sort_by_key(|function| function.name(if common.json { Lang::En } else { lang }));
+        for function in list {
             if common.json {
-                let about = about(f, Lang::En);
-                writeln!(
-                    out,
-                    "{}",
-                    json!({ "name": f.name, "italian": f.italian, "about": about, "example": example, "result": result, "cells": SAMPLE })
-                )?;
+                writeln!(out, "{}", as_json(function))?;
             } else if self.name.is_none() {
-                writeln!(out, "{:<24} {}", f.name_in(lang), about(f, lang))?;
+                writeln!(out, "{:<24} {}", function.name(lang), about(function, lang))?;
             } else {
-                let other = lang
-                    .pick(format!("In Italian: {}", f.italian), format!("In inglese: {}", f.name));
-                writeln!(
-                    out,
-                    "{}\n{}\n{other}\n\n  ={}",
-                    f.usage(lang),
-                    about(f, lang),
-                    worked(f, lang, "")
-                )?;
-                if reads_cells(example)? {
-                    writeln!(out, "\n{}", lang.pick("with these cells:", "con queste celle:"))?;
-                    sample(&mut out, lang)?;
-                }
+                help(&mut out, function, lang)?;
             }
         }
         out.flush()?;
@@ -62,54 +42,57 @@ impl Functions {
     }
 }
 
-pub fn find(name: &str, lang: Lang) -> Result<&'static Signature, Error> {
-    let names = &FUNCTION_TABLE.names;
-    let found = [lang, Lang::En, Lang::It].into_iter().find_map(|lang| names.find(name, lang));
-    found.map(|found| found.1).ok_or_else(|| {
-        let (cause, advice) = (unknown_function(name).0, names.advice(name, lang));
-        let message = match advice.help {
-            Some(help) => crate::value::message!("{}; {}", "{}; {}", cause, help),
-            None => cause,
-        };
-        Error::argument(message).with_remedy(advice.remedy)
+fn as_json(function: FunctionHelp) -> serde_json::Value {
+    let Example { formula, result, is_rounded, .. } = function.example(Lang::En);
+    json!({
+        "name": function.name(Lang::En), "italian": function.name(Lang::It),
+        "about": about(function, Lang::En), "example": formula,
+        "result": if is_rounded { format!("~{result}") } else { result },
+        "cells": FunctionHelp::sample(Lang::En),
     })
 }
 
-pub fn about(function: &Signature, lang: Lang) -> String {
-    function.about_in(lang).replace('`', "")
+fn help(out: &mut impl Write, function: FunctionHelp, lang: Lang) -> Outcome {
+    let (label, other) = lang.pick(("In Italian", Lang::It), ("In inglese", Lang::En));
+    writeln!(out, "{}\n{}", function.usage(lang), about(function, lang))?;
+    writeln!(out, "{label}: {}\n\n  ={}", function.name(other), worked(function, lang, ""))?;
+    if !function.example(lang).reads_sample {
+        return Ok(Status::Fine);
+    }
+    writeln!(out, "\n{}", lang.pick("with these cells:", "con queste celle:"))?;
+    sample(out, lang)
 }
 
-/// The example and its value, each between `quotes`. A `~` marks a value that is rounded.
-pub fn worked(function: &Signature, lang: Lang, quotes: &str) -> String {
-    let (example, result) = function.example;
-    let (verb, result) = result.strip_prefix('~').map_or(("→", result), |rounded| ("≈", rounded));
-    format!(
-        "{quotes}{}{quotes} {verb} {quotes}{}{quotes}",
-        translate(example, lang),
-        translate(result, lang)
-    )
+/// The help on a function as the prompt gives it, without the cells of its example.
+pub fn brief(name: &str, lang: Lang) -> Result<String> {
+    let function = FunctionHelp::find(name, lang)?;
+    let (usage, example) = (function.usage(lang), worked(function, lang, ""));
+    Ok(format!("{usage}\n{}\n  ={example}", about(function, lang)))
 }
 
-fn reads_cells(example: &str) -> Result<bool, Error> {
-    let mut found = false;
-    Workbook::new()
-        .parse(example)?
-        .walk(&mut |part| found |= matches!(part.kind, ExprKind::Ref(_)));
-    Ok(found)
+fn about(function: FunctionHelp, lang: Lang) -> String {
+    function.about(lang).replace('`', "")
+}
+
+/// The example and its value, each between `quotes`.
+fn worked(function: FunctionHelp, lang: Lang, quotes: &str) -> String {
+    let Example { formula, result, is_rounded, .. } = function.example(lang);
+    // The zeros that end a rounded number are for programs, which compare that many digits.
+    let is_decimal = result.contains('.') && !result.contains('E') && result.parse::<f64>().is_ok();
+    let result =
+        if is_decimal { result.trim_end_matches('0').trim_end_matches('.') } else { &result };
+    let gives = if is_rounded { "≈" } else { "→" };
+    format!("{quotes}{formula}{quotes} {gives} {quotes}{result}{quotes}")
 }
 
 fn sample(out: &mut impl Write, lang: Lang) -> Outcome {
     let mut workbook = Workbook::new_with(&Options::new().lang(lang));
-    workbook.enter("A1", &translate(SAMPLE, lang))?;
-    super::show::show(out, &mut workbook, None, false)
+    workbook.enter("A1", &FunctionHelp::sample(lang))?;
+    super::show::show(out, &mut workbook, None, super::show::Form::Values)
 }
 
 fn reference(out: &mut impl Write) -> Outcome {
-    writeln!(
-        out,
-        "# Functions\n\nfoglio has {} functions.",
-        FUNCTION_TABLE.names.signatures.len()
-    )?;
+    writeln!(out, "# Functions\n\nfoglio has {} functions.", FunctionHelp::all().count())?;
     writeln!(out, "This page is the output of `foglio functions --markdown`.")?;
     writeln!(
         out,
@@ -118,25 +101,20 @@ fn reference(out: &mut impl Write) -> Outcome {
     writeln!(out, "The examples run on these cells:\n\n```text")?;
     sample(out, Lang::En)?;
     writeln!(out, "```")?;
-    let mut titles: Vec<_> = FAMILIES.iter().map(|family| family.0).collect();
+    let mut titles: Vec<_> = FunctionHelp::all().map(|function| function.family()).collect();
     titles.dedup();
     for title in titles {
         writeln!(
             out,
             "\n## {title}\n\n| Function | Italian | Gives | Example |\n|---|---|---|---|"
         )?;
-        let mut list: Vec<_> = FAMILIES
-            .iter()
-            .filter(|f| f.0 == title)
-            .flat_map(|f| f.1)
-            .map(|f| &f.signature)
-            .collect();
-        list.sort_by_key(|function| function.name);
+        let mut list: Vec<_> = FunctionHelp::all().filter(|f| f.family() == title).collect();
+        list.sort_by_key(|function| function.name(Lang::En));
         for f in list {
-            let about = f.about.replace('<', "&lt;").replace('*', "\\*");
+            let about = f.about(Lang::En).replace('<', "&lt;").replace('*', "\\*");
             let cells = [
                 format!("`{}`", f.usage(Lang::En)),
-                f.italian.into(),
+                f.name(Lang::It).into(),
                 about,
                 worked(f, Lang::En, "`"),
             ];

@@ -3,10 +3,12 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use foglio::Result;
+use foglio::generate::{self, FIRST_GAME, Field, LAST_GAME};
+
 use super::flags::Common;
 use super::output::{Outcome, Status};
-use crate::games::{self, Field, LAST_GAME, Setup};
-use crate::{Error, Result};
+use super::words::file_error;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  foglio generate big --size 30x16 --game random")]
@@ -71,19 +73,18 @@ impl Deal {
 impl Generate {
     pub fn run(self, common: &Common) -> Outcome {
         let game = match self.deal.game {
-            None => games::FIRST_GAME,
+            None => FIRST_GAME,
             Some(Number::Chosen(number)) => number,
-            Some(Number::Random) => games::Dice::new(&common.options()?).roll(),
+            Some(Number::Random) => generate::random_game(&common.options()?),
         };
-        let setup = Setup { game, field: self.deal.field()? };
+        let field = self.deal.field()?;
         std::fs::create_dir_all(&self.dir)
-            .map_err(|fault| Error::file(fault).about(self.dir.display()))?;
-        // The saved results must not depend on the machine, its language or its clock.
-        let options = crate::Options::new().seed(common.seed.unwrap_or(0)).now(0.0);
+            .map_err(|fault| file_error(fault).about(self.dir.display()))?;
         let mut paths = Vec::new();
-        for &(name, lang, writer) in games::FILES {
-            paths.push(self.dir.join(name));
-            games::open(writer, lang, &setup, &options)?.save(self.dir.join(name))?;
+        for (name, mut workbook) in generate::files(game, field, common.seed.unwrap_or(0))? {
+            let path = self.dir.join(name);
+            workbook.save(&path)?;
+            paths.push(path);
         }
         // Listed last, so that a closed pipe cannot leave some of them unwritten.
         paths.iter().try_for_each(|path| writeln!(io::stdout(), "{}", path.display()))?;

@@ -1,7 +1,8 @@
 //! The flags that would help with an error or a warning. The library knows none of them.
 
-use crate::value::message;
-use crate::{Lang, Message, Remedy};
+use foglio::{Lang, Message, Remedy};
+
+use super::words::{Pick, message};
 
 /// A message, and after it the flag that its remedy stands for.
 pub fn with_flag(words: &str, remedy: Option<Remedy>, lang: Lang) -> String {
@@ -55,5 +56,10 @@ fn hint(remedy: Remedy) -> Message {
             "; recalc --dynamic lets it spill",
             "; con recalc --dynamic il risultato si espande"
         ),
+        Remedy::Sample => message!(" with --trials N", " con --trials N"),
+        Remedy::VaryInputs => {
+            message!(": --vary the cells that it reads", ": indica con --vary le celle che legge")
+        }
+        _ => Message::default(),
     }
 }

@@ -1,5 +1,7 @@
-//! The `foglio` command, one file a subcommand. This is not part of the library's API.
+//! The `foglio` command, one file a subcommand. It only reads input and draws output: all that
+//! it does is a public call of the library.
 
+mod columns;
 mod compare;
 mod eval;
 mod explain;
@@ -8,18 +10,19 @@ mod functions;
 mod generate;
 mod grade;
 mod hints;
-pub(crate) mod output;
+mod output;
 mod play;
 mod recalc;
 mod repl;
 mod show;
+mod steps;
 mod sweep;
 mod trace;
 mod verify;
+mod words;
 
 use std::ffi::OsString;
 use std::io::Write;
-use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
@@ -110,11 +113,21 @@ fn shield_formula(arg: OsString) -> OsString {
     arg.to_str().filter(is_formula).map_or_else(|| arg.clone(), |text| format!(" {text}").into())
 }
 
-pub fn main() -> ExitCode {
-    let status = match Cli::parse_from(std::env::args_os().map(shield_formula)).run() {
+/// Runs the command and gives its exit status. The first argument is the program's name.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let cli = match Cli::try_parse_from(arguments.into_iter().map(shield_formula)) {
+        Ok(cli) => cli,
+        // The help and the version come this way too.
+        Err(error) => {
+            let _ = error.print();
+            return error.exit_code() as u8;
+        }
+    };
+    let lang = cli.common.lang;
+    let status = match cli.run() {
         Ok(status) => status,
         Err(Failure::ClosedPipe) => Status::Fine,
-        Err(Failure::Error(error)) => output::report(&error),
+        Err(Failure::Error(error)) => output::report(&error, lang),
     };
-    ExitCode::from(status as u8)
+    status as u8
 }

@@ -1,15 +1,19 @@
 //! What every command prints the same way: JSON, errors, warnings, colour and progress.
 
 use std::io::{self, IsTerminal, Write};
+use std::ops::ControlFlow::{self, Break, Continue};
 
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use foglio::teach::Progress;
+use foglio::{Error, Lang, Rows, Value, Warning, Workbook};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value as Json, json};
 
 use super::hints::with_flag;
-use crate::calc::Operand;
-use crate::value::Scalar;
-use crate::{Error, Workbook};
+use super::words::{Pick, file_error};
+
+/// The most warnings that are printed.
+const WARNINGS: usize = 20;
 
 /// The exit status.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,44 +42,40 @@ impl From<io::Error> for Failure {
         if error.kind() == io::ErrorKind::BrokenPipe {
             Self::ClosedPipe
         } else {
-            Self::Error(Error::file(error))
+            Self::Error(file_error(error))
         }
     }
 }
 
-pub fn json(value: &Scalar) -> Json {
+pub fn json(value: &Value) -> Json {
     match value {
-        Scalar::Blank => Json::Null,
-        Scalar::Number(n) if n.fract() == 0.0 && n.abs() < 9e15 => json!(*n as i64),
-        Scalar::Number(n) => json!(n),
-        Scalar::Text(text) => json!(text.as_str()),
-        Scalar::Bool(b) => json!(b),
-        Scalar::Error(error) => json!({ "error": error.to_string() }),
-    }
-}
-
-/// A formula's result: one value, or an array of rows.
-pub fn json_result(result: &Operand) -> Json {
-    match result {
-        Operand::One(value) => json(value),
-        Operand::Array(array) if result.size() == (1, 1) => json(array.get(0, 0)),
-        Operand::Array(array) => (0..array.rows())
-            .map(|r| (0..array.cols()).map(|c| json(array.get(r, c))).collect::<Json>())
-            .collect(),
+        Value::Number(n) if n.fract() == 0.0 && n.abs() < 9e15 => json!(*n as i64),
+        Value::Number(n) => json!(n),
+        Value::Text(text) => json!(text),
+        Value::Bool(b) => json!(b),
+        Value::Error(error) => json!({ "error": error.to_string() }),
+        Value::Array(rows) => {
+            rows.iter().map(|row| row.iter().map(json).collect::<Json>()).collect()
+        }
         _ => Json::Null,
     }
 }
 
-/// Writes [`json_result`] row by row, since a whole column as one tree would take gigabytes.
-pub fn write_json(out: &mut impl Write, result: &Operand) -> io::Result<()> {
-    let (Operand::Array(array), (2.., _)) = (result, result.size()) else {
-        return write!(out, "{}", json_result(result));
-    };
-    for row in 0..array.rows() {
-        let values: Json = (0..array.cols()).map(|col| json(array.get(row, col))).collect();
-        write!(out, "{}{values}", if row == 0 { '[' } else { ',' })?;
+/// Writes [`json`] row by row, since a whole column as one tree would take gigabytes.
+pub fn write_json(out: &mut impl Write, rows: Rows) -> io::Result<()> {
+    if rows.len() == 1 {
+        return write!(out, "{}", json(&rows.into()));
+    }
+    for (index, row) in rows.enumerate() {
+        let values: Json = row.iter().map(json).collect();
+        write!(out, "{}{values}", if index == 0 { '[' } else { ',' })?;
     }
     write!(out, "]")
+}
+
+/// Long work goes on for as long as its output can be written.
+pub fn while_written(written: &io::Result<()>) -> ControlFlow<()> {
+    if written.is_ok() { Continue(()) } else { Break(()) }
 }
 
 pub fn wants_colour(stream: &impl IsTerminal) -> bool {
@@ -84,42 +84,78 @@ pub fn wants_colour(stream: &impl IsTerminal) -> bool {
 
 /// A file's text with nothing in it that could steer a terminal or break a table's line.
 pub fn printable(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { ' ' } else { c }).collect()
+    text.replace(char::is_control, " ")
+}
+
+/// Prints a line for the user on standard error, apart from the results.
+pub fn remark(text: &str) {
+    // If standard error is closed, there is nowhere left to tell.
+    let _ = writeln!(io::stderr(), "{}", printable(text));
+}
+
+/// An error on one line.
+pub fn error_line(error: &Error, lang: Lang) -> String {
+    with_flag(&error.in_lang(lang), error.remedy(), lang)
 }
 
 /// Prints an error on standard error, with a formula's fault underlined.
-pub fn report(error: &Error) -> Status {
+pub fn report(error: &Error, lang: Lang) -> Status {
     let renderer = if wants_colour(&io::stderr()) { Renderer::styled() } else { Renderer::plain() };
-    let (lang, misreading) = (crate::Lang::En, error.misreading());
-    let help = misreading.and_then(|misreading| misreading.help.as_ref());
+    let help = error.misreading().and_then(|misreading| misreading.help.as_ref());
     // The flag follows the help if there is any, and else the message.
     let help = help.map(|help| with_flag(help.in_lang(lang), error.remedy(), lang));
-    let remedy = error.remedy().filter(|_| help.is_none());
-    let title = with_flag(error.message().in_lang(lang), remedy, lang);
-    let mut report = annotate_snippets::Group::with_title(Level::ERROR.primary_title(title));
-    if let Some(misreading) = misreading.filter(|misreading| misreading.formula.len() < 10_000) {
+    let title =
+        with_flag(error.message().in_lang(lang), error.remedy().filter(|_| help.is_none()), lang);
+    let level = Level::ERROR.with_name(lang.pick("error", "errore"));
+    let mut report = Group::with_title(level.primary_title(title));
+    if let Some(misreading) = error.misreading().filter(|found| found.formula.len() < 10_000) {
         let underline = AnnotationKind::Primary.span(misreading.span.clone());
         report = report.element(Snippet::source(&misreading.formula).annotation(underline));
     }
-    report = report.elements(help.iter().map(|help| Level::HELP.message(help)));
-    let _nowhere_left_to_tell = writeln!(io::stderr(), "{}", renderer.render(&[report]));
+    if let Some(help) = help {
+        report = report.element(Level::HELP.with_name(lang.pick("help", "aiuto")).message(help));
+    }
+    // If standard error is closed, there is nowhere left to tell.
+    let _ = writeln!(io::stderr(), "{}", renderer.render(&[report]));
     Status::Failed
 }
 
-/// Names the cells that kept their saved values.
+pub fn warning(text: &str, lang: Lang) {
+    remark(&format!("{}: {text}", lang.pick("warning", "avviso")));
+}
+
+/// Prints a workbook's warnings, such as the cells that kept their saved values.
 pub fn warn(workbook: &Workbook) {
-    let warnings = workbook.warnings();
-    let more = warnings
-        .len()
-        .checked_sub(21)
-        .map(|more| format!("and {} more cells like these", more + 1));
-    for line in warnings.into_iter().take(20).chain(more) {
-        let _nowhere_left_to_tell = writeln!(io::stderr(), "warning: {}", printable(&line));
+    let lang = workbook.lang();
+    for Warning { message, remedy, .. } in workbook.warning_details().take(WARNINGS) {
+        warning(&with_flag(message.in_lang(lang), remedy, lang), lang);
+    }
+    if let more @ 1.. = workbook.warning_count().saturating_sub(WARNINGS) {
+        let english = format!("and {more} more cells like these");
+        warning(&lang.pick(english, format!("e altre {more} celle come queste")), lang);
+    }
+}
+
+/// Prints what a saved file could not take.
+pub fn note(notes: &[Warning], lang: Lang) {
+    for Warning { message, remedy, .. } in notes {
+        let text = with_flag(message.in_lang(lang), *remedy, lang);
+        remark(&format!("{}: {text}", lang.pick("note", "nota")));
     }
 }
 
 /// A bar that shows only on a terminal.
-pub fn progress(length: u64) -> ProgressBar {
+pub fn progress(length: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {eta}");
-    ProgressBar::new(length).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+    ProgressBar::new(length as u64)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+/// Moves a bar, as the callback of long work.
+pub fn advance(bar: &ProgressBar, Progress { done, total, .. }: Progress) -> ControlFlow<()> {
+    if bar.length() != Some(total) {
+        bar.set_length(total);
+    }
+    bar.set_position(done);
+    Continue(())
 }

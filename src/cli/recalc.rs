@@ -1,6 +1,5 @@
 //! `foglio recalc`
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::flags::{Common, Edits};
@@ -20,12 +19,9 @@ pub struct Recalc {
 impl Recalc {
     pub fn run(self, common: &Common) -> Outcome {
         let mut workbook = self.edits.open(Some(&self.file), common)?;
-        let notes = workbook.save(&self.output)?;
+        let notes = workbook.save_with_details(&self.output)?;
         output::warn(&workbook);
-        for note in notes {
-            let _nowhere_left_to_tell =
-                writeln!(io::stderr(), "note: {}", output::printable(&note));
-        }
+        output::note(&notes, common.lang);
         // The process is about to end, which frees a large workbook faster than its drop would.
         std::mem::forget(workbook);
         Ok(Status::Fine)

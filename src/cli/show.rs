@@ -3,16 +3,14 @@
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use rustc_hash::FxHashMap;
+use foglio::{Address, CellView, Lang, Result, Value, Workbook};
+use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
+use super::columns::{Entry, aligned, left, right};
 use super::flags::{Common, Edits};
-use super::output::{self, Outcome, Status};
-use crate::book::Mode;
-use crate::syntax::{Area, Cell, column_name};
-use crate::value::Scalar;
-use crate::value::format::Format;
-use crate::{Error, Lang, Workbook};
+use super::output::{self, Outcome, Status, printable};
+use super::words::{message, wrong_call};
 
 /// More cells than anyone reads as a table.
 const MOST_CELLS: u64 = 5_000_000;
@@ -33,103 +31,118 @@ pub struct Show {
     edits: Edits,
 }
 
+/// How the cells are printed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    Values,
+    Formulas,
+    Json,
+}
+
+impl Form {
+    /// JSON holds the formulas anyway.
+    pub fn of(json: bool, formulas: bool) -> Self {
+        match (json, formulas) {
+            (true, _) => Self::Json,
+            (_, true) => Self::Formulas,
+            _ => Self::Values,
+        }
+    }
+}
+
 impl Show {
     pub fn run(self, common: &Common) -> Outcome {
         let mut workbook = self.edits.open(Some(&self.file), common)?;
-        let status = show(
-            &mut BufWriter::new(io::stdout().lock()),
-            &mut workbook,
-            self.range.as_deref(),
-            self.formulas,
-        )?;
+        let (mut out, form) =
+            (BufWriter::new(io::stdout().lock()), Form::of(common.json, self.formulas));
+        let status = show(&mut out, &mut workbook, self.range.as_deref(), form)?;
         output::warn(&workbook);
         Ok(status)
     }
 }
 
-/// Prints a range or a sheet; without either, the selected sheet.
+/// Prints a range or a sheet; without either, the selected sheet. A cell without a value is a
+/// failure, but only after the others are printed.
 pub fn show(
     out: &mut impl Write,
     workbook: &mut Workbook,
     range: Option<&str>,
-    formulas: bool,
+    form: Form,
 ) -> Outcome {
-    use crate::syntax::NameResolver;
     let asked = match range {
-        None => Area::whole(workbook.sheet),
-        Some(range) => {
-            let sheet = workbook.book().directory.sheet(range).map(Area::whole);
-            workbook.locate(range).or_else(|error| sheet.ok_or(error))?
-        }
+        None => Address::whole_sheet(workbook.selected_sheet()),
+        Some(range) => workbook
+            .resolve(range)
+            .or_else(|error| workbook.resolve(&Address::whole_sheet(range)).map_err(|_| error))?,
     };
-    let calculated = if formulas { Ok(()) } else { workbook.calculate(asked) };
-    let used = workbook.book().sheet(asked.sheet).used(asked.sheet);
-    let clipped =
-        if asked.size() > 10_000 { used.and_then(|used| used.overlap(asked)) } else { Some(asked) };
-    if let Some(area) = clipped {
-        if area.size() > MOST_CELLS {
-            return Err(Error::argument(format!(
-                "{} is too large to print: name a range",
-                workbook.address(area)
-            ))
-            .into());
+    let calculated = if form == Form::Formulas { Ok(()) } else { workbook.calculate_range(&asked) };
+    if form == Form::Json {
+        for cell in workbook.cells_uncalculated(&asked)? {
+            writeln!(out, "{}", as_json(cell))?;
         }
-        table(out, area, &texts(workbook, area, formulas))?;
+    } else if let Some(range) = clipped(workbook, asked)? {
+        let rows = table(workbook, &range, form)?;
+        aligned(&rows).try_for_each(|line| writeln!(out, "{line}"))?;
     }
     out.flush()?;
     calculated?;
     Ok(Status::Fine)
 }
 
-/// What each cell displays, row by row, and whether it is set to the right.
-fn texts(workbook: &Workbook, area: Area, formulas: bool) -> Vec<(String, bool)> {
-    let (book, locale, mut formats) =
-        (workbook.book(), workbook.engine.locale(), FxHashMap::default());
-    let text = |cell: Cell| {
-        if let Some(formula) = book.formula(book.anchor(cell), locale.lang).filter(|_| formulas) {
-            return match book.shape(book.anchor(cell)).map(|shape| &shape.mode) {
-                Some(Mode::Array | Mode::Table(_)) => (format!("{{={formula}}}"), false),
-                _ if book.anchor(cell) != cell => (String::new(), false),
-                _ => (format!("={formula}"), false),
-            };
-        } else if book.next_pending(cell.into(), cell).is_some() {
-            return ("?".into(), false);
-        }
-        let (value, code) = (book.value(cell), book.format(cell));
-        let shown = match formats.entry(code).or_insert_with(|| Format::parse(code, Lang::En)) {
-            Some(format) if !value.is_blank() && value.ok().is_ok() => format.apply(value, locale),
-            _ => Some(value.display(locale.lang)),
-        };
-        (shown.unwrap_or_else(|| "####".into()), matches!(value, Scalar::Number(_)))
-    };
-    area.cells().map(text).map(|(text, right)| (output::printable(&text), right)).collect()
+fn as_json(cell: CellView) -> serde_json::Value {
+    json!({
+        "cell": *cell.address(), "value": cell.value().as_ref().map(output::json),
+        "text": cell.text(Lang::En), "formula": cell.formula(Lang::En),
+    })
 }
 
-fn table(out: &mut impl Write, area: Area, texts: &[(String, bool)]) -> io::Result<()> {
-    let heading: Vec<_> = area.col_span().map(|col| (column_name(col), false)).collect();
-    let rows = || [&heading[..]].into_iter().chain(texts.chunks(area.cols()));
-    let claim = |row: &[(String, bool)], col: usize| {
-        let runs_on = row[col].0.width() > WIDEST
-            && row[col + 1..].iter().take(3).all(|next| next.0.is_empty());
-        if runs_on { 0 } else { row[col].0.width() }
-    };
-    let widths: Vec<_> =
-        (0..area.cols()).map(|col| rows().map(|row| claim(row, col)).max().unwrap_or(0)).collect();
-    let margin = (area.bottom + 1).to_string().len();
-    let labels =
-        [String::new()].into_iter().chain(area.row_span().map(|row| (row + 1).to_string()));
-    for (label, row) in labels.zip(rows()) {
-        let (mut line, mut start, mut reached) = (format!("{label:>margin$}"), margin + 2, margin);
-        for ((text, right), width) in row.iter().zip(&widths) {
-            if !text.is_empty() {
-                let place = start + if *right { width.saturating_sub(text.width()) } else { 0 };
-                let gap = place.saturating_sub(reached).max(1);
-                line.extend(std::iter::repeat_n(' ', gap).chain(text.chars()));
-                reached += gap + text.width();
-            }
-            start += width + 2;
-        }
-        writeln!(out, "{}", line.trim_end())?;
+/// A large range is cut down to the part that is in use, which may be none.
+fn clipped(workbook: &Workbook, asked: Address) -> Result<Option<Address>> {
+    let size = |range: &Address| range.rows() as u64 * range.columns() as u64;
+    if size(&asked) <= 10_000 {
+        return Ok(Some(asked));
     }
-    Ok(())
+    match workbook.used_range(asked.sheet())?.and_then(|used| used.overlap(&asked)) {
+        Some(range) if size(&range) > MOST_CELLS => Err(wrong_call(message!(
+            "{range} is too large to print: name a range",
+            "{range} è troppo grande da stampare: indica un intervallo"
+        ))),
+        range => Ok(range),
+    }
+}
+
+/// The cells of a range, under the columns' letters and after the rows' numbers.
+fn table(workbook: &mut Workbook, range: &Address, form: Form) -> Result<Vec<Vec<Entry>>> {
+    let letters = (range.column()..).take(range.columns()).filter_map(Address::column_name);
+    let mut rows = vec![[Entry::default()].into_iter().chain(letters.map(left)).collect()];
+    for number in (range.row() + 1..).take(range.rows()) {
+        let mut row = vec![Entry::default(); range.columns() + 1];
+        row[0] = right(number.to_string());
+        rows.push(row);
+    }
+    let lang = workbook.lang();
+    for cell in workbook.cells_uncalculated(range)? {
+        let at = cell.address();
+        rows[at.row() - range.row() + 1][at.column() - range.column() + 1] =
+            entry(cell, form, lang);
+    }
+    for row in &mut rows {
+        for col in 1..row.len() {
+            let has_room = row[col + 1..].iter().take(3).all(|next| next.text.is_empty());
+            row[col].runs_on = has_room && row[col].text.width() > WIDEST;
+        }
+    }
+    Ok(rows)
+}
+
+fn entry(cell: CellView, form: Form, lang: Lang) -> Entry {
+    if form == Form::Formulas {
+        match cell.formula(lang) {
+            Some(formula) => return left(printable(&formula)),
+            None if cell.block().is_some() => return Entry::default(),
+            None => {}
+        }
+    }
+    let text = printable(&cell.text(lang).unwrap_or_else(|| "?".into()));
+    if let Some(Value::Number(_)) = cell.value() { right(text) } else { left(text) }
 }

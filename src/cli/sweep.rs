@@ -1,25 +1,17 @@
 //! `foglio sweep`
 
 use std::io::{self, IsTerminal, Write};
-use std::ops::ControlFlow::{Break, Continue};
 
+use foglio::teach::{Experiment, Trial, Values};
+use foglio::{Error, ErrorKind, Lang, Result, Value, Workbook, csv_line};
 use serde_json::{Value as Json, json};
-use unicode_width::UnicodeWidthStr;
 
+use super::columns::{aligned, left, right};
 use super::flags::{Common, Input, assignment};
-use super::output::{self, Outcome, Status, printable};
-use crate::calc::Operand;
-use crate::files::csv::needs_guard;
-use crate::teach::sweep::{self, Failures, Tally};
-use crate::teach::vary::{Case, Space, Subject, Trials, Way};
-use crate::teach::vary_values::Values;
-use crate::value::{Lang, Scalar};
-use crate::{Error, Result, Workbook};
+use super::output::{self, Failure, Outcome, Status, printable};
+use super::words::{Pick, message, wrong_call};
 
-/// More combinations than this are surely a slip, such as a range too many.
-const MOST_COMBINATIONS: u64 = 100_000_000;
-/// A tally is held in memory.
-const MOST_OUTCOMES: usize = 3_000_000;
+/// The length of a histogram's longest bar.
 const BAR: u64 = 40;
 
 #[derive(clap::Args)]
@@ -49,122 +41,108 @@ pub struct Varying {
 }
 
 impl Varying {
+    pub fn experiment(&self, workbook: Workbook) -> Result<Experiment> {
+        if self.vary.is_empty() && self.trials.is_none() {
+            return Err(wrong_call(message!(
+                "nothing varies: give --vary REF=VALUES or --trials N",
+                "non varia niente: indica --vary CELLE=VALORI o --trials N"
+            )));
+        }
+        let lists = self.lists(&workbook)?;
+        let experiment = Experiment::new(workbook, lists).map_err(|error| error.about("--vary"))?;
+        Ok(self.sampled(experiment))
+    }
+
     pub fn lists(&self, workbook: &Workbook) -> Result<Vec<(String, Values)>> {
         let list = |text: &String| {
-            let (reference, values) = assignment(text)
-                .ok_or_else(|| Error::argument(format!("--vary {text}: write REF=VALUES")))?;
-            let values = Values::parse(values, workbook.engine.locale());
+            let (reference, values) = assignment(text).ok_or_else(|| {
+                wrong_call(message!(
+                    "--vary {text}: write REF=VALUES",
+                    "--vary {text}: scrivi CELLE=VALORI"
+                ))
+            })?;
+            let values = Values::parse(values, workbook);
             Ok((reference.into(), values.map_err(|e| e.about(format!("--vary {reference}")))?))
         };
         self.vary.iter().map(list).collect()
     }
 
-    pub fn space(&self, workbook: &mut Workbook) -> Result<Space> {
-        if self.vary.is_empty() && self.trials.is_none() {
-            return Err(Error::argument("nothing varies: give --vary REF=VALUES or --trials N"));
+    pub fn sampled(&self, experiment: Experiment) -> Experiment {
+        match self.trials {
+            Some(trials) => experiment.sample(trials),
+            None => experiment,
         }
-        let lists = self.lists(workbook)?;
-        Space::new(workbook, lists).map_err(|error| error.about("--vary"))
     }
 }
 
 /// The `"inputs"` of a line of JSON.
-pub fn json_inputs(labels: &[String], space: &Space, case: &Case) -> Json {
-    labels.iter().cloned().zip(space.values(case).map(|value| output::json(&value))).collect()
+pub fn json_inputs(cells: impl IntoIterator<Item = (String, Value)>) -> Json {
+    cells.into_iter().map(|(label, value)| (label, output::json(&value))).collect()
 }
 
-pub fn json_values(results: &[Operand]) -> Json {
-    results.iter().map(output::json_result).collect()
+fn json_values(results: &[Option<Value>]) -> Json {
+    results.iter().map(|result| result.as_ref().map(output::json)).collect()
 }
 
-/// A result as a formula would spell it, so that `1` and `"1"` can be told apart.
-pub fn literal(result: &Operand, lang: Lang) -> String {
-    match result {
-        Operand::One(value) => value.literal(lang),
-        Operand::Array(array) => array.literal(lang),
-        _ => String::new(),
-    }
+/// A formula that failed leaves its field empty.
+fn fields(results: &[Option<Value>]) -> impl Iterator<Item = &Value> {
+    results.iter().map(|result| result.as_ref().unwrap_or(&Value::Blank))
 }
 
-/// Names the inputs on which an error arose.
-pub fn arose(error: Error, space: &Space, case: &Case, lang: Lang) -> Error {
-    let inputs = printable(&space.describe(case, lang));
-    if inputs.is_empty() { error } else { error.about(format!("with {inputs}")) }
-}
+type Failures = std::result::Result<Vec<Error>, Failure>;
 
 impl Sweep {
     pub fn run(self, common: &Common) -> Outcome {
-        let mut workbook = self.input.open(common)?;
-        let trials = self.trials(&mut workbook)?;
-        let parse = |text: &String| workbook.parse(text).map_err(|e| output::report(&e)).ok();
-        let formulas: Vec<_> = self.formulas.iter().map(parse).collect();
-        if formulas.iter().all(Option::is_none) {
+        let (mut experiment, lang) =
+            (self.varying.experiment(self.input.open(common)?)?, common.lang);
+        // A slip in a formula is told at once, and not after a long run of the others.
+        let slips =
+            self.formulas.iter().filter_map(|f| experiment.workbook().formula_kind(f).err());
+        if slips.inspect(|error| _ = output::report(error, lang)).count() == self.formulas.len() {
             return Ok(Status::Failed);
         }
-        let mut subject = Subject::new(workbook, &trials.space)?;
-        let names = self.formulas.iter().map(|text| text.trim().trim_start_matches('=').into());
-        let run = Run { trials: &trials, formulas: &formulas, names: names.collect(), common };
-        let failures = if self.tally { run.tally(&mut subject)? } else { run.list(&mut subject)? };
-        output::warn(&subject.workbook);
-        let fine = failures.is_empty() && formulas.iter().all(Option::is_some);
-        for (case, error) in failures.into_values() {
-            output::report(&arose(error, &trials.space, &case, common.lang));
-        }
-        Ok(if fine { Status::Fine } else { Status::Failed })
-    }
-
-    fn trials(&self, workbook: &mut Workbook) -> Result<Trials> {
-        let (space, seed) = (self.varying.space(workbook)?, workbook.engine.settings().seed);
-        match (self.varying.trials, space.size()) {
-            (Some(count), _) => Ok(Trials::new(space, Way::Sample, count, seed)),
-            (_, Some(size @ ..=MOST_COMBINATIONS)) => {
-                Ok(Trials::new(space, Way::Every, size, seed))
-            }
-            _ => Err(Error::argument(format!(
-                "there are more than {MOST_COMBINATIONS} combinations: vary less, or sample them \
-                 with --trials N"
-            ))),
-        }
-    }
-}
-
-struct Run<'a> {
-    trials: &'a Trials,
-    formulas: &'a [Option<crate::syntax::Expr>],
-    /// The headings of the formulas' columns.
-    names: Vec<String>,
-    common: &'a Common,
-}
-
-impl Run<'_> {
-    /// Prints a line a trial.
-    fn list(&self, subject: &mut Subject) -> std::result::Result<Failures, output::Failure> {
-        let (labels, space, lang) = (subject.labels(), &self.trials.space, self.common.lang);
-        let mut heading = String::new();
-        if !self.common.json {
-            record(&mut heading, labels.iter().chain(&self.names).map(|s| s.as_str().into()), lang);
-        }
-        let line = |out: &mut String, case: &Case, results: &[Operand]| {
-            if self.common.json {
-                let inputs = json_inputs(&labels, space, case);
-                *out += &json!({ "inputs": inputs, "values": json_values(results) }).to_string();
-                out.push('\n');
-            } else {
-                record(out, space.values(case).chain(fields(results, lang)), lang);
-            }
+        let failures = match self.tally {
+            true => self.print_tally(&mut experiment, common)?,
+            false => self.print_trials(&mut experiment, common)?,
         };
-        let (bar, mut written) = (output::progress(self.trials.count), Ok(()));
+        output::warn(experiment.workbook());
+        for error in failures.iter().filter(|error| error.kind() != ErrorKind::Syntax) {
+            output::report(error, lang);
+        }
+        Ok(if failures.is_empty() { Status::Fine } else { Status::Failed })
+    }
+
+    /// The headings of the formulas' columns.
+    fn names(&self) -> Vec<String> {
+        self.formulas.iter().map(|text| text.trim().trim_start_matches('=').into()).collect()
+    }
+
+    /// Prints a line a trial.
+    fn print_trials(&self, experiment: &mut Experiment, common: &Common) -> Failures {
+        let (labels, lang) = (experiment.labels(), common.lang);
+        let mut heading = match common.json {
+            true => String::new(),
+            false => csv_heading([labels.clone(), self.names()].concat(), lang),
+        };
+        let line = |trial: Trial| {
+            if !common.json {
+                return csv_line(trial.inputs.iter().chain(fields(&trial.results)), lang);
+            }
+            let inputs = json_inputs(labels.iter().cloned().zip(trial.inputs));
+            format!("{}\n", json!({ "inputs": inputs, "values": json_values(&trial.results) }))
+        };
+        let (bar, mut written) = (output::progress(0), Ok(()));
         let shares_the_screen = io::stdout().is_terminal();
-        let failures = sweep::sweep(subject, self.trials, self.formulas, line, |lines, done| {
-            let lines = std::mem::take(&mut heading) + &lines;
-            bar.set_position(done);
+        let failures = experiment.sweep(&self.formulas, line, |lines, progress| {
+            let lines = std::mem::take(&mut heading) + &lines.concat();
+            output::advance(&bar, progress)?;
             written = if shares_the_screen {
                 let plain: Vec<_> = lines.lines().map(printable).collect();
                 bar.suspend(|| writeln!(io::stdout(), "{}", plain.join("\n")))
             } else {
                 io::stdout().write_all(lines.as_bytes())
             };
-            if written.is_ok() { Continue(()) } else { Break(()) }
+            output::while_written(&written)
         });
         bar.finish_and_clear();
         written?;
@@ -172,97 +150,47 @@ impl Run<'_> {
     }
 
     /// Prints a line an outcome.
-    fn tally(&self, subject: &mut Subject) -> std::result::Result<Failures, output::Failure> {
-        let (bar, mut tally) = (output::progress(self.trials.count), Tally::new());
-        let count = |batch: &mut Tally, _: &Case, results: &[Operand]| {
-            *batch.entry(sweep::Outcome(results.into())).or_default() += 1;
-        };
-        let failures = sweep::sweep(subject, self.trials, self.formulas, count, |batch, done| {
-            batch.into_iter().for_each(|(outcome, n)| *tally.entry(outcome).or_default() += n);
-            bar.set_position(done);
-            if tally.len() > MOST_OUTCOMES { Break(()) } else { Continue(()) }
-        });
+    fn print_tally(&self, experiment: &mut Experiment, common: &Common) -> Failures {
+        let (bar, lang) = (output::progress(0), common.lang);
+        let tally = experiment.tally(&self.formulas, |progress| output::advance(&bar, progress));
         bar.finish_and_clear();
-        let (failures, lang) = (failures?, self.common.lang);
-        if tally.len() > MOST_OUTCOMES {
-            let cause = format!("over {MOST_OUTCOMES} different outcomes: group them with ROUND");
-            return Err(Error::argument(cause).into());
-        }
-        let mut text = String::new();
-        if self.common.json {
-            for (outcome, count) in &tally {
-                text +=
-                    &format!("{}\n", json!({ "values": json_values(&outcome.0), "count": count }));
+        let (tally, mut text) = (tally?, String::new());
+        let outcomes = tally.outcomes.iter().map(|outcome| (&outcome.results[..], outcome.count));
+        if common.json {
+            for (results, count) in outcomes {
+                text += &format!("{}\n", json!({ "values": json_values(results), "count": count }));
             }
         } else if io::stdout().is_terminal() {
-            text = histogram(&self.names, &tally, lang);
+            text = histogram(&self.names(), &outcomes.collect::<Vec<_>>(), lang);
         } else {
-            record(
-                &mut text,
-                self.names.iter().map(|s| s.as_str().into()).chain(["count".into()]),
-                lang,
-            );
-            for (outcome, count) in &tally {
-                record(&mut text, fields(&outcome.0, lang).chain([(*count as f64).into()]), lang);
+            text = csv_heading([self.names(), vec!["count".into()]].concat(), lang);
+            for (results, count) in outcomes {
+                text += &csv_line(fields(results).chain([&Value::Number(count as f64)]), lang);
             }
         }
         io::stdout().write_all(text.as_bytes())?;
-        Ok(failures)
+        Ok(tally.failures)
     }
 }
 
-/// One field a result: an array is the text of its constant.
-fn fields(results: &[Operand], lang: Lang) -> impl Iterator<Item = Scalar> {
-    results.iter().map(move |result| match result {
-        Operand::One(value) => value.clone(),
-        Operand::Array(array) if result.size() == (1, 1) => array.get(0, 0).clone(),
-        Operand::Array(array) => array.literal(lang).into(),
-        _ => Scalar::Blank,
-    })
+fn csv_heading(names: Vec<String>, lang: Lang) -> String {
+    csv_line(&names.into_iter().map(Value::Text).collect::<Vec<_>>(), lang)
 }
 
-/// Appends a line of CSV.
-fn record(out: &mut String, fields: impl Iterator<Item = Scalar>, lang: Lang) {
-    for (place, field) in fields.enumerate() {
-        out.extend((place > 0).then(|| lang.list_mark()));
-        let Scalar::Text(text) = &field else {
-            field.write_shown(out, lang);
-            continue;
-        };
-        let guard = if needs_guard(text) { "'" } else { "" };
-        if text.contains([lang.list_mark(), '"', '\n', '\r']) {
-            *out += &format!("\"{guard}{}\"", text.replace('"', "\"\""));
-        } else {
-            out.extend([guard, text]);
-        }
-    }
-    out.push('\n');
-}
-
-fn histogram(names: &[String], tally: &Tally, lang: Lang) -> String {
-    let (total, most) = (tally.values().sum::<u64>(), tally.values().copied().max().unwrap_or(1));
-    let heading = names.iter().map(|name| printable(name)).chain(["count".into(), "%".into()]);
-    let mut rows = vec![(heading.collect::<Vec<_>>(), String::new())];
-    for (outcome, &count) in tally {
+fn histogram(names: &[String], outcomes: &[(&[Option<Value>], u64)], lang: Lang) -> String {
+    let counts = || outcomes.iter().map(|&(_, count)| count);
+    let (total, most) = (counts().sum::<u64>(), counts().max().unwrap_or(1));
+    let heading = names.iter().map(String::as_str).chain([lang.pick("count", "volte"), "%"]);
+    let mut rows = vec![heading.map(|name| right(printable(name))).collect()];
+    for &(results, count) in outcomes {
         let share = format!("{:.1}", 100.0 * count as f64 / total as f64);
-        let share = share.replace('.', &lang.decimal_mark().to_string());
-        let values = fields(&outcome.0, lang).map(|value| printable(&value.display(lang)));
+        let share = share.replace('.', lang.pick(".", ","));
+        let values = fields(results).map(|value| right(printable(&value.in_lang(lang))));
         let eighths = (count * BAR * 8).div_ceil(most) as usize;
-        let tip = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
-        rows.push((
-            values.chain([count.to_string(), share]).collect(),
-            "█".repeat(eighths / 8) + tip,
-        ));
+        let bar = "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
+        rows.push(values.chain([right(count.to_string()), right(share), left(bar)]).collect());
     }
-    let widest = |col: usize| rows.iter().map(|(cells, _)| cells[col].width()).max().unwrap_or(0);
-    let widths: Vec<_> = (0..names.len() + 2).map(widest).collect();
-    let line = |(cells, bar): &(Vec<String>, String)| {
-        let padded =
-            |(cell, width): (&String, &usize)| " ".repeat(width - cell.width()) + cell + "  ";
-        let line = cells.iter().zip(&widths).map(padded).collect::<String>() + bar;
-        format!("{}\n", line.trim_end())
-    };
-    rows.iter().map(line).collect()
+    aligned(&rows).map(|line| line + "\n").collect()
 }
 
 #[cfg(test)]
@@ -271,11 +199,10 @@ mod tests {
 
     #[test]
     fn bars_are_to_scale_and_a_rare_outcome_still_has_one() {
-        let outcome = |n: f64| sweep::Outcome(vec![n.into()]);
-        let tally = Tally::from([(outcome(10.0), 1), (outcome(2.0), 666), (outcome(3.0), 333)]);
+        let [two, three, ten] = [2, 3, 10].map(|n| [Some(Value::from(n))]);
         let (full, half) = ("█".repeat(40), "█".repeat(20));
         assert_eq!(
-            histogram(&["A1".into()], &tally, Lang::En),
+            histogram(&["A1".into()], &[(&two, 666), (&three, 333), (&ten, 1)], Lang::En),
             format!(
                 "A1  count     %\n 2    666  66.6  {full}\n 3    333  33.3  {half}\n10      1   0.1  ▏\n"
             )

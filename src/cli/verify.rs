@@ -2,17 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+use foglio::{Difference, Lang, Options, Result, Skipped, Value, Verification, in_parallel};
 use serde_json::json;
 
 use super::flags::Common;
 use super::output::{self, Outcome, Status, printable};
-use crate::threads::in_order;
-use crate::value::Scalar;
-use crate::workbook::verify::{Difference, Verdict};
-use crate::{Lang, Options, Result, Workbook};
+use super::words::Pick;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  foglio verify workbooks/games.xlsx")]
@@ -25,125 +22,156 @@ pub struct Verify {
     all: bool,
 }
 
-/// What to print for one file, and its counts of equal, different and skipped formulas.
-type Report = (String, [usize; 3]);
+/// Formulas, by how they compare with their saved results.
+#[derive(Clone, Copy, Default)]
+struct Counts {
+    equal: usize,
+    different: usize,
+    skipped: usize,
+}
+
+impl Counts {
+    fn of(verification: &Verification) -> Self {
+        let (different, skipped) = (verification.differences().len(), verification.skipped().len());
+        Self { equal: verification.equal(), different, skipped }
+    }
+
+    fn add(&mut self, other: Self) {
+        self.equal += other.equal;
+        self.different += other.different;
+        self.skipped += other.skipped;
+    }
+
+    fn formulas(self) -> usize {
+        self.equal + self.different + self.skipped
+    }
+
+    fn in_words(self, lang: Lang) -> String {
+        let (all, Self { equal, different, skipped }) = (self.formulas(), self);
+        lang.pick(
+            format!("{all} formulas, {equal} equal, {different} different, {skipped} skipped"),
+            format!("{all} formule, {equal} uguali, {different} diverse, {skipped} saltate"),
+        )
+    }
+}
 
 impl Verify {
     pub fn run(self, common: &Common) -> Outcome {
-        let options = common.options()?;
-        let threads = options.settings().threads.min(self.files.len());
-        let options = if threads > 1 { options.threads(1) } else { options };
-        let (count, mut printed) = (self.files.len() as u64, Ok(()));
-        let (bar, mut status, mut totals, mut clean) =
-            (output::progress(count), Status::Fine, [0; 3], 0);
-        let check = |(): &mut (), job: u64, batch: &mut Vec<_>| {
-            let file = &self.files[job as usize];
-            batch.push((file, self.check(file, &options, common.json)));
-            ControlFlow::Continue(())
+        let (options, lang, files) = (common.options()?, common.lang, self.files.len());
+        let (bar, mut status) = (output::progress(files), Status::Fine);
+        let (mut totals, mut clean, mut printed) = (Counts::default(), 0, Ok(()));
+        let check = |file: &PathBuf, options: &Options| {
+            let verification = Verification::of_file(file, options)?;
+            let report = match common.json {
+                true => as_json(file, &verification).to_string(),
+                false => self.as_text(file, &verification, lang),
+            };
+            Ok((report, Counts::of(&verification)))
         };
-        let mut print = |(file, report): (&PathBuf, Result<Report>)| match report {
-            Ok((text, counts)) => {
-                status = status.max(if counts[1] > 0 { Status::Found } else { Status::Fine });
-                clean += usize::from(counts[1] == 0);
-                totals = [0, 1, 2].map(|i| totals[i] + counts[i]);
-                writeln!(io::stdout(), "{text}")
+        let mut print = |file: &Path, checked: Result<(String, Counts)>| match checked {
+            Ok((report, counts)) => {
+                status =
+                    status.max(if counts.different > 0 { Status::Found } else { Status::Fine });
+                clean += usize::from(counts.different == 0);
+                totals.add(counts);
+                writeln!(io::stdout(), "{report}")
             }
             Err(error) => {
-                status = output::report(&error);
-                let line = json!({ "file": file.to_string_lossy(), "error": error.to_string(),
+                status = output::report(&error, lang);
+                let error = output::error_line(&error, Lang::En);
+                let line = json!({ "file": file.to_string_lossy(), "error": error,
                     "formulas": 0, "equal": 0, "different": 0, "skipped": 0, "differences": [] });
                 if common.json { writeln!(io::stdout(), "{line}") } else { Ok(()) }
             }
         };
-        in_order(&(), (count, threads), check, |batch, done| {
-            printed = bar.suspend(|| batch.into_iter().try_for_each(&mut print));
-            bar.set_position(done);
-            if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        in_parallel(&self.files, &options, check, |file, checked| {
+            printed = bar.suspend(|| print(file, checked));
+            bar.inc(1);
+            output::while_written(&printed)
         });
         printed?;
         bar.finish_and_clear();
-        if self.files.len() > 1 && !common.json {
-            writeln!(
-                io::stdout(),
-                "{clean} of {} files without a difference; {}",
-                self.files.len(),
-                tally(totals)
-            )?;
+        if files > 1 && !common.json {
+            let summary = lang.pick(
+                format!("{clean} of {files} files without a difference"),
+                format!("{clean} file su {files} senza differenze"),
+            );
+            writeln!(io::stdout(), "{summary}; {}", totals.in_words(lang))?;
         }
         Ok(status)
     }
 
-    fn check(&self, file: &Path, options: &Options, as_json: bool) -> Result<Report> {
-        let mut workbook = Workbook::open_with(file, options)?;
-        let verdict = workbook.verify();
-        let counts = [verdict.equal(), verdict.differences.len(), verdict.skipped.len()];
-        let formula = |d: &Difference, lang| {
-            workbook.book().formula(workbook.book().anchor(d.cell), lang).unwrap_or_default()
-        };
-        if as_json {
-            let difference = |d: &Difference| {
-                json!({
-                    "cell": workbook.address(d.cell), "formula": format!("={}", formula(d, Lang::En)),
-                    "saved": output::json(&d.saved), "value": d.value.as_ref().ok().map(output::json),
-                    "cause": d.value.as_ref().err(), "root": d.root,
-                })
-            };
-            let skip = |(cell, reason): (&crate::syntax::Cell, _)| json!({ "cell": workbook.address(*cell), "reason": reason });
-            let line = json!({
-                "file": file.to_string_lossy(), "formulas": verdict.formulas,
-                "equal": counts[0], "different": counts[1], "skipped": counts[2],
-                "differences": verdict.differences.iter().map(difference).collect::<Vec<_>>(),
-                "skips": verdict.skipped.iter().map(skip).collect::<Vec<_>>(),
-            });
-            return Ok((line.to_string(), counts));
-        }
-        let (lang, most) = (workbook.lang(), if self.all { usize::MAX } else { 10 });
-        let shown =
-            |value: &Scalar| if value.is_blank() { "nothing".into() } else { value.literal(lang) };
-        let mut lines = vec![format!("{}: {}", file.display(), tally(counts))];
-        for d in verdict.differences.iter().take(most) {
-            let value =
-                d.value.as_ref().map_or_else(|cause| format!("has no value: {cause}"), shown);
-            let follows = if d.root { "" } else { " (an input differs)" };
-            let (cell, saved) = (workbook.address(d.cell), shown(&d.saved));
-            lines.push(format!(
-                "  {cell} ={}: saved {saved}, foglio {value}{follows}",
-                formula(d, lang)
+    fn as_text(&self, file: &Path, verification: &Verification, lang: Lang) -> String {
+        let (counts, most) = (Counts::of(verification), if self.all { usize::MAX } else { 10 });
+        let mut lines = vec![format!("{}: {}", file.display(), counts.in_words(lang))];
+        lines.extend(verification.differences().take(most).map(|found| difference(&found, lang)));
+        if let more @ 1.. = counts.different.saturating_sub(most) {
+            lines.push(lang.pick(
+                format!("  and {more} more; --all lists them"),
+                format!("  e altre {more}; --all le elenca"),
             ));
         }
-        lines.extend(
-            (counts[1] > most)
-                .then(|| format!("  and {} more; --all lists them", counts[1] - most)),
-        );
-        lines.extend(self.skips(&workbook, &verdict));
-        Ok((lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n"), counts))
+        lines.extend(self.skips(verification, lang));
+        lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n")
     }
 
     /// One line a reason.
-    fn skips(&self, workbook: &Workbook, verdict: &Verdict) -> Vec<String> {
+    fn skips(&self, verification: &Verification, lang: Lang) -> Vec<String> {
         let mut by_reason = BTreeMap::<_, Vec<_>>::new();
-        verdict
-            .skipped
-            .iter()
-            .for_each(|(cell, reason)| by_reason.entry(reason).or_default().push(*cell));
-        let line = |(reason, cells): (&String, Vec<_>)| {
+        for Skipped { cell, reason, .. } in verification.skipped() {
+            by_reason.entry(reason).or_default().push(cell.to_string());
+        }
+        let mut lines = Vec::new();
+        for (reason, cells) in by_reason {
             let listed = if self.all { cells.len() } else { cells.len().min(3) };
-            let names: Vec<_> =
-                cells[..listed].iter().map(|&cell| workbook.address(cell)).collect();
-            let more = if listed < cells.len() {
-                format!(" and {} more", cells.len() - listed)
-            } else {
-                String::new()
+            let more = match cells.len() - listed {
+                0 => String::new(),
+                more => lang.pick(format!(" and {more} more"), format!(" e altre {more}")),
             };
-            format!("  skipped {}{more}: {reason}", names.join(", "))
-        };
-        by_reason.into_iter().map(line).collect()
+            let (skipped, names) = (lang.pick("skipped", "saltate"), cells[..listed].join(", "));
+            lines.push(format!("  {skipped} {names}{more}: {}", reason.in_lang(lang)));
+        }
+        lines
     }
 }
 
-fn tally([equal, different, skipped]: [usize; 3]) -> String {
+fn difference(difference: &Difference, lang: Lang) -> String {
+    let Difference { cell, formula, saved, value, is_root, .. } = difference;
+    let shown = |value: &Value| match value {
+        Value::Blank => lang.pick("nothing", "niente").into(),
+        _ => value.literal(lang),
+    };
+    let (formula, saved) = (formula.in_lang(lang), shown(saved));
+    let value = match value {
+        Ok(value) => shown(value),
+        Err(cause) => {
+            let none = lang.pick("has no value", "non ha un valore");
+            format!("{none}: {}", output::error_line(cause, lang))
+        }
+    };
+    let follows =
+        if *is_root { "" } else { lang.pick(" (an input differs)", " (cambia un suo dato)") };
     format!(
-        "{} formulas, {equal} equal, {different} different, {skipped} skipped",
-        equal + different + skipped
+        "  {cell} {formula}: {} {saved}, foglio {value}{follows}",
+        lang.pick("saved", "salvato")
     )
+}
+
+fn as_json(file: &Path, verification: &Verification) -> serde_json::Value {
+    let difference = |Difference { cell, formula, saved, value, is_root, .. }| {
+        json!({
+            "cell": *cell, "formula": formula.in_lang(Lang::En),
+            "saved": output::json(&saved), "value": value.as_ref().ok().map(output::json),
+            "cause": value.err().map(|cause| output::error_line(&cause, Lang::En)), "root": is_root,
+        })
+    };
+    let skip =
+        |skip: Skipped| json!({ "cell": *skip.cell, "reason": skip.reason.in_lang(Lang::En) });
+    let counts = Counts::of(verification);
+    json!({
+        "file": file.to_string_lossy(), "formulas": counts.formulas(),
+        "equal": counts.equal, "different": counts.different, "skipped": counts.skipped,
+        "differences": verification.differences().map(difference).collect::<Vec<_>>(),
+        "skips": verification.skipped().map(skip).collect::<Vec<_>>(),
+    })
 }

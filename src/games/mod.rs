@@ -2,6 +2,7 @@
 
 mod banner;
 mod deal;
+pub mod generate;
 pub mod kit;
 pub mod lessons;
 mod mastermind;

@@ -1,18 +1,46 @@
 //! The search for an input on which two results differ.
 
-use std::ops::ControlFlow::{Break, Continue};
+use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::sweep::pairs;
-use super::vary::{Case, Space, Subject, Trials};
-use crate::Result;
+use super::experiment::unless_stopped;
+use super::results::pairs;
+use super::vary::{Case, Space, Subject, Trials, Way};
+use super::{Experiment, Progress, Scenario};
 use crate::calc::Operand;
-use crate::syntax::Expr;
 use crate::threads::in_order;
 use crate::value::Scalar;
+use crate::{Result, Value};
 
+/// Up to so many combinations are all tried.
+const MOST_COMBINATIONS: u64 = 20_000_000;
+/// Of more, so many are.
+const SAMPLE: u64 = 1_000_000;
 /// How many simpler inputs are tried, at most, once a counterexample is known.
 const SIMPLIFICATIONS: usize = 5_000;
 
+/// What a search for a difference between two formulas found.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// The trials up to the first that differed, or all of them.
+    pub tried: u64,
+    /// Whether the trials are every combination, so that finding no difference proves there is none.
+    pub is_exhaustive: bool,
+    /// The difference, if there is one.
+    pub counterexample: Option<Counterexample>,
+}
+
+/// Inputs on which two formulas differ, made as simple as they could be.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Counterexample {
+    /// The inputs.
+    pub scenario: Scenario,
+    /// What each formula gives.
+    pub results: [Value; 2],
+}
+
+/// What [`search`] found.
 pub struct Finding {
     /// The trials up to the first that differed, or all of them.
     pub tried: u64,
@@ -39,54 +67,71 @@ pub fn differing([a, b]: [Operand; 2], same: fn([&Scalar; 2]) -> bool) -> Option
     (!agree).then_some([a, b])
 }
 
-pub fn compare(
-    subject: &mut Subject,
-    trials: &Trials,
-    formulas: &[Expr; 2],
-    progress: impl FnMut(u64),
-) -> Result<Finding> {
-    let threads = subject.warm_up(trials, formulas)?;
-    let test = |subject: &mut Subject, case: &Case| {
-        subject.load(&trials.space, case)?;
-        let first = subject.workbook.evaluate(&formulas[0])?;
-        Ok(differing([first, subject.workbook.evaluate(&formulas[1])?], same))
-    };
-    let (finding, copies) = search(subject, trials, threads, test, progress);
-    copies.into_iter().for_each(|copy| subject.absorb(copy));
-    Ok(finding)
+impl Experiment {
+    /// Looks for inputs on which two formulas differ by more than rounding error.
+    pub fn compare(
+        &mut self,
+        [first, second]: [&str; 2],
+        progress: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Comparison> {
+        let formulas = [self.workbook().parse(first)?, self.workbook().parse(second)?];
+        let trials = Trials::searching(self, MOST_COMBINATIONS, SAMPLE, &formulas);
+        self.subject.warm_up(&trials, &formulas)?;
+        let test = |subject: &mut Subject, case: &Case| {
+            subject.load(&trials.space, case)?;
+            let first = subject.workbook.evaluate(&formulas[0])?;
+            Ok(differing([first, subject.workbook.evaluate(&formulas[1])?], same))
+        };
+        let (finding, copies) = search(&mut self.subject, &trials, self.threads, test, progress)?;
+        copies.into_iter().for_each(|copy| self.subject.absorb(copy));
+        let mut counterexample = None;
+        if let Some((case, results)) = finding.counterexample {
+            let scenario = Scenario::of(self.labels(), &trials.space, &case);
+            let results = results.map_err(|error| scenario.blame(error))?;
+            let results = results.each_ref().map(Value::of_result);
+            counterexample = Some(Counterexample { scenario, results });
+        }
+        Ok(Comparison {
+            tried: finding.tried,
+            is_exhaustive: trials.way == Way::Every,
+            counterexample,
+        })
+    }
 }
 
 /// Finds the first trial on which `test` gives two results or fails, and then simplifies its
-/// inputs. Also returns the threads' copies of `state`.
+/// inputs. Also returns the threads' copies of `state`. It fails only if `progress` stops it.
 pub fn search<S: Clone + Send + Sync>(
     state: &mut S,
     trials: &Trials,
     threads: usize,
     test: impl Fn(&mut S, &Case) -> Result<Option<[Operand; 2]>> + Sync,
-    mut progress: impl FnMut(u64),
-) -> (Finding, Vec<S>) {
+    mut progress: impl FnMut(Progress) -> ControlFlow<()>,
+) -> Result<(Finding, Vec<S>)> {
     let work = |(state, case): &mut (S, Case), trial, found: &mut Option<_>| {
         trials.choose(trial, case);
         *found = test(state, case).transpose().map(|results| (case.clone(), results));
         if found.is_some() { Break(()) } else { Continue(()) }
     };
     let mut finding = Finding { tried: 0, counterexample: None };
+    let mut flow = Continue(());
     let copies = in_order(
         &(state.clone(), Case::default()),
         (trials.count, threads),
         work,
         |found, tried| {
             finding = Finding { tried, counterexample: found };
-            progress(tried);
-            Continue(())
+            flow = progress(Progress { done: tried, total: trials.count });
+            flow
         },
     );
+    unless_stopped(flow)?;
     if let Some((case, Ok(results))) = &mut finding.counterexample {
         simplify(&trials.space, case, |simpler| {
             test(state, simpler).ok().flatten().map(|found| *results = found).is_some()
         });
     }
-    (finding, copies.into_iter().map(|(copy, _)| copy).collect())
+    Ok((finding, copies.into_iter().map(|(copy, _)| copy).collect()))
 }
 
 /// Gives the inputs simpler values for as long as the results still differ.

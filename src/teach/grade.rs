@@ -3,138 +3,143 @@
 //! Nothing in the learner's file is believed but the answer itself and what that reads: the
 //! inputs are overwritten, and the right values come from the solved copy.
 
+use std::ops::ControlFlow::{self, Continue};
+
 use super::compare::{differing, same, search};
-use super::sweep::pairs;
-use super::vary::{Case, Space, Subject, Trials, Way, locate_like};
-use super::vary_values::Values;
+use super::results::pairs;
+use super::vary::{Case, Subject, Trials, Way, locate_like};
+use super::{Experiment, Progress, Scenario};
 use crate::calc::Operand;
-use crate::games::lessons;
 use crate::syntax::{Area, Cell, Expr, NameResolver};
-use crate::value::{Conventions, Lang, Scalar};
-use crate::{Error, Options, Result, Workbook};
+use crate::value::{Lang, Scalar, message};
+use crate::{Address, Error, ErrorKind, Message, Remedy, Result, Value, Workbook};
 
-/// Up to so many combinations are all tried. Of more, so many are.
-const LESSON_TRIALS: u64 = 4_000;
-const KEY_TRIALS: u64 = 20_000;
-
+/// One answer to mark. A [`Marker`](super::Marker) makes these.
 pub struct Exercise {
-    /// The lesson's name, or the answer's reference.
-    pub name: String,
-    pub trials: Trials,
-    pub key: Subject,
-    /// The answer's reference, and its place and its formula in the key.
-    answer: (String, Area, Expr),
+    name: String,
+    trials: Trials,
+    key: Subject,
+    answer: Answer,
     /// A lesson's defined names. A file that has none of them does not hold the lesson.
     names: Option<Vec<String>>,
 }
 
+/// Where an answer is in one workbook.
+struct Answer {
+    reference: String,
+    area: Area,
+    /// The reference as a formula, which gives the answer's value.
+    formula: Expr,
+}
+
+/// What an answer earns.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Mark {
+    /// It agrees with the key on every input tried.
     Right,
+    /// It was not attempted.
     Empty,
+    /// It does not agree.
     Wrong(Box<Mistake>),
 }
 
+/// Inputs on which an answer goes wrong.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Mistake {
-    pub case: Case,
-    /// What the inputs are called in the learner's file.
-    pub labels: Vec<String>,
-    /// `Omitted` when the answer has no value.
-    pub got: Operand,
-    pub expected: Operand,
-    /// In an answer of several cells, the first that is wrong, with what it got and should get.
-    pub first: Option<(Cell, [Scalar; 2])>,
+    /// The inputs, labelled as in the learner's file.
+    pub scenario: Scenario,
+    /// What the answer gives, if it has a value.
+    pub got: Option<Value>,
+    /// What the key gives.
+    pub expected: Value,
+    /// In an answer of several cells, the first that is wrong.
+    pub cell: Option<Address>,
     /// What went wrong, where that is more than a wrong value.
-    pub cause: Option<String>,
+    pub cause: Option<Message>,
+    /// The option that would help with that cause, if one would.
+    pub remedy: Option<Remedy>,
+    /// All this in a line: `gives 3 instead of 4 with A1=2`.
+    pub summary: Message,
 }
 
 impl Exercise {
-    /// The lessons of the workbook that `foglio generate` writes.
-    pub fn lessons(options: &Options, asked: Option<u64>) -> Result<Vec<Self>> {
-        let (solved, lessons) = lessons::solved().map_err(Error::file)?;
-        let solved = Workbook::from_bytes(solved, options)?;
-        let exercise = |lesson: lessons::Lesson| {
-            let answer = lesson.name("Answer");
-            let names = lesson.inputs.iter().map(|(name, _)| name).chain([&answer]).cloned();
-            let names = Some(names.collect());
-            let parse = |(name, values): &(String, String)| {
-                Ok((name.clone(), Values::parse(values, Conventions::of(Lang::En))?))
-            };
-            let varied = lesson.inputs.iter().map(parse).collect::<Result<_>>()?;
-            let exercise = Self::new(solved.clone(), &answer, varied, (asked, LESSON_TRIALS))?;
-            Ok(Self { name: lesson.id.into(), names, ..exercise })
-        };
-        lessons.into_iter().map(exercise).collect()
-    }
-
-    /// A teacher's own exercise.
-    pub fn of_key(
-        key: Workbook,
-        answer: &str,
-        varied: Vec<(String, Values)>,
-        asked: Option<u64>,
-    ) -> Result<Self> {
-        Self::new(key, answer, varied, (asked, KEY_TRIALS))
-    }
-
-    fn new(
-        mut key: Workbook,
-        answer: &str,
-        varied: Vec<(String, Values)>,
-        (asked, most): (Option<u64>, u64),
-    ) -> Result<Self> {
-        let (area, formula) = (key.locate(answer)?, key.parse(answer)?);
-        key.check_size(area)?;
-        let space = Space::new(&mut key, varied)?;
-        let trials = Trials::searching(space, (asked, most, most), &key, &[]);
-        let mut key = Subject::new(key, &trials.space)?;
-        key.warm_up(&trials, std::slice::from_ref(&formula))?;
-        if area.cells().all(|cell| !is_formula(&key.workbook, cell)) {
-            return Err(Error::argument(format!("{answer} holds no formula, or is varied itself")));
+    /// Up to `most` combinations are all tried. Of more, so many are.
+    pub(super) fn new(key: &mut Experiment, reference: &str, most: u64) -> Result<Self> {
+        let workbook = &mut key.subject.workbook;
+        let (area, formula) = (workbook.locate(reference)?, workbook.parse(reference)?);
+        workbook.check_size(area)?;
+        let trials = Trials::searching(key, most, most, &[]);
+        key.subject.warm_up(&trials, std::slice::from_ref(&formula))?;
+        if area.cells().all(|cell| !is_formula(key.workbook(), cell)) {
+            return Err(Error::argument(message!(
+                "{reference} holds no formula, or is varied itself",
+                "{reference} non contiene una formula, o è tra le celle che variano"
+            )));
         }
-        Ok(Self {
-            name: answer.into(),
-            trials,
-            key,
-            answer: (answer.into(), area, formula),
-            names: None,
-        })
+        let answer = Answer { reference: reference.into(), area, formula };
+        Ok(Self { name: reference.into(), trials, key: key.subject.clone(), answer, names: None })
     }
 
-    pub fn tries_every_input(&self) -> bool {
+    pub(super) fn into_lesson(self, name: &str, defined_names: Vec<String>) -> Self {
+        Self { name: name.into(), names: Some(defined_names), ..self }
+    }
+
+    /// The lesson's name, or the answer's reference.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// On how many inputs an answer is tried.
+    pub fn trials(&self) -> u64 {
+        self.trials.count
+    }
+
+    /// Whether those are all the combinations that there are.
+    pub fn is_exhaustive(&self) -> bool {
         self.trials.way == Way::Every
     }
 
     /// Whether the inputs move the key's answer at all. If not, a typed constant would pass.
-    pub fn is_telling(&self) -> Result<bool> {
-        let (mut key, mut case) = (self.key.clone(), Case::default());
-        self.trials.choose(0, &mut case);
-        let first = self.expected(&mut key, &case)?;
+    pub(super) fn is_telling(&self) -> Result<bool> {
+        let mut key = self.key.clone();
+        let first = self.expected(&mut key, &self.first_case())?;
         let test = |key: &mut Subject, case: &Case| {
             Ok(differing([self.expected(key, case)?, first.clone()], same))
         };
-        let found = search(&mut key, &self.trials, 1, test, drop).0.counterexample;
-        found.map_or(Ok(false), |(_, results)| results.map(|_| true))
+        let (finding, _) = search(&mut key, &self.trials, 1, test, |_| Continue(()))?;
+        finding.counterexample.map_or(Ok(false), |(_, results)| results.map(|_| true))
+    }
+
+    fn first_case(&self) -> Case {
+        let mut case = Case::default();
+        self.trials.choose(0, &mut case);
+        case
     }
 
     fn expected(&self, key: &mut Subject, case: &Case) -> Result<Operand> {
         key.load(&self.trials.space, case)?;
-        key.workbook.evaluate(&self.answer.2)
+        key.workbook.evaluate(&self.answer.formula)
     }
 
-    /// `None` when the workbook does not hold this lesson. It fails only if the key does.
-    pub fn mark(&self, workbook: &Workbook) -> Result<Option<Mark>> {
+    /// `None` when the workbook does not hold this lesson. It fails only if the key does, or if
+    /// it is stopped.
+    pub fn mark(
+        &self,
+        workbook: &Workbook,
+        progress: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Option<Mark>> {
         let defined =
             |name: &String| workbook.book().directory.name(workbook.sheet, name).is_some();
         if self.names.as_ref().is_some_and(|names| !names.iter().any(defined)) {
             return Ok(None);
         }
-        let (learner, area, formula) = match self.find_in(workbook.clone()) {
+        let (learner, answer) = match self.find_in(workbook.clone()) {
             Ok(Some(found)) => found,
             Ok(None) => return Ok(Some(Mark::Empty)),
             Err(error) => {
-                let mut case = Case::default();
-                self.trials.choose(0, &mut case);
-                return self.failed(case, self.key.labels(), &error).map(Some);
+                return self.failed(&self.first_case(), self.key.labels(), error).map(Some);
             }
         };
         // A lesson's own check compares text as `=` does, and the mark must agree with it.
@@ -144,47 +149,90 @@ impl Exercise {
         };
         let test = |(key, learner): &mut (Subject, Subject), case: &Case| {
             learner.load(&self.trials.space, case)?;
-            Ok(differing([learner.workbook.evaluate(&formula)?, self.expected(key, case)?], agree))
+            Ok(differing(
+                [learner.workbook.evaluate(&answer.formula)?, self.expected(key, case)?],
+                agree,
+            ))
         };
         let (labels, mut both) = (learner.labels(), (self.key.clone(), learner));
-        let (finding, copies) = search(&mut both, &self.trials, 1, test, drop);
+        let (finding, copies) = search(&mut both, &self.trials, 1, test, progress)?;
         let (case, [got, expected]) = match finding.counterexample {
             None => return Ok(Some(Mark::Right)),
             Some((case, Ok(results))) => (case, results),
-            Some((case, Err(error))) => return self.failed(case, labels, &error).map(Some),
+            Some((case, Err(error))) => return self.failed(&case, labels, error).map(Some),
         };
-        let wrong = area.cells().zip(pairs(&got, &expected)).find(|(_, pair)| !agree(*pair));
-        let first =
-            wrong.filter(|_| !area.is_cell()).map(|(cell, pair)| (cell, pair.map(Scalar::clone)));
-        let cause = copies.iter().find_map(|(_, learner)| cause(&learner.workbook, area));
-        Ok(Some(Mark::Wrong(Box::new(Mistake { case, labels, got, expected, first, cause }))))
+        let wrong = answer.area.cells().zip(pairs(&got, &expected)).find(|(_, pair)| !agree(*pair));
+        let wrong = wrong.filter(|_| !answer.area.is_cell());
+        let scenario = Scenario::of(labels, &self.trials.space, &case);
+        let cause = copies.iter().find_map(|(_, learner)| cause(&learner.workbook, answer.area));
+        let results = [&got, &expected].map(Value::of_result);
+        let summary = match wrong {
+            Some((cell, values)) => {
+                let summary = summarise(&values.map(Value::of), &scenario, cause.as_ref());
+                message!("{cell} {}", "{cell} {}", summary)
+            }
+            None => summarise(&results, &scenario, cause.as_ref()),
+        };
+        let (cell, [got, expected]) = (wrong.map(|(cell, _)| workbook.address_of(cell)), results);
+        let mistake =
+            Mistake { scenario, got: Some(got), expected, cell, cause, remedy: None, summary };
+        Ok(Some(Mark::Wrong(Box::new(mistake))))
     }
 
     /// The learner's inputs and answer, unless that is empty.
-    fn find_in(&self, mut workbook: Workbook) -> Result<Option<(Subject, Area, Expr)>> {
-        let (reference, model, _) = &self.answer;
+    fn find_in(&self, mut workbook: Workbook) -> Result<Option<(Subject, Answer)>> {
+        let reference = &self.answer.reference;
         if self.names.is_some() {
             // The check knows the right value, and only the cycle stops an answer that reads it.
             workbook.engine.book.iteration = None;
         }
         // The first sheet may have been renamed, and is then still the first.
         let (key, first) = (&self.key.workbook, self.key.workbook.sheet == 0);
-        let selected = workbook.select_sheet(key.book().directory.sheet_name(key.sheet));
+        let selected = workbook.select_sheet(key.selected_sheet());
         selected.or_else(|missing| if first { Ok(()) } else { Err(missing) })?;
-        let area = locate_like(&mut workbook, reference, *model)?;
+        let area = locate_like(&mut workbook, reference, self.answer.area)?;
         if area.cells().all(|cell| is_empty(&workbook, cell)) {
             return Ok(None);
         }
-        let formula = workbook.parse(reference)?;
-        Ok(Some((Subject::new(workbook, &self.trials.space)?, area, formula)))
+        let answer =
+            Answer { reference: reference.clone(), area, formula: workbook.parse(reference)? };
+        // The threads are better spent on other learners than on one small trial.
+        workbook.engine.use_one_thread();
+        Ok(Some((Subject::new(workbook, &self.trials.space)?, answer)))
     }
 
     /// The mark of an answer that has no value.
-    fn failed(&self, case: Case, labels: Vec<String>, why: &Error) -> Result<Mark> {
+    fn failed(&self, case: &Case, labels: Vec<String>, why: Error) -> Result<Mark> {
+        if why.kind() == ErrorKind::Cancelled {
+            return Err(why);
+        }
+        let expected = self.expected(&mut self.key.clone(), case);
         let expected =
-            self.expected(&mut self.key.clone(), &case).map_err(|e| e.about("the key"))?;
-        let (got, cause) = (Operand::Omitted, Some(why.message().in_lang(Lang::En).into()));
-        Ok(Mark::Wrong(Box::new(Mistake { case, labels, got, expected, first: None, cause })))
+            expected.map_err(|error| error.about(message!("the key", "la soluzione")))?;
+        Ok(Mark::Wrong(Box::new(Mistake {
+            scenario: Scenario::of(labels, &self.trials.space, case),
+            got: None,
+            expected: Value::of_result(&expected),
+            cell: None,
+            cause: Some(why.message().clone()),
+            remedy: why.remedy().filter(|_| why.kind() == ErrorKind::Limit),
+            summary: why.message().clone(),
+        })))
+    }
+}
+
+fn summarise(results: &[Value; 2], scenario: &Scenario, cause: Option<&Message>) -> Message {
+    let [got, expected] = results.each_ref().map(|value| Message::new(|lang| value.literal(lang)));
+    let summary = message!(
+        "gives {} instead of {} with {}",
+        "dà {} invece di {} con {}",
+        got,
+        expected,
+        scenario.description
+    );
+    match cause {
+        Some(cause) => message!("{} ({})", "{} ({})", summary, cause),
+        None => summary,
     }
 }
 
@@ -197,19 +245,19 @@ fn is_empty(workbook: &Workbook, cell: Cell) -> bool {
 }
 
 /// What the teacher should know of a wrong answer, beside its value.
-fn cause(workbook: &Workbook, answer: Area) -> Option<String> {
-    let lang = workbook.lang();
-    let kept = workbook.engine.kept.first_key_value();
-    let kept = kept.map(|(cell, cause)| {
-        format!("{}: {}", workbook.address(*cell), cause.in_lang(crate::Lang::En))
-    });
-    kept.or_else(|| {
-        let cell = answer.cells().find(|&cell| !is_formula(workbook, cell))?;
-        let fault = match is_empty(workbook, cell) {
-            true => lang.pick("is empty", "è vuota"),
-            false => lang
-                .pick("holds a typed value, not a formula", "contiene un valore, non una formula"),
-        };
-        Some(format!("{} {fault}", workbook.address(cell)))
+fn cause(workbook: &Workbook, answer: Area) -> Option<Message> {
+    if let Some((&cell, cause)) = workbook.engine.kept.first_key_value() {
+        let cell = workbook.address(cell);
+        return Some(message!("{cell}: {}", "{cell}: {}", cause));
+    }
+    let typed = answer.cells().find(|&cell| !is_formula(workbook, cell))?;
+    let cell = workbook.address(typed);
+    Some(if is_empty(workbook, typed) {
+        message!("{cell} is empty", "{cell} è vuota")
+    } else {
+        message!(
+            "{cell} holds a typed value, not a formula",
+            "{cell} contiene un valore, non una formula"
+        )
     })
 }

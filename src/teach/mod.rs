@@ -1,11 +1,27 @@
-//! Tools for learners and teachers: they show why a formula gives its value, and put it to the test.
+//! Tools for learners and teachers. They show why a formula gives its value, and put it to the test.
+//!
+//! Each returns data, for a program to draw as it likes.
 
-pub mod compare;
-pub mod explain;
-pub mod grade;
-pub mod html;
-pub mod sweep;
-pub mod trace;
-pub mod vary;
-pub mod vary_values;
+mod compare;
+mod experiment;
+mod explain;
+mod grade;
+mod html;
+mod marker;
+mod moves;
+mod results;
+mod sweep;
+mod trace;
+mod values;
+mod vary;
 mod words;
+
+pub use compare::{Comparison, Counterexample};
+pub use experiment::{Experiment, Progress, Scenario};
+pub use explain::{Explanation, Note, Step, explain, explain_values};
+pub use grade::{Exercise, Mark, Mistake};
+pub use marker::Marker;
+pub use moves::explain_move;
+pub use sweep::{Outcome, Tally, Trial};
+pub use trace::{Direction, Link, Node, Trace, trace};
+pub use values::Values;

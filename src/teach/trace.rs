@@ -1,12 +1,12 @@
-//! What a cell depends on, or what depends on it, as a tree or as a Graphviz graph.
+//! What a cell depends on, or what depends on it.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::words::{Words, abridged};
-use crate::Workbook;
 use crate::book::Book;
 use crate::calc::{Cause, Operand, inputs};
 use crate::syntax::{Area, Cell};
+use crate::{Address, Error, ErrorKind, Result, Workbook};
 
 const DEEPEST: usize = 20;
 const MOST_NODES: usize = 400;
@@ -16,173 +16,142 @@ const OF_RANGE: usize = 8;
 /// The most cells of a range whose dependents are looked for.
 const SEARCHED: usize = 2000;
 
-/// The cells nearest to the first, which the tree starts from.
-pub struct Trace {
-    nodes: Vec<Node>,
-    dependents: bool,
+/// Which way a [`trace`] goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    /// To the cells that a formula uses.
+    Precedents,
+    /// To the formulas that use a cell.
+    Dependents,
 }
 
-struct Node {
+/// The cells nearest to one that was asked about, as a graph that can be drawn as a tree.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Trace {
+    /// The first is where it starts.
+    pub nodes: Vec<Node>,
+    /// Why the first has no value, as when it is on a cycle.
+    pub failure: Option<Error>,
+}
+
+/// A cell or a range in a [`Trace`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Node {
+    /// Where it is.
+    pub address: Address,
+    /// Its value or its first values, abridged, in the workbook's language.
+    pub value: String,
+    /// A cell's formula with the `=`, likewise.
+    pub formula: Option<String>,
+    /// What it leads to.
+    pub links: Vec<Link>,
+    /// How many more links it has, which are left out.
+    pub more: usize,
+    /// Of a range too large to follow whole, how many cells were followed.
+    pub followed: Option<usize>,
+}
+
+/// The way from one [`Node`] to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Link {
+    /// A place in [`Trace::nodes`].
+    pub to: usize,
+    /// Whether that node was reached before, so that a tree lists its links elsewhere.
+    pub is_repeated: bool,
+    /// Whether the link is part of a circular reference.
+    pub is_circular: bool,
+}
+
+/// Follows a cell, a range or a defined name. It goes breadth first, so that what is left out of
+/// a large graph is what lies farthest away.
+pub fn trace(workbook: &mut Workbook, reference: &str, direction: Direction) -> Result<Trace> {
+    let start = workbook.locate(reference)?;
+    let failure = match workbook.calculate(start) {
+        Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+        calculated => calculated.err(),
+    };
+    let places = explore(workbook, start, direction == Direction::Dependents);
+    let words = Words { workbook, sheet: workbook.sheet };
+    let node = |(index, place): (usize, &Place)| {
+        let link = |&to: &usize| Link {
+            to,
+            is_repeated: places[to].parent != Some(index),
+            is_circular: closes_cycle(workbook, &places, index, to),
+        };
+        let area = place.area;
+        let formula =
+            workbook.book().formula(area.first(), words.lang()).filter(|_| area.is_cell());
+        let is_partial = direction == Direction::Dependents && area.size() > SEARCHED as u64;
+        Node {
+            address: workbook.address_of(area),
+            value: words.operand(&Operand::Range(area)).unwrap_or_default(),
+            formula: formula.map(|text| format!("={}", abridged(&text, 80))),
+            links: place.links.iter().map(link).collect(),
+            more: place.more,
+            followed: is_partial.then_some(SEARCHED),
+        }
+    };
+    Ok(Trace { nodes: places.iter().enumerate().map(node).collect(), failure })
+}
+
+/// A node, while the graph is explored.
+struct Place {
     area: Area,
-    /// The node under which this one's links are listed.
+    /// The place from which it was first reached.
     parent: Option<usize>,
     depth: usize,
     links: Vec<usize>,
-    /// How many more links it has.
     more: usize,
-    partly_searched: bool,
 }
 
-impl Trace {
-    /// Goes breadth first, so that what is left out is what lies farthest away.
-    pub fn new(workbook: &mut Workbook, start: Area, dependents: bool) -> Self {
-        if dependents {
-            // Only a calculated INDIRECT or OFFSET knows where it leads.
-            let _a_cell_without_a_value_is_shown_as_such = workbook.engine.calculate_all();
-        }
-        let node = |area, parent, depth| Node {
-            area,
-            parent,
-            depth,
-            links: Vec::new(),
-            more: 0,
-            partly_searched: false,
+fn explore(workbook: &mut Workbook, start: Area, dependents: bool) -> Vec<Place> {
+    if dependents {
+        // Only a calculated INDIRECT or OFFSET knows where it leads. A failure is shown in its cell.
+        let _ = workbook.calculate_all();
+    }
+    let place = |area, parent, depth| Place { area, parent, depth, links: Vec::new(), more: 0 };
+    let (mut places, mut known) = (vec![place(start, None, 0)], FxHashMap::default());
+    known.insert(start, 0);
+    let mut index = 0;
+    while let Some(&Place { area, depth, .. }) = places.get(index) {
+        workbook.calculate_what_can_be(area);
+        let counted = |areas: Vec<Area>| (areas.len(), areas);
+        let (count, linked) = match workbook.book().shape(area.first()) {
+            _ if dependents => counted(users(workbook, area)),
+            Some(_) if area.is_cell() => counted(used(workbook, area.first())),
+            _ => formulas_in(workbook.book(), area),
         };
-        let (mut nodes, mut known) = (vec![node(start, None, 0)], FxHashMap::default());
-        known.insert(start, 0);
-        let mut index = 0;
-        while let Some(&Node { area, depth, .. }) = nodes.get(index) {
-            let _a_cell_without_a_value_is_shown_as_such = workbook.calculate(area);
-            let counted = |areas: Vec<Area>| (areas.len(), areas);
-            let (count, linked) = match workbook.book().shape(area.first()) {
-                _ if dependents => counted(users(workbook, area)),
-                Some(_) if area.is_cell() => counted(used(workbook, area.first())),
-                _ => formulas_in(workbook.book(), area),
-            };
-            let most = if area.is_cell() || dependents || index == 0 { OF_CELL } else { OF_RANGE };
-            for &other in linked.iter().take(most) {
-                if !known.contains_key(&other) && depth < DEEPEST && nodes.len() < MOST_NODES {
-                    known.insert(other, nodes.len());
-                    nodes.push(node(other, Some(index), depth + 1));
-                }
-                nodes[index].links.extend(known.get(&other));
+        let most = if area.is_cell() || dependents || index == 0 { OF_CELL } else { OF_RANGE };
+        for &other in linked.iter().take(most) {
+            if !known.contains_key(&other) && depth < DEEPEST && places.len() < MOST_NODES {
+                known.insert(other, places.len());
+                places.push(place(other, Some(index), depth + 1));
             }
-            nodes[index].more = count - nodes[index].links.len();
-            nodes[index].partly_searched = dependents && area.size() > SEARCHED as u64;
-            index += 1;
+            places[index].links.extend(known.get(&other));
         }
-        Self { nodes, dependents }
+        places[index].more = count - places[index].links.len();
+        index += 1;
     }
-
-    pub fn tree(&self, workbook: &Workbook) -> Vec<String> {
-        // Below the first line, its sheet goes without saying.
-        let start = self.nodes[0].area;
-        let words = Words { workbook, sheet: start.sheet };
-        let mut lines = vec![label(Words { sheet: workbook.sheet, ..words }, start).join("   ")];
-        self.branch(words, 0, "", &mut lines);
-        if lines.len() == 1 && self.dependents {
-            lines.push(words.lang().pick("No formula uses it.", "Nessuna formula la usa.").into());
-        }
-        lines
-    }
-
-    fn branch(&self, words: Words, index: usize, indent: &str, lines: &mut Vec<String>) {
-        let (node, rest) = (&self.nodes[index], self.rest(words, index));
-        for (place, &link) in node.links.iter().enumerate() {
-            let last = place + 1 == node.links.len() && rest.is_none();
-            let (twig, stem) = if last { ("└─ ", "   ") } else { ("├─ ", "│  ") };
-            let mut label = label(words, self.nodes[link].area);
-            let is_home = self.nodes[link].parent == Some(index);
-            if !is_home {
-                label.truncate(1);
-                label.push(match self.closes_cycle(words.workbook, index, link) {
-                    true => words.lang().pick("(cycle)", "(ciclo)").into(),
-                    false => words.lang().pick("(repeated)", "(ripetuta)").into(),
-                });
-            }
-            lines.push(format!("{indent}{twig}{}", label.join("   ")));
-            if is_home {
-                self.branch(words, link, &format!("{indent}{stem}"), lines);
-            }
-        }
-        lines.extend(rest.map(|rest| format!("{indent}└─ {rest}")));
-    }
-
-    /// The arrows go the way that the values do.
-    pub fn dot(&self, workbook: &Workbook) -> Vec<String> {
-        let words = Words { workbook, sheet: workbook.sheet };
-        let quoted = |lines: &[String]| {
-            let escaped = |line: &String| {
-                line.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
-            };
-            format!("\"{}\"", lines.iter().map(escaped).collect::<Vec<_>>().join("\\n"))
-        };
-        let arrow = |near: String, far: String, style| match self.dependents {
-            true => format!("  {near} -> {far}{style};"),
-            false => format!("  {far} -> {near}{style};"),
-        };
-        let mut lines =
-            vec!["digraph trace {".into(), "  rankdir=LR;".into(), "  node [shape=box];".into()];
-        for (index, node) in self.nodes.iter().enumerate() {
-            let style = if index == 0 { ", style=bold" } else { "" };
-            lines.push(format!("  n{index} [label={}{style}];", quoted(&label(words, node.area))));
-            for &link in &node.links {
-                let style =
-                    if self.closes_cycle(workbook, index, link) { " [color=red]" } else { "" };
-                lines.push(arrow(format!("n{index}"), format!("n{link}"), style));
-            }
-            if let Some(rest) = self.rest(words, index) {
-                lines.push(format!("  more{index} [label={}, shape=plaintext];", quoted(&[rest])));
-                lines.push(arrow(format!("n{index}"), format!("more{index}"), " [style=dashed]"));
-            }
-        }
-        lines.push("}".into());
-        lines
-    }
-
-    /// Says what is left out under a node.
-    fn rest(&self, words: Words, index: usize) -> Option<String> {
-        let (Node { area, more, links, partly_searched, .. }, lang) =
-            (&self.nodes[index], words.lang());
-        let place = Words { sheet: words.workbook.sheet, ..words }.place(*area);
-        Some(match more {
-            _ if *partly_searched => lang.pick(
-                format!("… and maybe more: only {SEARCHED} cells of {place} were followed"),
-                format!("… e forse altre: sono state seguite solo {SEARCHED} celle di {place}"),
-            ),
-            0 => return None,
-            _ if links.is_empty() => lang.pick(
-                format!("… trace {place} to go on from here"),
-                format!("… usa trace {place} per continuare da qui"),
-            ),
-            _ => lang.pick(format!("… and {more} more"), format!("… e ancora {more}")),
-        })
-    }
-
-    /// Whether the link leads back round to its start. A formula such as `ROW(A1)` in `A1` names
-    /// itself without being on a cycle, so the engine has the last word.
-    fn closes_cycle(&self, workbook: &Workbook, from: usize, to: usize) -> bool {
-        let failed = |index: usize| {
-            let fault = workbook.engine.fault(self.nodes[index].area.first());
-            fault.is_some_and(|fault| matches!(fault.cause, Cause::Cycle(_)))
-        };
-        let (mut waiting, mut seen) = (vec![to], FxHashSet::default());
-        if failed(from) || failed(to) || workbook.book().iteration.is_some() {
-            while let Some(index) = waiting.pop() {
-                waiting.extend(self.nodes[index].links.iter().filter(|&&link| seen.insert(link)));
-            }
-        }
-        seen.contains(&from)
-    }
+    places
 }
 
-/// The cell or range with its value, then its formula if it has one.
-fn label(words: Words, area: Area) -> Vec<String> {
-    let value = words.operand(&Operand::Range(area)).unwrap_or_default();
-    let formula = words.workbook.book().formula(area.first(), words.lang());
-    let formula =
-        formula.filter(|_| area.is_cell()).map(|text| format!("={}", abridged(&text, 80)));
-    [format!("{}: {value}", words.place(area))].into_iter().chain(formula).collect()
+/// Whether the link leads back round to its start. A formula such as `ROW(A1)` in `A1` names
+/// itself without being on a cycle, so the engine has the last word.
+fn closes_cycle(workbook: &Workbook, places: &[Place], from: usize, to: usize) -> bool {
+    let failed = |index: usize| {
+        let fault = workbook.engine.fault(places[index].area.first());
+        fault.is_some_and(|fault| matches!(fault.cause, Cause::Cycle(_)))
+    };
+    let (mut waiting, mut seen) = (vec![to], FxHashSet::default());
+    if failed(from) || failed(to) || workbook.book().iteration.is_some() {
+        while let Some(index) = waiting.pop() {
+            waiting.extend(places[index].links.iter().filter(|&&link| seen.insert(link)));
+        }
+    }
+    seen.contains(&from)
 }
 
 /// What a cell's formula names or reads.

@@ -8,10 +8,11 @@ use std::sync::Arc;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use super::vary_values::Values;
+use super::Experiment;
+use super::values::Values;
 use crate::calc::Content;
 use crate::syntax::{Area, Cell, Expr, ExprKind};
-use crate::value::{Array, Lang, Scalar};
+use crate::value::{Array, Lang, Scalar, message};
 use crate::{Error, Result, Workbook};
 
 const MOST_CELLS: u64 = 100_000;
@@ -19,6 +20,7 @@ const MOST_CELLS: u64 = 100_000;
 const MOST_EDITS: u64 = 30_000_000;
 
 /// A cell that varies.
+#[derive(Clone)]
 struct Input {
     cell: Cell,
     /// Which of the space's ranges it is in.
@@ -27,6 +29,7 @@ struct Input {
 }
 
 /// Every combination of the values of some cells.
+#[derive(Clone)]
 pub struct Space {
     /// Each reference as it was given, and where it is.
     ranges: Vec<(String, Area)>,
@@ -48,7 +51,10 @@ impl Space {
         for (range, (reference, values)) in varied.into_iter().enumerate() {
             let area = workbook.locate(&reference)?;
             if inputs.len() as u64 + area.size() > MOST_CELLS {
-                return Err(Error::argument(format!("at most {MOST_CELLS} cells can vary")));
+                return Err(Error::argument(message!(
+                    "at most {MOST_CELLS} cells can vary",
+                    "possono variare al massimo {MOST_CELLS} celle"
+                )));
             }
             let values = Arc::new(values);
             inputs.extend(area.cells().map(|cell| Input { cell, range, values: values.clone() }));
@@ -57,7 +63,8 @@ impl Space {
         inputs.sort_by_key(|input| (input.cell.sheet, input.cell.row, input.cell.col));
         match inputs.windows(2).find(|pair| pair[0].cell == pair[1].cell) {
             Some(pair) => {
-                Err(Error::argument(format!("{} is varied twice", workbook.address(pair[0].cell))))
+                let cell = workbook.address(pair[0].cell);
+                Err(Error::argument(message!("{cell} is varied twice", "{cell} varia due volte")))
             }
             None => Ok(Self { ranges, inputs }),
         }
@@ -130,19 +137,15 @@ impl Trials {
         Self { space, way, count, seed, edges: Vec::new() }
     }
 
-    /// For finding a mistake: every combination if there are at most `most` and no number was
-    /// `asked` for, else a probe of `sample` trials, which favours the numbers in `formulas` and in
-    /// the workbook's own.
-    pub fn searching(
-        space: Space,
-        (asked, most, sample): (Option<u64>, u64, u64),
-        workbook: &Workbook,
-        formulas: &[Expr],
-    ) -> Self {
-        let seed = workbook.engine.settings().seed;
+    /// For finding a mistake: every combination if there are at most `most` and the experiment
+    /// asks for no sample, else a probe of `sample` trials, which favours the numbers in `formulas`
+    /// and in the workbook's own.
+    pub fn searching(experiment: &Experiment, most: u64, sample: u64, formulas: &[Expr]) -> Self {
+        let (space, asked, seed) = (experiment.space.clone(), experiment.sample, experiment.seed);
         if let Some(size) = space.size().filter(|&size| size <= most && asked.is_none()) {
             return Self::new(space, Way::Every, size, seed);
         }
+        let workbook = experiment.workbook();
         let shapes = workbook.book().sheets.iter().flat_map(|sheet| &sheet.shapes);
         let mut numbers = vec![0.0];
         for formula in formulas.iter().chain(shapes.map(|shape| &shape.expr)) {
@@ -245,19 +248,18 @@ impl Subject {
         Ok(())
     }
 
-    /// Readies the workbook for being copied, and tells how many threads may have a copy. What no
-    /// input reaches is calculated here, once for them all.
-    pub fn warm_up(&mut self, trials: &Trials, formulas: &[Expr]) -> Result<usize> {
+    /// Readies the workbook for being copied. What no input reaches is calculated here, once for
+    /// all the copies.
+    pub fn warm_up(&mut self, trials: &Trials, formulas: &[Expr]) -> Result<()> {
         let mut case = Case::default();
         trials.choose(0, &mut case);
         self.load(&trials.space, &case)?;
         for formula in formulas {
-            let _the_first_trial_will_tell = self.workbook.evaluate(formula);
+            // The first trial will tell of a failure.
+            let _ = self.workbook.evaluate(formula);
         }
-        let threads = self.workbook.engine.settings().threads;
         self.workbook.engine.use_one_thread();
-        // An iterated cycle starts from the trial before, so the trials must keep their order.
-        Ok(if self.workbook.book().iteration.is_some() { 1 } else { threads })
+        Ok(())
     }
 
     /// Takes over the warnings of a copy.
@@ -274,5 +276,8 @@ pub fn locate_like(workbook: &mut Workbook, reference: &str, model: Area) -> Res
         return Ok(area);
     }
     let address = workbook.address(area);
-    Err(Error::argument(format!("{reference} is {address}, and should be {rows} by {cols} cells")))
+    Err(Error::argument(message!(
+        "{reference} is {address}, and should be {rows} by {cols} cells",
+        "{reference} è {address}, e dovrebbe essere di {rows} celle per {cols}"
+    )))
 }

@@ -1,11 +1,8 @@
 //! Cells and values as a learner reads them: in their language, and never too long.
 
-use unicode_width::UnicodeWidthStr;
-
 use crate::calc::Operand;
 use crate::syntax::{Area, Cell, SheetId};
 use crate::value::Scalar;
-use crate::value::format::Format;
 use crate::{Lang, Workbook};
 
 /// The most values in a list, and the most rows and columns in a table.
@@ -19,13 +16,18 @@ pub struct Words<'a> {
     pub sheet: SheetId,
 }
 
-/// A text on one line, with nothing that could steer a terminal, cut in the middle if too long.
+/// A text without line breaks or other control characters.
+pub fn one_line(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+/// A text on one line, cut in the middle if too long.
 pub fn abridged(text: &str, most: usize) -> String {
     let length = text.chars().count();
     let (head, tail) = if length > most { (most * 2 / 3, most / 3) } else { (length, 0) };
     let kept = text.chars().take(head).chain((length > most).then_some('…'));
     let kept = kept.chain(text.chars().skip(length - tail));
-    kept.map(|c| if c.is_control() { ' ' } else { c }).collect()
+    one_line(&kept.collect::<String>())
 }
 
 /// The top left of a range.
@@ -152,7 +154,7 @@ impl<'a> Words<'a> {
         self,
         (rows, cols): (usize, usize),
         get: impl Fn(usize, usize) -> Option<&'v Scalar>,
-    ) -> (String, Option<Vec<String>>) {
+    ) -> (String, Option<Vec<Vec<String>>>) {
         let (lang, value) = (self.lang(), |row, col| self.value_if_any(get(row, col)));
         if rows == 1 || cols == 1 {
             let (count, values) = (rows * cols, lang.pick("values", "valori"));
@@ -162,11 +164,7 @@ impl<'a> Words<'a> {
         }
         let text = |r, c| if r == TABLE || c == TABLE { "…".into() } else { value(r, c) };
         let shown = |count: usize| 0..count.min(TABLE + 1);
-        let widths: Vec<_> = shown(cols)
-            .map(|c| shown(rows).map(|r| text(r, c).width()).max().unwrap_or(0))
-            .collect();
-        let padded = |r, c: usize| " ".repeat(widths[c] - text(r, c).width()) + &text(r, c);
-        let line = |r| shown(cols).map(|c| padded(r, c)).collect::<Vec<_>>().join("  ");
+        let line = |r| shown(cols).map(|c| text(r, c)).collect();
         let size = lang.pick(
             format!("{rows} rows of {cols} values:"),
             format!("{rows} righe di {cols} valori:"),
@@ -175,7 +173,7 @@ impl<'a> Words<'a> {
     }
 
     /// Says what is in a cell or a range, which is called `name`.
-    pub fn holds(self, name: &str, area: Area) -> (String, Option<Vec<String>>) {
+    pub fn holds(self, name: &str, area: Area) -> (String, Option<Vec<Vec<String>>>) {
         let lang = self.lang();
         let holds = lang.pick("holds", "contiene");
         if !area.is_cell() {
@@ -197,8 +195,9 @@ impl<'a> Words<'a> {
     /// How a cell's number looks on the sheet, if otherwise: as a date, say, or rounded.
     fn formatted(self, cell: Cell) -> Option<String> {
         let value = self.held(cell).filter(|value| value.as_number().is_some())?;
-        let code = Some(self.workbook.book().format(cell)).filter(|code| *code != "General")?;
-        let shown = Format::parse(code, Lang::En)?.apply(value, self.workbook.engine.locale())?;
+        let view =
+            Some(self.workbook.view(cell)).filter(|view| view.number_format() != "General")?;
+        let shown = view.formatted(self.lang())?;
         Some(shown.trim().to_string()).filter(|text| !text.is_empty() && *text != self.value(value))
     }
 }

@@ -14,7 +14,7 @@ pub struct Message {
 
 impl Message {
     /// Calls `write` once for each language.
-    pub(crate) fn new(write: impl Fn(Lang) -> String) -> Self {
+    pub fn new(write: impl Fn(Lang) -> String) -> Self {
         Self { english: write(Lang::En).into(), italian: write(Lang::It).into() }
     }
 

@@ -2,7 +2,7 @@
 
 use super::Lang;
 
-/// The choice among the [`Options`](crate::Options) that would help with an error or a warning.
+/// The choice, most often one of the [`Options`](crate::Options), that would help with an error or a warning.
 ///
 /// A message says what is wrong and stops there, because each program has its own name for the
 /// choice: a flag, a keyword argument or a button. The program adds that from this value.
@@ -35,4 +35,8 @@ pub enum Remedy {
     Locale(&'static str),
     /// Taking plain formulas as typed in Excel 365, so that they spill.
     Dynamic,
+    /// Trying a sample of the inputs, in place of every combination.
+    Sample,
+    /// Varying the cells that an answer reads.
+    VaryInputs,
 }

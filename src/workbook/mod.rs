@@ -1,13 +1,20 @@
 //! The public face of the engine.
 
+mod bytes;
+mod cells;
+mod csv_line;
 mod edit;
+mod formulas;
+mod help;
+mod names;
 pub(crate) mod options;
+mod parallel;
 mod save;
 #[cfg(test)]
 mod tests;
 mod value;
-#[cfg(feature = "cli")]
-pub(crate) mod verify;
+mod verify;
+mod warning;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -15,8 +22,18 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use bytes::Saved;
+pub use cells::CellView;
+pub use csv_line::csv_line;
+pub use formulas::FormulaKind;
+pub(crate) use formulas::translate;
+pub use help::{Example, FunctionHelp};
+pub use names::{DefinedName, Table};
 pub use options::Options;
-pub use value::Value;
+pub use parallel::in_parallel;
+pub use value::{Rows, Value};
+pub use verify::{Difference, Skipped, Verification};
+pub use warning::{Warning, WarningKind};
 
 use crate::book::Book;
 use crate::calc::{Cause, Engine, Fault, Operand};
@@ -24,12 +41,13 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::files;
 use crate::functions::FUNCTION_TABLE;
 use crate::syntax::{Area, Cell, Expr, ExprKind, NameResolver, SheetId, Source, parse};
-use crate::value::{Lang, Limit, LimitExceeded, Message};
+use crate::value::{Lang, Limit, LimitExceeded, Message, message, suggest};
 
 /// A workbook that calculates on demand.
 ///
 /// A `reference` is a cell, a range or a defined name, as a formula would write it: `"B2"`,
 /// `"'My data'!A1:C9"`, `"Rate"`. Without a sheet it is on the selected one, at first the first.
+/// A borrowed [`Address`](crate::Address) is a reference too.
 #[derive(Clone)]
 pub struct Workbook {
     pub(crate) engine: Engine,
@@ -111,15 +129,19 @@ impl Workbook {
 
     /// Picks the sheet for references that name none.
     pub fn select_sheet(&mut self, name: &str) -> Result<()> {
-        let missing = || {
-            Error::argument(format!(
-                "there is no sheet named {name}, only {}",
-                self.sheet_names().join(", ")
-            ))
-        };
-        self.sheet = self.book().directory.sheet(name).ok_or_else(missing)?;
+        self.sheet = self.sheet_named(name)?;
         self.located.clear();
         Ok(())
+    }
+
+    /// The name of the sheet for references that name none.
+    pub fn selected_sheet(&self) -> &str {
+        self.book().directory.sheet_name(self.sheet)
+    }
+
+    /// The language of its [`Options`].
+    pub fn lang(&self) -> Lang {
+        self.engine.settings().lang
     }
 
     /// The value of a cell, or the array of a range. It calculates what that takes, and no more.
@@ -139,27 +161,24 @@ impl Workbook {
         Ok(Value::of_result(&self.evaluate(&expr)?))
     }
 
-    /// One line for each cell so far that could not be calculated and kept its saved value,
-    /// and one for a CSV file whose dates could be read another way.
-    pub fn warnings(&self) -> Vec<String> {
-        let warning = |(cell, cause): (&Cell, &Message)| {
-            let cause = cause.in_lang(Lang::En);
-            format!("{} keeps its saved value: {cause}", self.address(*cell))
-        };
-        self.found
-            .remarks
-            .iter()
-            .map(|remark| remark.message.in_lang(Lang::En).to_string())
-            .chain(self.engine.kept.iter().map(warning))
-            .collect()
+    /// [`Workbook::eval`] a row at a time, for a result as large as a whole column.
+    pub fn eval_rows(&mut self, formula: &str) -> Result<Rows> {
+        let expr = self.parse(formula)?;
+        self.evaluate(&expr).map(Rows::of)
     }
 
     pub(crate) fn book(&self) -> &Book {
         &self.engine.book
     }
 
-    pub(crate) fn lang(&self) -> Lang {
-        self.engine.settings().lang
+    fn sheet_named(&self, name: &str) -> Result<SheetId> {
+        self.book().directory.sheet(name).ok_or_else(|| {
+            let names = self.sheet_names().join(", ");
+            Error::argument(message!(
+                "there is no sheet named {name}, only {names}",
+                "non c'è un foglio di nome {name}, solo {names}"
+            ))
+        })
     }
 
     /// `Data!A1:B2`
@@ -214,9 +233,14 @@ impl Workbook {
 
     fn not_a_range(&self, reference: &str) -> Error {
         let names = self.book().directory.names.iter().map(|defined| defined.name.as_str());
-        let nearest = crate::value::suggest::did_you_mean(reference, names);
-        let hint = nearest.map(|hint| format!("; {}", hint.in_lang(Lang::En))).unwrap_or_default();
-        Error::argument(format!("{reference} is not a cell, a range or the name of one{hint}"))
+        let cause = message!(
+            "{reference} is not a cell, a range or the name of one",
+            "{reference} non è una cella, un intervallo o un loro nome"
+        );
+        match suggest::did_you_mean(reference, names) {
+            Some(hint) => Error::argument(message!("{}; {}", "{}; {}", cause, hint)),
+            None => Error::argument(cause),
+        }
     }
 
     pub(crate) fn check_size(&self, area: Area) -> Result<()> {
@@ -231,40 +255,35 @@ impl Workbook {
     pub(crate) fn explain_fault(&self, fault: &Fault) -> Error {
         let error = match &fault.cause {
             Cause::Cycle(cells) => {
-                let mut names: Vec<_> =
-                    cells.iter().take(20).map(|&cell| self.address(cell)).collect();
-                names.extend((cells.len() > 20).then(|| format!("({} more)", cells.len() - 20)));
-                names.extend(names.first().cloned());
-                return Error::new(
-                    ErrorKind::Cycle,
-                    format!("circular reference: {}", names.join(" -> ")),
-                );
+                let error = Error::new(ErrorKind::Cycle, self.describe_cycle(cells));
+                return error.at(cells.first().map(|&cell| self.address_of(cell)));
             }
-            Cause::CircularName(name) => {
-                Error::new(ErrorKind::Cycle, format!("the name {name} is defined by itself"))
-            }
+            Cause::CircularName(name) => Error::new(
+                ErrorKind::Cycle,
+                message!(
+                    "the name {name} is defined by itself",
+                    "il nome {name} è definito da sé stesso"
+                ),
+            ),
             Cause::Limit(passed) => (*passed).into(),
             Cause::Unsupported(cause) => Error::new(ErrorKind::Unsupported, cause.clone()),
         };
-        match fault.cell {
-            Some(cell) => error.about(self.address(cell)),
+        match fault.cell.map(|cell| self.address_of(cell)) {
+            Some(cell) => error.about(&cell).at(Some(cell)),
             None => error,
         }
     }
-}
 
-/// An English formula as a user of `lang` types it. Its sheets and names need not exist.
-pub(crate) fn translate(formula: &str, lang: Lang) -> String {
-    let (mut workbook, body) =
-        (Workbook::new_with(&Options::new().now(0.0).threads(1)), formula.trim_start_matches('='));
-    for before in body.rsplit('!').skip(1) {
-        let quoted = || before.strip_suffix('\'')?.rsplit('\'').next();
-        let name =
-            quoted().or_else(|| before.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next());
-        workbook.engine.book.add_sheet(name.unwrap_or_default());
+    fn describe_cycle(&self, cells: &[Cell]) -> Message {
+        const LISTED: usize = 20;
+        Message::new(|lang| {
+            let mut names: Vec<_> = cells.iter().take(LISTED).map(|&c| self.address(c)).collect();
+            if let more @ 1.. = cells.len().saturating_sub(LISTED) {
+                names.push(lang.pick(format!("({more} more)"), format!("(altre {more})")));
+            }
+            names.extend(names.first().cloned());
+            let cycle = lang.pick("circular reference", "riferimento circolare");
+            format!("{cycle}: {}", names.join(" -> "))
+        })
     }
-    let print = |expr| workbook.book().printer(workbook.origin(), lang).print(&expr);
-    workbook.parse(body).map_or(formula.into(), |expr| {
-        formula[..formula.len() - body.len()].to_string() + &print(expr)
-    })
 }

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::files::xlsx::save::{self, Changes};
 use crate::files::{self, Remark, csv};
 use crate::syntax::{Area, NameResolver};
-use crate::value::{Lang, message};
+use crate::value::message;
 
 /// Extensions that promise another content than an .xlsx file or a CSV.
 const OTHER_FORMATS: &str =
@@ -39,7 +39,11 @@ impl Workbook {
     /// # Ok::<(), foglio::Error>(())
     /// ```
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<Vec<String>> {
-        let path = path.as_ref();
+        Ok(self.save_with_details(path)?.iter().map(ToString::to_string).collect())
+    }
+
+    /// [`Workbook::save`], with its notes as they were made.
+    pub(super) fn save_and_notes(&mut self, path: &Path) -> Result<Vec<Remark>> {
         let (bytes, notes) = match files::extension(path).as_str() {
             "csv" => self.csv_and_notes(self.lang().list_mark() as u8)?,
             "tsv" => self.csv_and_notes(b'\t')?,
@@ -50,7 +54,7 @@ impl Workbook {
         };
         let failed = |error| Error::file(format!("cannot write {}: {error}", path.display()));
         files::replace(path, &bytes).map_err(failed)?;
-        Ok(notes.iter().map(|note| note.message.in_lang(Lang::En).into()).collect())
+        Ok(notes)
     }
 
     /// The file that it was read from, if that can be patched.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::calc::Operand;
-use crate::value::{Array, ErrorValue, Lang, Scalar};
+use crate::value::{Array, ErrorValue, Lang, Scalar, date};
 
 /// What a cell holds, or what a formula gives.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -35,6 +35,23 @@ impl Value {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
 
+    /// As the formula bar shows it; an array as `{1,2;3,4}`.
+    pub fn in_lang(&self, lang: Lang) -> String {
+        self.scalar().map_or_else(|| self.literal(lang), |value| value.display(lang))
+    }
+
+    /// As a formula spells it, so that `1` and `"1"` can be told apart.
+    pub fn literal(&self, lang: Lang) -> String {
+        let array = || self.array().map(|array| array.literal(lang));
+        self.scalar().map(|value| value.literal(lang)).or_else(array).unwrap_or_default()
+    }
+
+    /// The number that a spreadsheet counts a day and a time as, if the calendar has that day.
+    pub fn of_moment(year: i16, month: i8, day: i8, seconds: f64) -> Option<Self> {
+        let midnight = jiff::civil::Date::new(year, month, day).ok()?.into();
+        Some(Self::Number(date::serial_of(midnight, false) + seconds / 86_400.0))
+    }
+
     pub(super) fn of_grid<'a>(
         (rows, cols): (usize, usize),
         get: impl Fn(usize, usize) -> &'a Scalar,
@@ -57,7 +74,7 @@ impl Value {
         }
     }
 
-    pub(super) fn of_result(result: &Operand) -> Self {
+    pub(crate) fn of_result(result: &Operand) -> Self {
         match result {
             Operand::Array(array) => Self::of_grid(result.size(), |r, c| array.get(r, c)),
             Operand::One(value) => Self::of(value),
@@ -66,7 +83,7 @@ impl Value {
     }
 
     /// `None` for an array.
-    pub(super) fn scalar(&self) -> Option<Scalar> {
+    pub(crate) fn scalar(&self) -> Option<Scalar> {
         Some(match self {
             Self::Blank => Scalar::Blank,
             Self::Number(n) => Scalar::number(*n),
@@ -91,10 +108,48 @@ impl Value {
 /// As an English formula bar shows it; an array as `{1,2;3,4}`.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let array = || self.array().map(|array| array.literal(Lang::En));
-        f.pad(
-            &self.scalar().map(|value| value.display(Lang::En)).or_else(array).unwrap_or_default(),
-        )
+        f.pad(&self.in_lang(Lang::En))
+    }
+}
+
+/// A formula's result, a row at a time. One value is one row of one.
+#[derive(Clone, Debug)]
+pub struct Rows {
+    result: Operand,
+    left: std::ops::Range<usize>,
+}
+
+impl Rows {
+    pub(crate) fn of(result: Operand) -> Self {
+        let rows = if let Operand::Array(array) = &result { array.rows() } else { 1 };
+        Self { result, left: 0..rows }
+    }
+}
+
+impl Iterator for Rows {
+    type Item = Vec<Value>;
+
+    fn next(&mut self) -> Option<Vec<Value>> {
+        let row = self.left.next()?;
+        Some(match &self.result {
+            Operand::Array(array) => {
+                (0..array.cols()).map(|col| Value::of(array.get(row, col))).collect()
+            }
+            one => vec![Value::of_result(one)],
+        })
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.left.size_hint()
+    }
+}
+
+impl ExactSizeIterator for Rows {}
+
+/// The whole result, however many rows were read.
+impl From<Rows> for Value {
+    fn from(rows: Rows) -> Self {
+        Self::of_result(&rows.result)
     }
 }
 

@@ -1,34 +1,101 @@
 //! Compares a calculation from scratch with the results saved in the file.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
-use super::Workbook;
+use super::{Options, Value, Workbook};
 use crate::book::Book;
 use crate::calc::Influence;
 use crate::syntax::{Area, Cell};
-use crate::value::{Lang, Scalar};
+use crate::value::{Scalar, message};
+use crate::{Address, Error, ErrorKind, Message, Result};
 
+/// How the results saved in a file compare with foglio's. A formula that fills several cells
+/// counts once.
+#[derive(Debug)]
+pub struct Verification {
+    workbook: Workbook,
+    formulas: usize,
+    mismatches: Vec<Mismatch>,
+    skipped: BTreeMap<Cell, Message>,
+}
+
+/// A cell whose saved result is not foglio's.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Difference {
-    pub cell: Cell,
-    pub saved: Scalar,
+    /// Where it is.
+    pub cell: Address,
+    /// The formula that fills it, with the `=`.
+    pub formula: Message,
+    /// The result in the file.
+    pub saved: Value,
     /// foglio's value, or why there is none.
-    pub value: Result<Scalar, String>,
-    /// All its inputs agree.
-    pub root: bool,
+    pub value: Result<Value>,
+    /// Whether all its inputs agree, so that the difference starts here.
+    pub is_root: bool,
 }
 
-/// A formula that fills several cells counts once.
-#[derive(Default)]
-pub struct Verdict {
-    pub formulas: usize,
-    /// Root causes first.
-    pub differences: Vec<Difference>,
-    pub skipped: BTreeMap<Cell, String>,
+/// A formula whose saved result came from more than the file holds, such as chance or a macro.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Skipped {
+    /// Where it is.
+    pub cell: Address,
+    /// What it depends on.
+    pub reason: Message,
 }
 
-impl Verdict {
+/// A [`Difference`] before it is put into words, since a file may have millions.
+#[derive(Debug)]
+struct Mismatch {
+    cell: Cell,
+    saved: Scalar,
+    value: Result<Scalar>,
+    is_root: bool,
+}
+
+impl Verification {
+    /// Reads a file and calculates it from scratch.
+    pub fn of_file(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        Workbook::open_with(path, options)?.verify()
+    }
+
+    /// [`Verification::of_file`] for a file that is already in memory.
+    pub fn of_bytes(bytes: impl Into<Vec<u8>>, options: &Options) -> Result<Self> {
+        Workbook::from_bytes(bytes, options)?.verify()
+    }
+
+    /// The calculated workbook.
+    pub fn workbook(&self) -> &Workbook {
+        &self.workbook
+    }
+
+    /// How many formulas give their saved result.
     pub fn equal(&self) -> usize {
-        self.formulas - self.differences.len() - self.skipped.len()
+        self.formulas - self.mismatches.len() - self.skipped.len()
+    }
+
+    /// The formulas that do not, root causes first.
+    pub fn differences(&self) -> impl ExactSizeIterator<Item = Difference> {
+        let book = self.workbook.book();
+        self.mismatches.iter().map(|mismatch| Difference {
+            cell: self.workbook.address_of(mismatch.cell),
+            formula: Message::new(|lang| {
+                format!("={}", book.formula(book.anchor(mismatch.cell), lang).unwrap_or_default())
+            }),
+            saved: Value::of(&mismatch.saved),
+            value: mismatch.value.as_ref().map(Value::of).map_err(Error::clone),
+            is_root: mismatch.is_root,
+        })
+    }
+
+    /// The formulas that cannot be compared.
+    pub fn skipped(&self) -> impl ExactSizeIterator<Item = Skipped> {
+        self.skipped.iter().map(|(&cell, reason)| Skipped {
+            cell: self.workbook.address_of(cell),
+            reason: reason.clone(),
+        })
     }
 }
 
@@ -58,58 +125,56 @@ fn first_in(cells: &BTreeSet<Cell>, area: Area) -> Option<Cell> {
 
 impl Workbook {
     /// For a workbook in which nothing has been calculated yet.
-    pub(crate) fn verify(&mut self) -> Verdict {
+    fn verify(mut self) -> Result<Verification> {
         let saved = self.book().clone();
         self.engine.order = Some(Vec::new());
-        let _each_fault_is_a_difference = self.engine.calculate_all();
+        // Any other failure is reported below, as a difference in its cell.
+        if let Err(error) = self.calculate_all()
+            && error.kind() == ErrorKind::Cancelled
+        {
+            return Err(error);
+        }
         let order = self.engine.order.take().unwrap_or_default();
-        let mut verdict =
-            Verdict { skipped: self.beyond_comparison(&saved, order), ..Verdict::default() };
-        let mut differing = BTreeSet::new();
+        let skipped = self.beyond_comparison(&saved, order);
+        let (mut formulas, mut mismatches, mut differing) = (0, Vec::new(), BTreeSet::new());
         for anchor in saved.own_sheets().flat_map(|sheet| saved.sheet(sheet).formula_cells(sheet)) {
-            verdict.formulas += 1;
-            if verdict.skipped.contains_key(&anchor) {
+            formulas += 1;
+            if skipped.contains_key(&anchor) {
                 continue;
             }
             let mut cells = self
                 .extent(&saved, anchor)
                 .filter(|&c| !agree(saved.value(c), self.book().value(c)))
                 .peekable();
-            let fault =
-                self.engine.fault(anchor).map(|fault| self.explain_fault(fault).to_string());
-            let (cell, value) = match (
-                fault.or_else(|| {
-                    self.engine.kept.get(&anchor).map(|cause| cause.in_lang(Lang::En).to_string())
-                }),
-                cells.peek(),
-            ) {
+            let (cell, value) = match (self.why_uncalculated(anchor), cells.peek()) {
                 (Some(cause), _) => (anchor, Err(cause)),
                 (None, Some(&cell)) => (cell, Ok(self.book().value(cell).clone())),
                 (None, None) => continue,
             };
             differing.extend(cells.chain(self.engine.fault(anchor).map(|_| anchor)));
-            verdict.differences.push(Difference {
-                cell,
-                saved: saved.value(cell).clone(),
-                value,
-                root: true,
-            });
+            let saved = saved.value(cell).clone();
+            mismatches.push(Mismatch { cell, saved, value, is_root: true });
         }
-        for difference in &mut verdict.differences {
-            let anchor = saved.anchor(difference.cell);
-            difference.root = match self.engine.fault(anchor) {
+        for mismatch in &mut mismatches {
+            let anchor = saved.anchor(mismatch.cell);
+            let agrees = |area| first_in(&differing, area).is_none();
+            mismatch.is_root = match self.engine.fault(anchor) {
                 Some(fault) => fault.cell == Some(anchor),
-                None => self
-                    .engine
-                    .reads(anchor)
-                    .into_iter()
-                    .all(|area| first_in(&differing, area).is_none()),
+                None => self.engine.reads(anchor).into_iter().all(agrees),
             };
         }
-        verdict
-            .differences
-            .sort_by_key(|d| (!d.root, d.value.is_err(), d.cell.sheet, d.cell.row, d.cell.col));
-        verdict
+        mismatches
+            .sort_by_key(|m| (!m.is_root, m.value.is_err(), m.cell.sheet, m.cell.row, m.cell.col));
+        Ok(Verification { workbook: self, formulas, mismatches, skipped })
+    }
+
+    fn why_uncalculated(&self, anchor: Cell) -> Option<Error> {
+        match self.engine.fault(anchor) {
+            Some(fault) => Some(self.explain_fault(fault)),
+            None => {
+                Some(Error::new(ErrorKind::Unsupported, self.engine.kept.get(&anchor)?.clone()))
+            }
+        }
     }
 
     /// The cells that a formula fills now, and those that it filled in the file.
@@ -120,23 +185,18 @@ impl Workbook {
     }
 
     /// The formulas whose saved result came from more than the file holds, each with its reason.
-    fn beyond_comparison(&self, saved: &Book, order: Vec<Cell>) -> BTreeMap<Cell, String> {
-        let (mut reasons, mut cells) = (BTreeMap::<Cell, String>::new(), BTreeSet::new());
+    fn beyond_comparison(&self, saved: &Book, order: Vec<Cell>) -> BTreeMap<Cell, Message> {
+        let (mut reasons, mut cells) = (BTreeMap::<Cell, Message>::new(), BTreeSet::new());
         let links = self.book().own_sheets().count() < self.book().sheets.len();
         for anchor in order.into_iter().filter(|&cell| self.book().shape(cell).is_some()) {
             let own = self.engine.influenced.get(&anchor).map(|influence| match influence {
-                Influence::Chance => "depends on chance".into(),
-                Influence::Clock => "depends on the clock".into(),
-                Influence::Machine => "depends on the machine".into(),
-                Influence::Outside => self
-                    .engine
-                    .kept
-                    .get(&anchor)
-                    .map(|cause| cause.in_lang(Lang::En).to_string())
-                    .unwrap_or_default(),
+                Influence::Chance => message!("depends on chance", "dipende dal caso"),
+                Influence::Clock => message!("depends on the clock", "dipende dall'orologio"),
+                Influence::Machine => message!("depends on the machine", "dipende dal computer"),
+                Influence::Outside => self.engine.kept.get(&anchor).cloned().unwrap_or_default(),
             });
             let through = |area: Area| match self.book().directory.is_external(area.sheet) {
-                true => Some("depends on another file".into()),
+                true => Some(message!("depends on another file", "dipende da un altro file")),
                 false => first_in(&cells, area).and_then(|cell| {
                     reasons
                         .get(&self.book().anchor(cell))
@@ -145,8 +205,10 @@ impl Workbook {
                 }),
             };
             let inherited = || {
-                (links || !cells.is_empty())
-                    .then(|| self.engine.reads(anchor).into_iter().find_map(through))?
+                if !links && cells.is_empty() {
+                    return None;
+                }
+                self.engine.reads(anchor).into_iter().find_map(through)
             };
             if let Some(reason) = own.or_else(inherited) {
                 cells.extend(self.extent(saved, anchor));

@@ -1,11 +1,10 @@
 //! A game as lines of text. The screen adds colours and clicks to them; the line mode prints them bare.
 
+use foglio::play::{Answer, At, COUNT_COLOURS, Game, PEG_COLOURS, State, View};
+use foglio::{Address, Lang};
 use ratatui::style::{Color, Style};
 
-use crate::Lang;
-use crate::games::kit::style::{self as palette, COUNTS, PEGS};
-use crate::games::play::{At, Game, View};
-use crate::syntax::column_name;
+use crate::cli::words::Pick;
 
 /// What a key or a click asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,28 +53,35 @@ pub fn painted(text: u32, fill: u32) -> Style {
 }
 
 const BLACK: u32 = 0;
+const WHITE: u32 = 0xFFFFFF;
+const GREY: u32 = 0x5F7079;
+const GREEN: u32 = 0x2E7D32;
+const RED: u32 = 0xC62828;
+const AMBER: u32 = 0xFFD54F;
 const FAINT: Style = Style::new().dim();
 
 /// The game's name and number, and what there is to count.
-pub fn title(Game { kind, lang, view, .. }: &Game) -> Line {
+pub fn title(game: &Game) -> Line {
+    let (lang, view) = (game.workbook().lang(), game.view());
     let mut facts = format!("   {} {}", lang.pick("game", "partita"), view.number);
     if !view.moves.is_empty() {
         let flags = view.board.iter().flatten().filter(|square| *square == "F").count();
         let [mines_word, flags_word] = lang.pick(["mines", "flags"], ["mine", "bandiere"]);
         facts += &format!("   {mines_word} {}   {flags_word} {flags}", view.mines);
     }
-    vec![styled(kind.title(*lang), Style::new().bold()), plain(facts)]
+    vec![styled(game.kind().title(lang), Style::new().bold()), plain(facts)]
 }
 
 /// How the game ended, if it has.
-pub fn verdict(Game { lang, view, .. }: &Game) -> Option<Piece> {
-    let (text, fill) = match view.state.as_str() {
-        "playing" => return None,
-        "won" => (lang.pick("You won!", "Hai vinto!"), palette::GREEN),
-        "lost" => (lang.pick("You lost.", "Hai perso."), palette::RED),
-        other => (other, palette::GREY),
+pub fn verdict(game: &Game) -> Option<Piece> {
+    let lang = game.workbook().lang();
+    let (text, fill) = match &game.view().state {
+        State::Won => (lang.pick("You won!", "Hai vinto!"), GREEN),
+        State::Lost => (lang.pick("You lost.", "Hai perso."), RED),
+        State::Other(other) => (other.as_str(), GREY),
+        _ => return None,
     };
-    Some(styled(format!(" {text} "), painted(palette::WHITE, fill)))
+    Some(styled(format!(" {text} "), painted(WHITE, fill)))
 }
 
 /// A square's name, such as `b3`.
@@ -83,8 +89,8 @@ pub fn square_name((row, col): At) -> String {
     format!("{}{}", letters(col), row + 1)
 }
 
-fn letters(col: usize) -> String {
-    column_name(col as u16).to_lowercase()
+pub fn letters(col: usize) -> String {
+    Address::column_name(col).unwrap_or_default().to_lowercase()
 }
 
 /// `mark` in the middle of `width` columns, between brackets if it is under the cursor.
@@ -128,15 +134,13 @@ fn square(view: &View, at @ (row, col): At) -> (&str, Style) {
     let (covered, uncovered) = ([0x87AFD7, 0x5F87D7][odd], [0xFFFFFF, 0xD7D7D7][odd]);
     let shown = view.board[row][col].as_str();
     match shown {
-        "" if view.start == Some(at) => ("*", painted(BLACK, palette::AMBER)),
+        "" if view.start == Some(at) => ("*", painted(BLACK, AMBER)),
         "" => (".", painted(0x00005F, covered)),
-        "F" => (shown, painted(palette::RED, 0xFFD7AF)),
-        "M" if view.moves[row][col].eq_ignore_ascii_case("x") => {
-            (shown, painted(palette::WHITE, palette::RED))
-        }
-        "M" => (shown, painted(palette::WHITE, BLACK)),
+        "F" => (shown, painted(RED, 0xFFD7AF)),
+        "M" if view.moves[row][col].eq_ignore_ascii_case("x") => (shown, painted(WHITE, RED)),
+        "M" => (shown, painted(WHITE, BLACK)),
         "0" => (shown, painted(0x878787, uncovered).not_bold()),
-        _ => (shown, painted(numbered(&COUNTS, shown).unwrap_or(BLACK), uncovered)),
+        _ => (shown, painted(numbered(COUNT_COLOURS, shown).unwrap_or(BLACK), uncovered)),
     }
 }
 
@@ -146,13 +150,13 @@ fn numbered(colours: &[u32], digit: &str) -> Option<u32> {
 }
 
 fn peg(digit: &str, cursor: bool, click: Action) -> [Piece; 2] {
-    let style = numbered(&PEGS, digit).map_or(Style::new(), |fill| painted(BLACK, fill));
+    let style = numbered(PEG_COLOURS, digit).map_or(Style::new(), |fill| painted(BLACK, fill));
     [tile(if digit.is_empty() { "." } else { digit }, 3, style, cursor, click), plain(" ")]
 }
 
 /// The look of a small peg.
 fn wood(peg: &str) -> Style {
-    painted(if peg == "○" { palette::WHITE } else { BLACK }, 0xAF875F)
+    painted(if peg == "○" { WHITE } else { BLACK }, 0xAF875F)
 }
 
 /// Mastermind's board. `draft` is the guess being put together in the next row; without one, only
@@ -165,10 +169,14 @@ pub fn guesses(view: &View, lang: Lang, draft: Option<(&[String], At)>) -> Vec<L
         ["right place", "wrong place", "codes left"],
         ["posto giusto", "posto errato", "codici"],
     );
-    let columns = |texts: &[String; 3]| -> String {
+    let columns = |answer: &Answer| -> String {
         let widths = [exact.len() + 7, misplaced.len() + 7, left.len()];
         let column = |(text, width)| format!("{:^width$}", format!("{text:>3}"));
-        texts.iter().zip(widths).map(column).collect()
+        [&answer.exact, &answer.misplaced, &answer.remaining]
+            .into_iter()
+            .zip(widths)
+            .map(column)
+            .collect()
     };
 
     let mut head = vec![plain("    ")];
@@ -193,14 +201,14 @@ pub fn guesses(view: &View, lang: Lang, draft: Option<(&[String], At)>) -> Vec<L
             let cursor = draft.is_some_and(|draft| draft.1 == (row, place));
             line.extend(peg(digit, cursor, Action::Point((row, place))));
         }
-        let count = |n: usize| view.answers[row][n].parse().unwrap_or(0);
-        let pegs = std::iter::repeat_n(exact_peg, count(0));
-        let pegs = pegs.chain(std::iter::repeat_n(misplaced_peg, count(1)));
+        let (answer, count) = (&view.answers[row], |text: &str| text.parse().unwrap_or(0));
+        let pegs = std::iter::repeat_n(exact_peg, count(&answer.exact));
+        let pegs = pegs.chain(std::iter::repeat_n(misplaced_peg, count(&answer.misplaced)));
         let pegs = pegs.chain(std::iter::repeat(" ")).take(places);
         let click = Some(Action::Point((row, 0)));
         line.push(plain(" "));
         line.extend(pegs.map(|peg| Piece { click, ..styled(format!(" {peg}"), wood(peg)) }));
-        line.extend([styled(" ", wood(" ")), plain(" "), plain(columns(&view.answers[row]))]);
+        line.extend([styled(" ", wood(" ")), plain(" "), plain(columns(answer))]);
         lines.push(line);
     }
     lines
@@ -208,7 +216,8 @@ pub fn guesses(view: &View, lang: Lang, draft: Option<(&[String], At)>) -> Vec<L
 
 /// The colours to click on.
 pub fn colours() -> Line {
-    let pegs = (1..=PEGS.len() as u32).flat_map(|n| peg(&n.to_string(), false, Action::Colour(n)));
+    let pegs =
+        (1..=PEG_COLOURS.len() as u32).flat_map(|n| peg(&n.to_string(), false, Action::Colour(n)));
     std::iter::once(plain("    ")).chain(pegs).collect()
 }
 

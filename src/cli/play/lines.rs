@@ -3,11 +3,13 @@
 use std::io::{self, BufRead, Write};
 use std::path::PathBuf;
 
-use super::draw;
-use crate::cli::output::{Status, printable};
-use crate::games::LAST_GAME;
-use crate::games::play::{At, Game, Kind};
-use crate::{Error, Result};
+use foglio::Result;
+use foglio::generate::LAST_GAME;
+use foglio::play::{At, Game, Kind};
+
+use super::{actions, draw};
+use crate::cli::output::{Status, error_line, printable};
+use crate::cli::words::{Pick, wrong_call};
 
 enum Move {
     Guess(Vec<String>),
@@ -41,6 +43,7 @@ pub fn play(game: &mut Game, input: impl BufRead, out: &mut impl Write) -> io::R
             Ok(text) => writeln!(out, "\n{text}")?,
             Err(refusal) => {
                 status = if saving { Status::Failed } else { status };
+                let refusal = error_line(&refusal, game.workbook().lang());
                 writeln!(io::stderr(), "{}: {refusal}", printable(line))?;
             }
         }
@@ -58,35 +61,35 @@ fn answer(game: &mut Game, asked: Move, last: &mut At) -> Result<String> {
         Move::New(number) => game.restart(number)?,
         Move::Hint => return hint(game),
         Move::Why(at) => {
-            if game.kind == Kind::Mastermind {
-                last.0 = game.view.turn().unwrap_or(game.view.shape().0).saturating_sub(1);
+            if game.kind() == Kind::Mastermind {
+                last.0 = game.view().turn().unwrap_or(game.view().shape().0).saturating_sub(1);
             }
-            return Ok(game.why(at.unwrap_or(*last), 100)?.join("\n").trim_end().into());
+            return Ok(actions::why(game, at.unwrap_or(*last), 100)?.join("\n").trim_end().into());
         }
-        Move::Save(path) => return game.save(&path),
+        Move::Save(path) => return actions::save(game, &path),
         Move::Show | Move::Quit => {}
     }
     Ok(board(game))
 }
 
 fn hint(game: &mut Game) -> Result<String> {
-    let hint = match (game.kind, game.view.start) {
+    let hint = match (game.kind(), game.view().start) {
         (Kind::Mastermind, _) => game.hint()?.concat(),
         (_, Some(start)) => draw::square_name(start),
         (_, None) => {
-            return Err(Error::argument(
-                game.lang.pick("This game has no hint.", "Qui non c'è aiuto."),
+            return Err(wrong_call(
+                game.workbook().lang().pick("This game has no hint.", "Qui non c'è aiuto."),
             ));
         }
     };
-    Ok(format!("{}: {hint}", game.lang.pick("Hint", "Aiuto")))
+    Ok(format!("{}: {hint}", game.workbook().lang().pick("Hint", "Aiuto")))
 }
 
 fn board(game: &Game) -> String {
     let mut lines = vec![draw::title(game)];
-    lines.extend(match game.kind {
-        Kind::Mastermind => draw::guesses(&game.view, game.lang, None),
-        _ => draw::field(&game.view, None, (3, 1)),
+    lines.extend(match game.kind() {
+        Kind::Mastermind => draw::guesses(game.view(), game.workbook().lang(), None),
+        _ => draw::field(game.view(), None, (3, 1)),
     });
     let mut lines: Vec<String> =
         lines.iter().map(|line| draw::text(line).trim_end().into()).collect();
@@ -97,21 +100,21 @@ fn board(game: &Game) -> String {
 fn read(game: &Game, line: &str) -> Result<Move> {
     let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     let (word, rest) = (word.to_lowercase(), rest.trim());
-    let (lang, (rows, cols)) = (game.lang, game.view.shape());
-    let mastermind = game.kind == Kind::Mastermind;
+    let (lang, (rows, cols)) = (game.workbook().lang(), game.view().shape());
+    let mastermind = game.kind() == Kind::Mastermind;
     let place = |text: &str| {
         let last = draw::square_name((rows - 1, cols - 1));
         let at = match text.to_lowercase().as_str() {
-            "*" | "start" | "stella" => game.view.start,
+            "*" | "start" | "stella" => game.view().start,
             text => square(text),
         };
-        at.filter(|at| at.0 < rows && at.1 < cols).ok_or(Error::argument(lang.pick(
+        at.filter(|at| at.0 < rows && at.1 < cols).ok_or(wrong_call(lang.pick(
             format!("Name a square from a1 to {last}: `b3` digs it and `f b3` flags it."),
             format!("Indica una casella da a1 a {last}: `b3` scava e `f b3` mette la bandiera."),
         )))
     };
     let number = |most: usize| {
-        rest.parse().ok().filter(|n| (1..=most).contains(n)).ok_or(Error::argument(lang.pick(
+        rest.parse().ok().filter(|n| (1..=most).contains(n)).ok_or(wrong_call(lang.pick(
             format!("`{word}` takes a number from 1 to {most}."),
             format!("`{word}` vuole un numero da 1 a {most}."),
         )))
@@ -123,7 +126,7 @@ fn read(game: &Game, line: &str) -> Result<Move> {
         ("new" | "nuova", "") => Move::New(None),
         ("new" | "nuova", _) => Move::New(Some(number(LAST_GAME as usize)? as u32)),
         ("save" | "salva", "") => {
-            return Err(Error::argument(lang.pick("Name a file.", "Indica un file.")));
+            return Err(wrong_call(lang.pick("Name a file.", "Indica un file.")));
         }
         ("save" | "salva", file) => Move::Save(file.trim_matches('"').into()),
         ("why" | "perché", "") => Move::Why(None),
@@ -157,9 +160,9 @@ fn square(text: &str) -> Option<At> {
             Some((from_one(row)?, from_one(col)?))
         }
         letters if letters.len() <= 2 => {
-            let col =
-                letters.bytes().fold(0, |col, letter| col * 26 + usize::from(letter - b'a') + 1);
-            Some((from_one(digits)?, col - 1))
+            let named = |&col: &usize| draw::letters(col) == letters;
+            // Two letters name the first 702 columns.
+            Some((from_one(digits)?, (0..702).find(named)?))
         }
         _ => None,
     }

@@ -1,5 +1,6 @@
 //! `foglio play`: the games in a terminal. It sets cells and reads cells, and knows no rule.
 
+mod actions;
 mod draw;
 mod lines;
 mod screen;
@@ -7,12 +8,14 @@ mod table;
 
 use std::io::{self, IsTerminal};
 
-use crate::games::play::{self as game, Game, Kind};
+use foglio::Workbook;
+use foglio::generate::{self, FIRST_GAME};
+use foglio::play::{Game, Kind};
 
 use super::flags::{Common, Input};
 use super::generate::{Deal, Number};
 use super::output::{self, Outcome, Status};
-use crate::{Error, Workbook};
+use super::words::{message, wrong_call};
 
 const HELP: &str = "\
 Example:
@@ -37,38 +40,57 @@ Otherwise it reads one move a line, and prints the board after each:
 pub struct Play {
     /// Which game
     #[arg(value_name = "GAME", ignore_case = true)]
-    kind: Kind,
+    kind: Choice,
     #[command(flatten)]
     deal: Deal,
     #[command(flatten)]
     input: Input,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Choice {
+    /// Find a code of four colours in ten guesses
+    Mastermind,
+    /// Three mines under 4 by 4 squares
+    #[value(alias = "campo-mino")]
+    Campomino,
+    /// A big field, where a zero opens its whole region
+    #[value(alias = "campominato")]
+    Minesweeper,
+}
+
 impl Play {
     pub fn run(self, common: &Common) -> Outcome {
         let (options, file) = (common.options()?, self.input.file);
-        if self.deal.shapes_the_field() && (self.kind != Kind::Minesweeper || file.is_some()) {
-            return Err(
-                Error::argument("--size and --mines are for minesweeper, without -f").into()
-            );
+        let kind = match self.kind {
+            Choice::Mastermind => Kind::Mastermind,
+            Choice::Campomino => Kind::CampoMino,
+            Choice::Minesweeper => Kind::Minesweeper,
+        };
+        if self.deal.shapes_the_field() && (kind != Kind::Minesweeper || file.is_some()) {
+            return Err(wrong_call(message!(
+                "--size and --mines are for minesweeper, without -f",
+                "--size e --mines valgono per minesweeper, senza -f"
+            ))
+            .into());
         }
         let book = match &file {
             Some(file) => Workbook::open_with(file, &options)?,
-            None => game::fresh(common.lang, self.deal.field()?, &options)?,
+            None => generate::games(common.lang, FIRST_GAME, self.deal.field()?, &options)?,
         };
         let afresh = file.is_none() || self.deal.game.is_some();
-        let mut game = Game::new(self.kind, book, file, options)?;
+        let mut game = Game::new(kind, book, &options)?;
         if afresh {
             game.restart(self.deal.game.and_then(Number::chosen))?;
         }
         game.edit(|book| self.input.edits.apply(book))?;
 
         let status = if io::stdin().is_terminal() && io::stdout().is_terminal() {
-            screen::play(&mut game).map(|()| Status::Fine)?
+            screen::play(table::Table::new(&mut game, file, options)).map(|()| Status::Fine)?
         } else {
             lines::play(&mut game, io::stdin().lock(), &mut io::stdout().lock())?
         };
-        output::warn(game.book());
+        output::warn(game.workbook());
         Ok(status)
     }
 }

@@ -17,7 +17,7 @@ use ratatui::widgets::{Paragraph, Wrap};
 use super::draw::{Action, Line};
 use super::table::{Mode, Table};
 use crate::cli::output::wants_colour;
-use crate::games::play::Game;
+use crate::cli::words::Pick;
 
 /// Where each thing that can be clicked was drawn.
 type Targets = Vec<(Rect, Action)>;
@@ -36,12 +36,11 @@ impl Drop for Restore {
     }
 }
 
-pub fn play(game: &mut Game) -> io::Result<()> {
+pub fn play(mut table: Table) -> io::Result<()> {
     let colour = wants_colour(&stdout());
     let _restore = Restore;
     let mut terminal = ratatui::try_init()?;
     execute!(stdout(), EnableMouseCapture)?;
-    let mut table = Table::new(game);
     while !matches!(table.mode, Mode::Done) {
         let mut targets = None;
         terminal.draw(|frame| targets = render(frame, &mut table, colour))?;
@@ -136,7 +135,7 @@ fn render(frame: &mut Frame, table: &mut Table, colour: bool) -> Option<Targets>
         }
     }
     let ((width, height), (cols, rows)) = (room, needed);
-    let message = table.game.lang.pick(
+    let message = table.game.workbook().lang().pick(
         format!("The window is too small: {width}x{height}, and the game needs {cols}x{rows}. Enlarge it, or press q to quit."),
         format!("La finestra è troppo piccola: {width}x{height}, e al gioco serve {cols}x{rows}. Ingrandiscila, o premi q per uscire."),
     );

@@ -1,15 +1,18 @@
 //! All that is around a game on the screen: the cursor, the clock, the buttons and the messages.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use foglio::generate::{self, FIRST_GAME, Field};
+use foglio::play::{At, Game, Kind};
+use foglio::{Error, Options, Result};
 use ratatui::style::Style;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+use super::actions;
 use super::draw::{self, Action, Line, Piece, plain, styled};
-use crate::games::Field;
-use crate::games::play::{At, Game, Kind};
-use crate::{Error, Result};
+use crate::cli::output::error_line;
+use crate::cli::words::{Pick, wrong_call};
 
 /// Widths and heights of Minesweeper's classic fields.
 const SIZES: [(u32, u32); 3] = [(9, 9), (16, 16), (30, 16)];
@@ -37,6 +40,10 @@ enum Clock {
 
 pub struct Table<'a> {
     pub game: &'a mut Game,
+    /// The user's own workbook, if the game is not in one made for it.
+    file: Option<PathBuf>,
+    /// For the workbook of another size.
+    options: Options,
     pub mode: Mode,
     cursor: At,
     /// Mastermind's next guess, which reaches the workbook when it is played.
@@ -48,47 +55,61 @@ pub struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    pub fn new(game: &'a mut Game) -> Self {
+    pub fn new(game: &'a mut Game, file: Option<PathBuf>, options: Options) -> Self {
         let (clock, draft, message) = (Clock::Stopped(Duration::ZERO), Vec::new(), String::new());
-        let mut table =
-            Self { game, mode: Mode::Playing, cursor: (0, 0), draft, clock, message, width: 80 };
+        let mut table = Self {
+            game,
+            file,
+            options,
+            mode: Mode::Playing,
+            cursor: (0, 0),
+            draft,
+            clock,
+            message,
+            width: 80,
+        };
         table.begin();
         table
     }
 
     fn begin(&mut self) {
         self.clock = Clock::Stopped(Duration::ZERO);
-        self.cursor = self.game.view.start.unwrap_or_default();
+        self.cursor = self.game.view().start.unwrap_or_default();
         self.next_turn();
     }
 
     fn next_turn(&mut self) {
-        let view = &self.game.view;
+        let view = self.game.view();
         if let Some(turn) = view.turn().filter(|_| view.playing()) {
             (self.cursor, self.draft) = ((turn, 0), view.board[turn].clone());
         }
     }
 
     fn mastermind(&self) -> bool {
-        self.game.kind == Kind::Mastermind
+        self.game.kind() == Kind::Mastermind
     }
 
     /// A click puts the cursor on a peg or a square, and on a square it makes the move too.
     pub fn point(&mut self, at: At, action: Action) {
         self.cursor = at;
-        if !self.mastermind() && self.game.view.playing() {
+        if !self.mastermind() && self.game.view().playing() {
             self.act(action);
         }
     }
 
     pub fn act(&mut self, action: Action) {
-        self.message = self.try_to(action).err().map(|error| error.to_string()).unwrap_or_default();
+        self.message =
+            self.try_to(action).err().map(|error| self.refusal(&error)).unwrap_or_default();
+    }
+
+    fn refusal(&self, error: &Error) -> String {
+        error_line(error, self.game.workbook().lang())
     }
 
     fn try_to(&mut self, action: Action) -> Result<()> {
-        let (lang, (rows, cols)) = (self.game.lang, self.game.view.shape());
+        let (lang, (rows, cols)) = (self.game.workbook().lang(), self.game.view().shape());
         let (row, col) = self.cursor;
-        let turn = self.game.view.turn().filter(|_| self.game.view.playing());
+        let turn = self.game.view().turn().filter(|_| self.game.view().playing());
         match (action, turn) {
             (Action::Step(down, right), _) => {
                 let step =
@@ -101,8 +122,8 @@ impl<'a> Table<'a> {
                 self.moved();
             }
             // A slip of the finger should not lose the game.
-            (Action::Go, _) if self.game.view.board[row][col] == "F" => {
-                return Err(Error::argument(
+            (Action::Go, _) if self.game.view().board[row][col] == "F" => {
+                return Err(wrong_call(
                     lang.pick("Take the flag off first.", "Prima togli la bandiera."),
                 ));
             }
@@ -125,12 +146,12 @@ impl<'a> Table<'a> {
                 self.draft.resize(cols, String::new());
                 self.cursor = (turn, 0);
             }
-            (Action::Hint, None) => self.cursor = self.game.view.start.unwrap_or(self.cursor),
+            (Action::Hint, None) => self.cursor = self.game.view().start.unwrap_or(self.cursor),
             (Action::Why, _) => {
                 // A row with no answer yet stands for the last that has one.
-                let answered = self.game.view.turn().map_or(row, |turn| turn.saturating_sub(1));
+                let answered = self.game.view().turn().map_or(row, |turn| turn.saturating_sub(1));
                 self.mode = Mode::Reading {
-                    lines: self.game.why((row.min(answered), col), self.width)?,
+                    lines: actions::why(self.game, (row.min(answered), col), self.width)?,
                     top: 0,
                 };
             }
@@ -138,7 +159,10 @@ impl<'a> Table<'a> {
             (Action::Size, _) if self.resizable() => {
                 let now = SIZES.iter().position(|&size| size == (cols as u32, rows as u32));
                 let next = SIZES[now.map_or(0, |now| (now + 1) % SIZES.len())];
-                self.game.resize(Field::new(next, None)?).map(|()| self.begin())?;
+                let resized =
+                    generate::games(lang, FIRST_GAME, Field::new(next, None)?, &self.options)?;
+                self.game.edit(|workbook| Ok(std::mem::replace(workbook, resized)))?;
+                self.game.restart(None).map(|()| self.begin())?;
             }
             (Action::Save, _) => self.mode = Mode::Saving(self.file_name()),
             (Action::Quit, _) => self.mode = Mode::Done,
@@ -148,11 +172,11 @@ impl<'a> Table<'a> {
     }
 
     fn resizable(&self) -> bool {
-        self.game.kind == Kind::Minesweeper && self.game.file.is_none()
+        self.game.kind() == Kind::Minesweeper && self.file.is_none()
     }
 
     fn moved(&mut self) {
-        self.clock = match (&self.clock, self.game.view.playing()) {
+        self.clock = match (&self.clock, self.game.view().playing()) {
             (Clock::Stopped(_), true) => Clock::Running(Instant::now()),
             (&Clock::Running(since), true) => Clock::Running(since),
             (_, false) => Clock::Stopped(self.elapsed()),
@@ -167,22 +191,22 @@ impl<'a> Table<'a> {
     }
 
     fn file_name(&self) -> String {
-        let Game { kind, lang, view, file, .. } = &*self.game;
-        let name = kind.title(*lang).to_lowercase().replace(' ', "-");
-        file.as_ref()
-            .map_or(format!("{name}-{}.xlsx", view.number), |file| file.display().to_string())
+        let title = self.game.kind().title(self.game.workbook().lang());
+        let fresh =
+            format!("{}-{}.xlsx", title.to_lowercase().replace(' ', "-"), self.game.view().number);
+        self.file.as_ref().map_or(fresh, |file| file.display().to_string())
     }
 
     pub fn save(&mut self) {
         if let Mode::Saving(name) = std::mem::replace(&mut self.mode, Mode::Playing) {
-            let saved = self.game.save(Path::new(name.trim()));
-            self.message = saved.unwrap_or_else(|error| error.to_string());
+            let saved = actions::save(self.game, Path::new(name.trim()));
+            self.message = saved.unwrap_or_else(|error| self.refusal(&error));
         }
     }
 
     /// The ways to fill a window of `width` by `height`, best first.
     pub fn layouts(&mut self, (width, height): (usize, usize)) -> Vec<Vec<Line>> {
-        let (lang, view) = (self.game.lang, &self.game.view);
+        let (lang, view) = (self.game.workbook().lang(), &self.game.view());
         let width = width.saturating_sub(1).max(1);
         self.width = width;
         if let Mode::Reading { lines, top } = &mut self.mode {
@@ -211,7 +235,7 @@ impl<'a> Table<'a> {
 
     /// Two lines for the verdict and a message, so that neither moves the board, then the buttons.
     fn foot(&self, width: usize) -> Vec<Line> {
-        let lang = self.game.lang;
+        let lang = self.game.workbook().lang();
         let message = match &self.mode {
             Mode::Saving(name) => {
                 let prompt = lang.pick("Save as (Esc cancels)", "Salva come (Esc annulla)");
@@ -238,7 +262,7 @@ impl<'a> Table<'a> {
     }
 
     fn buttons(&self) -> Vec<(&'static str, &'static str, Action)> {
-        let pick = |english, italian| self.game.lang.pick(english, italian);
+        let pick = |english, italian| self.game.workbook().lang().pick(english, italian);
         let mut buttons = if self.mastermind() {
             vec![
                 ("1-6", pick("colour", "colore"), Action::Step(0, 0)),

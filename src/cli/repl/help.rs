@@ -1,7 +1,9 @@
 //! The prompt's commands, and what `help` says.
 
+use foglio::{Lang, Result};
+
 use crate::cli::functions;
-use crate::{Lang, Result};
+use crate::cli::words::Pick;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Command {
@@ -96,13 +98,7 @@ impl Command {
 /// Help on a function; for any other `topic`, on the prompt.
 pub fn text(topic: &str, lang: Lang) -> Result<String> {
     if !topic.is_empty() && Command::named(topic).is_none() {
-        let function = functions::find(topic, lang)?;
-        let example = functions::worked(function, lang, "");
-        return Ok(format!(
-            "{}\n{}\n  ={example}",
-            function.usage(lang),
-            functions::about(function, lang)
-        ));
+        return functions::brief(topic, lang);
     }
     let entries = TYPING.iter().chain(COMMANDS.iter().map(|command| &command.1));
     let entries = entries.map(|entry| entry[lang.pick(0, 1)]);

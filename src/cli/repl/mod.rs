@@ -6,11 +6,12 @@ mod prompt;
 use std::io::{self, BufRead, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use foglio::{Address, CellView, Error, FormulaKind, Value, Workbook};
+
 use super::flags::{Common, Edits, assignment};
-use super::output::{self, Failure, Outcome, Status};
+use super::output::{self, Failure, Outcome, Status, remark};
+use super::words::{Pick, wrong_call};
 use super::{eval, explain, show, trace};
-use crate::syntax::ExprKind;
-use crate::{Error, Value, Workbook};
 use help::Command;
 
 #[derive(clap::Args)]
@@ -61,19 +62,14 @@ impl Repl {
     }
 }
 
-/// A remark for the person at the prompt, apart from the results.
-fn remark(text: &str) {
-    let _nowhere_left_to_tell = writeln!(io::stderr(), "{}", output::printable(text));
-}
-
 impl Session<'_> {
     /// Carries out a line. Only a closed pipe is more than a message.
     fn answer(&mut self, line: &str) -> Outcome {
         let outcome = match self.obey(line.trim()) {
-            Err(Failure::Error(error)) => Ok(output::report(&error)),
+            Err(Failure::Error(error)) => Ok(output::report(&error, self.common.lang)),
             outcome => outcome,
         };
-        let warnings = self.workbook.engine.kept.len();
+        let warnings = self.workbook.warning_count();
         if warnings > std::mem::replace(&mut self.warnings, warnings) {
             output::warn(&self.workbook);
         }
@@ -87,7 +83,7 @@ impl Session<'_> {
         let (lang, call) = (self.workbook.lang(), Some((command, rest.to_string())));
         if rest.is_empty() && command.needs_more() {
             let write = lang.pick("write", "scrivi");
-            return Err(Error::argument(format!("{write} {}", command.usage(lang))).into());
+            return Err(wrong_call(format!("{write} {}", command.usage(lang))).into());
         }
         if let Some(loss) = self.loss(command, rest).filter(|_| held_back != call) {
             let again = lang.pick(
@@ -99,7 +95,7 @@ impl Session<'_> {
                 self.held_back = call;
                 return Ok(Status::Fine);
             }
-            remark(&format!("warning: {loss}"));
+            output::warning(&loss, lang);
         }
         let flag = |name| rest.split_whitespace().any(|word| word == name);
         let without = |flags: &[&str]| {
@@ -119,7 +115,8 @@ impl Session<'_> {
             Command::Show => {
                 let (range, mut out) = (without(&["--formulas"]), BufWriter::new(io::stdout()));
                 let range = Some(range.trim()).filter(|range| !range.is_empty());
-                return show::show(&mut out, &mut self.workbook, range, flag("--formulas"));
+                let form = show::Form::of(self.common.json, flag("--formulas"));
+                return show::show(&mut out, &mut self.workbook, range, form);
             }
             Command::Sheet if rest.is_empty() => {
                 let names = self.workbook.sheet_names().into_iter().map(output::printable);
@@ -159,25 +156,30 @@ impl Session<'_> {
     fn save(&mut self, name: &str) -> Result<(), Error> {
         let (lang, named) = (self.workbook.lang(), (!name.is_empty()).then(|| path(name)));
         let unnamed = lang.pick("name a file: save mine.xlsx", "indica un file: salva mio.xlsx");
-        let file = named.or(self.file.clone()).ok_or_else(|| Error::argument(unnamed))?;
-        self.workbook.save(&file)?.iter().for_each(|note| remark(&format!("note: {note}")));
+        let file = named.or(self.file.clone()).ok_or_else(|| wrong_call(unnamed))?;
+        output::note(&self.workbook.save_with_details(&file)?, lang);
         if self.interactive {
             remark(&format!("{} {}", lang.pick("saved", "salvato"), file.display()));
         }
         // A CSV file keeps the values of one sheet, which may not be all that was typed.
-        let book = self.workbook.book();
-        let only_values = book.sheets.len() == 1 && book.sheet(0).formula_cells(0).next().is_none();
-        if only_values || !matches!(&*crate::files::extension(&file), "csv" | "tsv") {
+        let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
+        if extension != "csv" && extension != "tsv" || self.is_one_sheet_of_values()? {
             (self.file, self.unsaved) = (Some(file), false);
         }
         Ok(())
     }
 
+    fn is_one_sheet_of_values(&mut self) -> Result<bool, Error> {
+        let (sheets, lang) = (self.workbook.sheet_names().len(), self.workbook.lang());
+        let sheet = Address::whole_sheet(self.workbook.selected_sheet());
+        let mut cells = self.workbook.cells_uncalculated(&sheet)?;
+        Ok(sheets == 1 && cells.all(|cell| cell.formula(lang).is_none()))
+    }
+
     /// `A1 = 5` types in a cell. Anything else is a formula, `=A1=5` and `A1+1=5` included.
     fn cell_or_formula(&mut self, line: &str) -> Outcome {
         let is_reference = |text| {
-            let kind = self.workbook.parse(text).map(|expr| expr.kind);
-            matches!(kind, Ok(ExprKind::Ref(_) | ExprKind::Name(_) | ExprKind::Table(_)))
+            matches!(self.workbook.formula_kind(text), Ok(FormulaKind::Cells | FormulaKind::Name))
         };
         match assignment(line).filter(|(left, _)| is_reference(left)) {
             Some((reference, typed)) => self.enter(reference.trim(), typed.trim()),
@@ -191,15 +193,14 @@ impl Session<'_> {
     }
 
     fn enter(&mut self, reference: &str, typed: &str) -> Outcome {
-        let first = self.workbook.locate(reference)?.first();
+        let range = self.workbook.resolve(reference)?;
         self.workbook.enter(reference, typed)?;
         self.unsaved = true;
-        let stayed_text = self.workbook.book().shape(first).is_none()
-            && Value::of(self.workbook.book().value(first)).as_text() == Some(typed);
-        let calculates =
-            |kind| matches!(kind, ExprKind::Chain(..) | ExprKind::Call(_) | ExprKind::Ref(_));
+        let is_text = |cell: CellView| cell.value() == Some(Value::Text(typed.into()));
+        let stayed_text = self.workbook.cells_uncalculated(&range)?.next().is_some_and(is_text);
+        let kind = self.workbook.formula_kind(typed);
         if stayed_text
-            && self.workbook.parse(typed).is_ok_and(|expr| calculates(expr.kind))
+            && matches!(kind, Ok(FormulaKind::Calculation | FormulaKind::Cells))
             && typed.contains(|c: char| c.is_ascii_digit() || c == '(')
         {
             remark(&self.workbook.lang().pick(

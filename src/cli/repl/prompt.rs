@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use foglio::{Lang, Workbook};
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
@@ -12,15 +13,15 @@ use rustyline::{CompletionType, Config, Context, Editor};
 
 use super::{Command, Session, remark};
 use crate::cli::output::{Outcome, Status, printable};
-use crate::syntax::{NameResolver, quote_sheet};
-use crate::{Lang, Workbook};
+use crate::cli::words::Pick;
 
 pub(super) fn converse(session: &mut Session) -> Outcome {
     let config = Config::builder().completion_type(CompletionType::List).auto_add_history(true);
     let config = config.max_history_size(1000).map_err(io::Error::other)?.build();
     let mut editor = Editor::<Names, FileHistory>::with_config(config).map_err(io::Error::other)?;
     let (history, lang) = (history_file(), session.workbook.lang());
-    let _a_first_run_has_none = history.as_ref().map(|file| editor.load_history(file));
+    // A first run has no history.
+    let _ = history.as_ref().map(|file| editor.load_history(file));
     let interrupted = outlive_first_interrupt(lang)?;
     remark(lang.pick(
         "Type a formula, or A1 = 5 to fill a cell. For more, type help.",
@@ -28,7 +29,7 @@ pub(super) fn converse(session: &mut Session) -> Outcome {
     ));
     while !session.over {
         editor.set_helper(Some(Names::of(&session.workbook)));
-        let sheet = session.workbook.book().directory.sheet_name(session.workbook.sheet);
+        let sheet = session.workbook.selected_sheet();
         let line = match editor.readline(&format!("{}> ", printable(sheet))) {
             Ok(line) => line,
             Err(ReadlineError::Eof) => Command::Quit.name(lang).into(),
@@ -37,7 +38,8 @@ pub(super) fn converse(session: &mut Session) -> Outcome {
             Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => continue,
             Err(error) => return Err(io::Error::other(error).into()),
         };
-        let _it_works_without = history.as_ref().map(|file| editor.append_history(file));
+        // The prompt works without its history too.
+        let _ = history.as_ref().map(|file| editor.append_history(file));
         interrupted.store(false, Ordering::Relaxed);
         session.answer(&line)?;
     }
@@ -79,18 +81,9 @@ struct Names {
 
 impl Names {
     fn of(workbook: &Workbook) -> Self {
-        let (directory, lang) = (&workbook.book().directory, workbook.lang());
-        let functions = directory.functions().signatures.iter();
-        let visible = directory.names.iter().filter(|defined| {
-            defined.scope.is_none_or(|s| s == workbook.sheet) && !defined.name.starts_with("_xl")
-        });
-        let sheets: Vec<_> = workbook.sheet_names().into_iter().map(printable).collect();
-        let mut in_formulas: Vec<_> = (functions.map(|f| format!("{}(", f.name_in(lang))))
-            .chain(visible.map(|defined| printable(&defined.name)))
-            .chain(directory.tables.iter().map(|table| printable(&table.name)))
-            .chain(sheets.iter().map(|sheet| quote_sheet(sheet) + "!"))
-            .collect();
-        in_formulas.sort();
+        let lang = workbook.lang();
+        let sheets = workbook.sheet_names().into_iter().map(printable).collect();
+        let in_formulas = workbook.completions().iter().map(|word| printable(word)).collect();
         let commands = Command::all().map(|command| format!("{} ", command.name(lang))).collect();
         Self { commands, in_formulas, sheets }
     }
@@ -152,7 +145,7 @@ impl rustyline::Helper for Names {}
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Options;
+    use foglio::Options;
 
     fn endings(lang: Lang, typed: &str) -> (usize, Vec<String>) {
         let mut workbook = Workbook::new_with(&Options::new().lang(lang));

@@ -1,181 +1,112 @@
-//! A game in a workbook. This is all that `play` does to it: set and read its defined names.
+//! Plays the games on their workbook. It only sets and reads defined names, and knows no rule.
+//!
+//! ```
+//! use foglio::generate::{self, Field};
+//! use foglio::play::{Game, Kind, State};
+//! use foglio::{Lang, Options};
+//!
+//! let options = Options::new();
+//! let book = generate::games(Lang::En, 1, Field::new((9, 9), None)?, &options)?;
+//! let mut game = Game::new(Kind::Mastermind, book, &options)?;
+//! game.guess(&["4", "2", "4", "5"])?;
+//! assert_eq!(game.view().state, State::Won);
+//! # Ok::<(), foglio::Error>(())
+//! ```
 
-use std::path::{Path, PathBuf};
+mod view;
 
-use clap::ValueEnum;
+pub use view::{Answer, At, COUNT_COLOURS, Kind, PEG_COLOURS, State, View};
 
-use crate::cli::output::printable;
-use crate::files;
-use crate::games::{self, Dice, Field, Setup};
-use crate::syntax::Cell;
-use crate::teach::explain::{Note, explain};
-use crate::{Error, Lang, Options, Result, Value, Workbook};
+use super::{Dice, generate};
+use crate::value::message;
+use crate::{Address, Error, Lang, Options, Result, Value, Workbook};
 
-/// A row and a column of a named range, from 0.
-pub type At = (usize, usize);
 /// What a named range displays; never empty.
-pub type Grid = Vec<Vec<String>>;
+type Grid = Vec<Vec<String>>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Kind {
-    /// Find a code of four colours in ten guesses
-    Mastermind,
-    /// Three mines under 4 by 4 squares
-    #[value(alias = "campo-mino")]
-    Campomino,
-    /// A big field, where a zero opens its whole region
-    #[value(alias = "campominato")]
-    Minesweeper,
-}
-
-impl Kind {
-    pub fn title(self, lang: Lang) -> &'static str {
-        match self {
-            Self::Mastermind => "Mastermind",
-            Self::Campomino => "Campo Mino",
-            Self::Minesweeper => lang.pick("Minesweeper", "Campo minato"),
-        }
-    }
-
-    /// One of the game's defined names.
-    fn name(self, suffix: &str) -> String {
-        let prefix = match self {
-            Self::Mastermind => "Mastermind",
-            Self::Campomino => "CampoMino",
-            Self::Minesweeper => "Minesweeper",
-        };
-        format!("{prefix}_{suffix}")
-    }
-}
-
-/// What the workbook displays after the last move.
-#[derive(Default)]
-pub struct View {
-    pub number: String,
-    pub state: String,
-    /// Mastermind's guesses, or the board of a minefield.
-    pub board: Grid,
-    /// Exact, misplaced and remaining, for each guess.
-    pub answers: Vec<[String; 3]>,
-    /// Empty until the game is over.
-    pub secret: Vec<String>,
-    pub white_is_exact: bool,
-    pub moves: Grid,
-    pub mines: String,
-    pub start: Option<At>,
-}
-
-impl View {
-    pub fn playing(&self) -> bool {
-        self.state == "playing"
-    }
-
-    /// Rows and columns of the board.
-    pub fn shape(&self) -> At {
-        (self.board.len(), self.board[0].len())
-    }
-
-    /// The first row that is not filled in or has no answer.
-    pub fn turn(&self) -> Option<usize> {
-        let mut rows = self.board.iter().zip(&self.answers);
-        rows.position(|(guess, [exact, ..])| exact.is_empty() || guess.contains(&String::new()))
-    }
-}
-
-const ANSWERS: [&str; 3] = ["Exact", "Misplaced", "Remaining"];
-
+/// One of the games, in a workbook. A move that is refused is an error, and changes nothing.
 pub struct Game {
-    pub kind: Kind,
-    pub lang: Lang,
-    pub view: View,
-    /// The user's own workbook, if the game is not in one made for it.
-    pub file: Option<PathBuf>,
+    kind: Kind,
+    view: View,
     book: Workbook,
-    options: Options,
     dice: Dice,
 }
 
-/// A new workbook of the games.
-pub fn fresh(lang: Lang, field: Field, options: &Options) -> Result<Workbook> {
-    games::open(games::games, lang, &Setup { game: games::FIRST_GAME, field }, options)
-}
-
 impl Game {
-    /// Takes the game up as it stands in `book`.
-    pub fn new(
-        kind: Kind,
-        book: Workbook,
-        file: Option<PathBuf>,
-        options: Options,
-    ) -> Result<Self> {
-        let (lang, dice) = (book.lang(), Dice::new(&options));
-        let mut game = Self { kind, lang, view: View::default(), file, book, options, dice };
-        let context = format!("cannot play {} in this workbook", kind.title(Lang::En));
-        game.look().map_err(|error| error.about(context))?;
+    /// Takes the game up as it stands in `book`. The options' seed fixes the games that follow.
+    pub fn new(kind: Kind, book: Workbook, options: &Options) -> Result<Self> {
+        let mut game = Self { kind, view: View::default(), book, dice: Dice::new(options) };
+        let (english, italian) = (kind.title(Lang::En), kind.title(Lang::It));
+        game.look().map_err(|error| {
+            error.about(message!(
+                "cannot play {english} in this workbook",
+                "in questo file non si può giocare a {italian}"
+            ))
+        })?;
         Ok(game)
     }
 
-    pub fn book(&self) -> &Workbook {
+    /// Which game it is.
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// What there is to draw.
+    pub fn view(&self) -> &View {
+        &self.view
+    }
+
+    /// The workbook that it is played in.
+    pub fn workbook(&self) -> &Workbook {
         &self.book
     }
 
-    /// Changes the workbook, and reads what it then displays.
-    pub fn edit(&mut self, edit: impl FnOnce(&mut Workbook) -> Result<()>) -> Result<()> {
-        edit(&mut self.book)?;
-        self.look()
-    }
-
-    /// Starts again in a new workbook with another field.
-    pub fn resize(&mut self, field: Field) -> Result<()> {
-        self.book = fresh(self.lang, field, &self.options)?;
-        self.restart(None)
+    /// Changes, saves or replaces the workbook, and reads what it then displays.
+    pub fn edit<T>(&mut self, edit: impl FnOnce(&mut Workbook) -> Result<T>) -> Result<T> {
+        let result = edit(&mut self.book)?;
+        self.look().map(|()| result)
     }
 
     /// Clears the moves and deals the game `number`, or any game.
     pub fn restart(&mut self, number: Option<u32>) -> Result<()> {
         let (kind, number) = (self.kind, number.unwrap_or_else(|| self.dice.roll()));
+        let number = generate::checked(number)?;
         self.edit(|book| {
-            book.set(&kind.name("Game"), f64::from(number))?;
+            book.set(&kind.defined_name("Game"), f64::from(number))?;
             if kind == Kind::Mastermind {
                 book.set("Mastermind_Guesses", Value::Blank)?;
                 book.set("Mastermind_Custom", Value::Blank)
             } else {
-                book.set(&kind.name("Moves"), ".")
+                book.set(&kind.defined_name("Moves"), ".")
             }
         })
     }
 
-    /// Writes a guess in the next row. The workbook decides whether it counts.
-    pub fn guess(&mut self, colours: &[String]) -> Result<()> {
+    /// Types a guess in Mastermind's next row. The workbook decides whether it counts.
+    pub fn guess(&mut self, colours: &[impl AsRef<str>]) -> Result<()> {
         self.must_be_playing()?;
-        let refusal = self.lang.pick(
+        let refusal = Error::argument(message!(
             "A guess is four colours, each from 1 to 6.",
-            "Un tentativo è fatto di quattro colori, da 1 a 6.",
-        );
-        let full = self.lang.pick("No row is left.", "Non ci sono più righe.");
-        let turn = self.view.turn().ok_or_else(|| Error::argument(full))?;
+            "Un tentativo è fatto di quattro colori, da 1 a 6."
+        ));
+        let full = || Error::argument(message!("No row is left.", "Non ci sono più righe."));
+        let turn = self.view.turn().ok_or_else(full)?;
         if colours.len() != self.view.shape().1 {
-            return Err(Error::argument(refusal));
+            return Err(refusal);
         }
-        self.write_row(turn, colours)?;
-        if self.view.turn() == Some(turn) {
-            self.write_row(turn, &vec![String::new(); colours.len()])?;
-            return Err(Error::argument(refusal));
+        if self.write_row(turn, colours).is_err() || self.view.turn() == Some(turn) {
+            self.write_row(turn, &vec![""; colours.len()])?;
+            return Err(refusal);
         }
         Ok(())
     }
 
-    fn write_row(&mut self, turn: usize, colours: &[String]) -> Result<()> {
-        for (place, colour) in colours.iter().enumerate() {
-            self.put("Guesses", (turn, place), colour)?;
-        }
-        self.look()
-    }
-
+    /// A code that fits Mastermind's answers so far.
     pub fn hint(&mut self) -> Result<Vec<String>> {
         Ok(self.read("Hint")?.concat())
     }
 
+    /// Digs a square of a minefield.
     pub fn dig(&mut self, at: At) -> Result<()> {
         self.must_be_playing()?;
         self.mark(at, "x")
@@ -184,130 +115,120 @@ impl Game {
     /// Plants a flag on a covered square, or takes it away.
     pub fn flag(&mut self, at: At) -> Result<()> {
         self.must_be_playing()?;
-        match self.view.board[at.0][at.1].as_str() {
+        match self.square(at)? {
             "" => self.mark(at, "f"),
             "F" => self.mark(at, "."),
-            _ => Err(Error::argument(
-                self.lang.pick("That square is uncovered.", "La casella è già scoperta."),
-            )),
+            _ => Err(Error::argument(message!(
+                "That square is uncovered.",
+                "La casella è già scoperta."
+            ))),
         }
     }
 
-    fn mark(&mut self, at: At, mark: &str) -> Result<()> {
-        self.put("Moves", at, mark)?;
+    /// The cells whose formulas give a square, or the answer to the guess in its row, each after
+    /// its defined name. What lies under a covered square is left out until the game is over.
+    pub(crate) fn cells_behind(&mut self, at: At) -> Result<Vec<(String, Address)>> {
+        let (parts, at) = if self.kind == Kind::Mastermind {
+            (&["Exact", "Misplaced", "Remaining"][..], (at.0, 0))
+        } else if self.view.playing() && matches!(self.square(at)?, "" | "F") {
+            (&["Board"][..], at)
+        } else {
+            (&["Tags", "Board"][..], at)
+        };
+        parts.iter().map(|part| Ok((self.kind.defined_name(part), self.cell(part, at)?))).collect()
+    }
+
+    fn square(&self, (row, col): At) -> Result<&str> {
+        let square = self.view.board.get(row).and_then(|squares| squares.get(col));
+        let outside = || message!("There is no such square.", "Questa casella non esiste.");
+        square.map(String::as_str).ok_or_else(|| Error::argument(outside()))
+    }
+
+    fn write_row(&mut self, turn: usize, colours: &[impl AsRef<str>]) -> Result<()> {
+        for (place, colour) in colours.iter().enumerate() {
+            let cell = self.cell("Guesses", (turn, place))?;
+            self.book.enter(&cell, colour.as_ref())?;
+        }
         self.look()
     }
 
+    fn mark(&mut self, at: At, mark: &str) -> Result<()> {
+        self.square(at)?;
+        let cell = self.cell("Moves", at)?;
+        self.edit(|book| book.enter(&cell, mark))
+    }
+
     fn must_be_playing(&self) -> Result<()> {
-        let over = self.lang.pick("The game is over.", "La partita è finita.");
-        if self.view.playing() { Ok(()) } else { Err(Error::argument(over)) }
-    }
-
-    /// The steps of the formulas behind a square, or behind the answer to the guess in its row.
-    /// The ranges that they read are listed only once the game is over: they would give it away.
-    pub fn why(&mut self, (row, col): At, width: usize) -> Result<Vec<String>> {
-        let cells = if self.kind == Kind::Mastermind {
-            ANSWERS.map(|answer| (answer, (row, 0))).to_vec()
-        } else if self.view.playing() && matches!(self.view.board[row][col].as_str(), "" | "F") {
-            vec![("Board", (row, col))]
-        } else {
-            vec![("Tags", (row, col)), ("Board", (row, col))]
-        };
-        let hidden = self.lang.pick(
-            "What these cells hold stays hidden until the game ends.",
-            "Il contenuto di queste celle resta nascosto fino alla fine della partita.",
-        );
-        let mut lines = Vec::new();
-        for (suffix, at) in cells {
-            let cell = self.cell(suffix, at)?;
-            let address = self.book.address(cell);
-            let mut explanation = explain(&mut self.book, &address)?;
-            for step in explanation.steps.iter_mut().filter(|_| self.view.playing()) {
-                if step.used.iter().any(|area| !area.is_cell()) {
-                    step.notes = vec![Note::Sentence(hidden.into())];
-                }
-            }
-            lines.push(format!("== {} ==", self.kind.name(suffix)));
-            lines.extend(explanation.lines(width, false));
-            lines.push(String::new());
+        if self.view.playing() {
+            return Ok(());
         }
-        Ok(lines)
+        Err(Error::argument(message!("The game is over.", "La partita è finita.")))
     }
 
-    /// Saves the game as a workbook, but never over a file that holds something other than this game.
-    pub fn save(&mut self, path: &Path) -> Result<String> {
-        let path = &match files::extension(path).as_str() {
-            "xlsx" | "xlsm" => path.to_owned(),
-            _ => path.with_added_extension("xlsx"),
-        };
-        let shown = path.display();
-        let taken = path.metadata().is_ok_and(|file| file.len() > 0);
-        let state = self.kind.name("State");
-        if taken && Workbook::open(path).and_then(|mut other| other.locate(&state)).is_err() {
-            return Err(Error::argument(self.lang.pick(
-                format!("{shown} exists and is not a saved game: choose another name."),
-                format!("{shown} esiste già e non è una partita salvata: scegli un altro nome."),
-            )));
-        }
-        self.book.save(path)?;
-        Ok(self.lang.pick(format!("Saved in {shown}."), format!("Salvato in {shown}.")))
+    fn cell(&mut self, part: &str, (row, col): At) -> Result<Address> {
+        let name = self.kind.defined_name(part);
+        let small = || Error::argument(message!("{name} is too small", "{name} è troppo piccolo"));
+        self.book.resolve(&name)?.cell(row, col).ok_or_else(small)
     }
 
-    fn cell(&mut self, suffix: &str, (row, col): At) -> Result<Cell> {
-        let name = self.kind.name(suffix);
-        let area = self.book.locate(&name)?;
-        let inside = row < area.rows() && col < area.cols();
-        inside
-            .then(|| area.cell(row, col))
-            .ok_or_else(|| Error::argument(format!("{name} is too small")))
-    }
-
-    fn put(&mut self, suffix: &str, at: At, typed: &str) -> Result<()> {
-        let cell = self.cell(suffix, at)?;
-        self.book.enter(&self.book.address(cell), typed)
-    }
-
-    fn read(&mut self, suffix: &str) -> Result<Grid> {
-        let text = |value: &Value| printable(&value.to_string());
-        Ok(match self.book.get(&self.kind.name(suffix))? {
+    fn read(&mut self, part: &str) -> Result<Grid> {
+        let text = |value: &Value| value.to_string().replace(char::is_control, " ");
+        Ok(match self.book.get(&self.kind.defined_name(part))? {
             Value::Array(rows) => rows.iter().map(|row| row.iter().map(text).collect()).collect(),
             value => vec![vec![text(&value)]],
         })
     }
 
+    fn read_one(&mut self, part: &str) -> Result<String> {
+        Ok(self.read(part)?[0][0].clone())
+    }
+
     fn look(&mut self) -> Result<()> {
-        let kind = self.kind;
-        let mut read = |suffix| self.read(suffix);
-        let one = |grid: Grid| grid[0][0].clone();
-        let (state, number) = (one(read("State")?), one(read("Game")?));
-        let mut view = View { state, number, ..View::default() };
-        if kind == Kind::Mastermind {
-            view.board = read("Guesses")?;
-            let columns = [read(ANSWERS[0])?, read(ANSWERS[1])?, read(ANSWERS[2])?];
-            let answer = |turn: usize| {
-                columns
-                    .each_ref()
-                    .map(|all: &Grid| all.get(turn).map(|row| row[0].clone()).unwrap_or_default())
-            };
-            view.answers = (0..view.board.len()).map(answer).collect();
-            let pegs = one(read("Pegs")?);
-            view.white_is_exact = pegs.is_empty() || pegs.eq_ignore_ascii_case("Luigi");
-            if !view.playing() {
-                view.secret = read("Secret")?.concat();
-            }
-        } else {
-            (view.board, view.moves, view.mines) =
-                (read("Board")?, read("Moves")?, one(read("Mines")?));
-            let (rows, cols) = view.shape();
-            if (view.moves.len(), view.moves[0].len()) != (rows, cols) {
-                return Err(Error::argument("its moves and its board differ in size"));
-            }
-            if kind == Kind::Minesweeper {
-                let index = one(read("Start")?).parse::<usize>().ok().filter(|&i| i < rows * cols);
-                view.start = index.map(|index| (index / cols, index % cols));
-            }
-        }
-        self.view = view;
+        let state = match self.read_one("State")?.as_str() {
+            "playing" => State::Playing,
+            "won" => State::Won,
+            "lost" => State::Lost,
+            other => State::Other(other.into()),
+        };
+        let view = View { state, number: self.read_one("Game")?, ..View::default() };
+        self.view = match self.kind {
+            Kind::Mastermind => self.look_at_guesses(view)?,
+            Kind::CampoMino | Kind::Minesweeper => self.look_at_field(view)?,
+        };
         Ok(())
+    }
+
+    fn look_at_guesses(&mut self, mut view: View) -> Result<View> {
+        view.board = self.read("Guesses")?;
+        let columns = [self.read("Exact")?, self.read("Misplaced")?, self.read("Remaining")?];
+        for turn in 0..view.board.len() {
+            let of_turn =
+                |rows: &Grid| rows.get(turn).map(|row| row[0].clone()).unwrap_or_default();
+            let [exact, misplaced, remaining] = columns.each_ref().map(of_turn);
+            view.answers.push(Answer { exact, misplaced, remaining });
+        }
+        let pegs = self.read_one("Pegs")?;
+        view.white_is_exact = pegs.is_empty() || pegs.eq_ignore_ascii_case("Luigi");
+        if !view.playing() {
+            view.secret = self.read("Secret")?.concat();
+        }
+        Ok(view)
+    }
+
+    fn look_at_field(&mut self, mut view: View) -> Result<View> {
+        (view.board, view.moves) = (self.read("Board")?, self.read("Moves")?);
+        view.mines = self.read_one("Mines")?;
+        let (rows, cols) = view.shape();
+        if (view.moves.len(), view.moves[0].len()) != (rows, cols) {
+            return Err(Error::argument(message!(
+                "its moves and its board differ in size",
+                "le mosse e il campo hanno misure diverse"
+            )));
+        }
+        if self.kind == Kind::Minesweeper {
+            let index = self.read_one("Start")?.parse::<usize>().ok().filter(|&i| i < rows * cols);
+            view.start = index.map(|index| (index / cols, index % cols));
+        }
+        Ok(view)
     }
 }

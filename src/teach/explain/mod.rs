@@ -4,38 +4,46 @@ mod layout;
 mod narrator;
 mod origin;
 mod sentences;
-mod text;
 mod values;
 
 use std::cell::RefCell;
 
 use rustc_hash::FxHashSet;
 
-pub use values::each_value;
+pub use values::explain_values;
 
 use super::words::{self, Words};
 use crate::book::Mode;
 use crate::calc::{Event, Operand};
-use crate::syntax::{Area, Cell, Expr, ExprKind};
+use crate::syntax::{Cell, Expr, ExprKind};
 use crate::value::{ErrorValue, Scalar};
-use crate::{Result, Workbook};
+use crate::{Address, Result, Workbook};
 use narrator::Narrator;
 
 /// The most values of a range that are calculated or listed only to be shown.
 const MOST_VALUES: u64 = 10_000;
 
 /// A formula's way to its value, in the workbook's language and short enough to read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Explanation {
     /// The formula, after its cell if it has one.
     pub title: String,
-    pub cell: Option<Cell>,
+    /// The cell that holds the formula, if one does.
+    pub cell: Option<Address>,
+    /// Sentences to read before the steps.
     pub opening: Vec<String>,
+    /// Innermost first. Of very many, those in the middle are left out.
     pub steps: Vec<Step>,
+    /// The result, and any sentences about it.
     pub closing: Vec<String>,
 }
 
-#[derive(Default)]
+/// One part of a formula getting its value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Step {
+    /// Counted from 1.
     pub number: usize,
     /// How many defined names and `LAMBDA`s it is inside.
     pub depth: usize,
@@ -43,16 +51,22 @@ pub struct Step {
     pub heading: Option<String>,
     /// The formula as it stands: before the part being evaluated, that part, and after it.
     pub formula: [String; 3],
+    /// What happens.
     pub notes: Vec<Note>,
     /// The cells that the part uses.
-    pub used: Vec<Area>,
-    pub matched: Vec<Cell>,
+    pub used: Vec<Address>,
+    /// Those of them that meet its criterion, or that it found.
+    pub matched: Vec<Address>,
 }
 
+/// Something that a [`Step`] says.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Note {
+    /// Words.
     Sentence(String),
-    /// Rows of values in aligned columns.
-    Table(Vec<String>),
+    /// Rows of values, of equal length.
+    Table(Vec<Vec<String>>),
 }
 
 /// Explains a formula; given a lone cell or its name, the formula in that cell.
@@ -67,7 +81,7 @@ pub fn explain(workbook: &mut Workbook, formula: &str) -> Result<Explanation> {
     let place = cell.map(|cell| outside.place(cell) + ": ").unwrap_or_default();
     Ok(Explanation {
         title: format!("{place}={}", words::abridged(&formula, 1000)),
-        cell,
+        cell: cell.map(|cell| workbook.address_of(cell)),
         opening: subject.opening(outside),
         steps: narrator.into_inner().finish(),
         closing: subject.closing(outside),
@@ -121,7 +135,7 @@ impl Subject {
         self.result = (!is_absent(&result) || is_absent(&self.value)).then_some(result);
         for area in areas.into_inner() {
             let shown = if area.size() > MOST_VALUES { words::corner(area, 30, 30) } else { area };
-            let _a_cell_without_a_value_is_shown_as_such = workbook.calculate(shown);
+            workbook.calculate_what_can_be(shown);
         }
     }
 
@@ -177,8 +191,7 @@ impl Subject {
             "This formula does too much work to be shown in steps.",
             "Questa formula fa troppi calcoli per essere mostrata in passi.",
         );
-        let mut lines: Vec<String> =
-            self.result.is_none().then(|| too_long.into()).into_iter().collect();
+        let mut lines = if self.result.is_none() { vec![too_long.into()] } else { Vec::new() };
         lines.push(format!("{}: {}", lang.pick("Result", "Risultato"), words.result(result)));
         if let Some((cell, value)) = self.lone.zip(self.differing_value()) {
             let (name, holds) = (words.place(cell), lang.pick("holds", "contiene"));

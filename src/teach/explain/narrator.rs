@@ -184,7 +184,7 @@ impl<'a> Narrator<'a> {
         }
         if let Some(step) = self.steps.last_mut() {
             step.notes.push(Note::Sentence(sentence));
-            step.matched.extend(cell.map(Area::first));
+            step.matched.extend(cell.map(|cell| words.workbook.address_of(cell.first())));
         }
     }
 
@@ -222,7 +222,9 @@ impl<'a> Narrator<'a> {
         let coercions = since.coercions.iter().enumerate();
         let told = coercions.filter(|(index, (_, to))| *index < MOST_COERCIONS || to.ok().is_err());
         sentences.extend(told.map(|(_, (from, to))| words.coerced(from, to, function)));
-        sentences.extend((since.coercions.len() > MOST_COERCIONS).then(|| words.more_coercions()));
+        if since.coercions.len() > MOST_COERCIONS {
+            sentences.push(words.more_coercions());
+        }
         let matched: Vec<_> = since.matched.iter().map(|matched| matched.1).take(1000).collect();
         if let Some(call) = call {
             sentences.extend(self.about_call(frame, call, &inputs, operand));
@@ -263,8 +265,13 @@ impl<'a> Narrator<'a> {
             heading: frame.heading.take(),
             formula: [&before, &marked, &after].map(|text| abridged(text, 600)),
             notes,
-            used: areas.iter().chain(&inputs).copied().take(50).collect(),
-            matched,
+            used: areas
+                .iter()
+                .chain(&inputs)
+                .take(50)
+                .map(|&area| words.workbook.address_of(area))
+                .collect(),
+            matched: matched.into_iter().map(|cell| words.workbook.address_of(cell)).collect(),
         });
         let text = self.stand_in(part, operand).unwrap_or(marked);
         frame.replace(

@@ -51,7 +51,9 @@ fn source(engine: &Engine, cell: Cell, error: ErrorValue) -> Option<Cell> {
             Event::Leave => *depth -= 1,
             Event::Step(_, Operand::Range(area)) if *depth > 0 => {
                 let is_first = bearers.last().is_none_or(|last| last.0.is_some());
-                bearers.extend(is_first.then(|| holder(*area)).flatten().map(|c| (None, Some(c))));
+                if is_first && let Some(cell) = holder(*area) {
+                    bearers.push((None, Some(cell)));
+                }
             }
             Event::Step(span, operand) if *depth == 0 => {
                 let mut inherited = None;

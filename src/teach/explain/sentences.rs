@@ -71,9 +71,14 @@ impl Words<'_> {
     /// `cells` are the first of `count`. Beside them, so many `empty` ones match.
     pub(super) fn matches(self, cells: &[Cell], count: usize, empty: usize) -> String {
         let mut items: Vec<_> = cells.iter().take(20).map(|&cell| self.place(cell)).collect();
-        items.extend((count > items.len()).then(|| "…".into()));
-        items.extend((empty == 1).then(|| say!(self, "an empty one", "una vuota")));
-        items.extend((empty > 1).then(|| say!(self, "{empty} empty ones", "{empty} vuote")));
+        if count > items.len() {
+            items.push("…".into());
+        }
+        match empty {
+            0 => {}
+            1 => items.push(say!(self, "an empty one", "una vuota")),
+            _ => items.push(say!(self, "{empty} empty ones", "{empty} vuote")),
+        }
         let list = items.join(", ");
         let list = if list.ends_with('…') { list } else { list + "." };
         match count + empty {

@@ -1,6 +1,7 @@
 //! Every step as an expression and its value, for programs. Nothing is kept in memory.
 
 use std::cell::RefCell;
+use std::ops::ControlFlow::{self, Continue};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -11,20 +12,21 @@ use crate::book::Book;
 use crate::calc::{Event, Operand};
 use crate::syntax::Expr;
 use crate::value::{Array, Scalar};
-use crate::{Error, Lang, Workbook};
+use crate::{Lang, Result, Rows, Workbook};
 
 /// Calls `visit` with each step's expression, in English, and its value or array, innermost
-/// first. The last is what `eval` gives for `formula`.
-pub fn each_value<E: From<Error>>(
+/// first, until it breaks. The last is what [`Workbook::eval`] gives for `formula`. Unlike
+/// [`explain`](super::explain), this leaves out no step.
+pub fn explain_values(
     workbook: &mut Workbook,
     formula: &str,
-    visit: impl FnMut(&str, &Operand) -> Result<(), E>,
-) -> Result<(), E> {
+    visit: impl FnMut(&str, Rows) -> ControlFlow<()>,
+) -> Result<()> {
     let subject = Subject::new(workbook, formula)?;
     let (book, printer) = (workbook.book(), workbook.book().printer(subject.at, Lang::En));
     let whole = Rc::new(Layout::new(&subject.expr, printer));
     let known = FxHashMap::<*const Expr, Rc<Layout>>::default();
-    let state = RefCell::new((visit, Ok(()), vec![whole.clone()], known));
+    let state = RefCell::new((visit, Continue(()), vec![whole.clone()], known));
     subject.observe(workbook, &|event| {
         let (visit, outcome, inside, known) = &mut *state.borrow_mut();
         match event {
@@ -35,27 +37,30 @@ pub fn each_value<E: From<Error>>(
             Event::Leave => drop(inside.pop()),
             // The whole formula comes below, with the value that it has as a result.
             Event::Step(span, _) if inside.len() == 1 && span == subject.expr.span => {}
-            Event::Step(span, operand) if outcome.is_ok() => {
+            Event::Step(span, operand) if outcome.is_continue() => {
                 if let Some(layout) = inside.last()
                     && let Some(part) = layout.parts.get(&span)
                     && !matches!(part.role, Role::Constant | Role::Brackets)
                     && let Some(value) = plain(operand, book)
                 {
-                    *outcome = visit(&layout.text[part.place.clone()], &value);
+                    *outcome = visit(&layout.text[part.place.clone()], Rows::of(value));
                 }
             }
             _ => {}
         }
     });
     let (mut visit, outcome, ..) = state.into_inner();
-    outcome?;
-    match subject.result.as_ref().filter(|_| subject.differing_value().is_some()) {
+    let last = match subject.result.clone().filter(|_| subject.differing_value().is_some()) {
         Some(result) => {
-            visit(&whole.text, result)?;
-            visit(&book.printer(workbook.origin(), Lang::En).print(&subject.typed), &subject.value)
+            let typed = book.printer(workbook.origin(), Lang::En).print(&subject.typed);
+            vec![(whole.text.clone(), result), (typed, subject.value)]
         }
-        None => visit(&whole.text, &subject.value),
+        None => vec![(whole.text.clone(), subject.value)],
+    };
+    if outcome.is_continue() {
+        let _ = last.into_iter().try_for_each(|(text, value)| visit(&text, Rows::of(value)));
     }
+    Ok(())
 }
 
 /// A part's values as `eval` would give them, unless it has none or too many.

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::explain::{Explanation, Note, Step};
 use super::words::{Words, abridged, corner};
-use crate::Workbook;
 use crate::syntax::{Area, Cell, NameResolver, SheetId, column_name};
 use crate::value::Scalar;
+use crate::{Address, Workbook};
 
 /// The most rows or columns shown of one range, and of one sheet; and the most sheets.
 const OF_RANGE: usize = 30;
@@ -17,11 +17,20 @@ const SHEETS: usize = 8;
 /// The rows and the columns to show of each sheet.
 type Grids = BTreeMap<SheetId, (BTreeSet<u32>, BTreeSet<u32>)>;
 
-pub fn page(workbook: &mut Workbook, explanation: &Explanation) -> String {
-    let (grids, lang) = (grids(explanation), workbook.lang());
-    for cell in cells(&grids) {
-        let _a_cell_without_a_value_is_shown_as_such = workbook.calculate(cell.into());
+impl Explanation {
+    /// A web page that steps back and forth, with the cells lit up on a grid. It needs no other
+    /// file. `workbook` is the one that was explained.
+    pub fn to_html(&self, workbook: &mut Workbook) -> String {
+        page(workbook, self)
     }
+}
+
+fn page(workbook: &mut Workbook, explanation: &Explanation) -> String {
+    let (grids, lang) = (grids(workbook, explanation), workbook.lang());
+    for cell in cells(&grids) {
+        workbook.calculate_what_can_be(cell.into());
+    }
+    let own = areas(workbook, &explanation.cell).next().map(Area::first);
     let words = Words { workbook, sheet: workbook.sheet };
     let paragraphs = |texts: &[String]| -> String {
         texts.iter().map(|text| format!("<p>{}</p>", escaped(text))).collect()
@@ -29,7 +38,7 @@ pub fn page(workbook: &mut Workbook, explanation: &Explanation) -> String {
     let (total, of) = (explanation.steps.last().map_or(0, |s| s.number), lang.pick("of", "di"));
     let section = |step: &Step| {
         let label = format!("{} {} {of} {total}", lang.pick("Step", "Passo"), step.number);
-        section(step, &label, &grids)
+        section(workbook, step, &label, &grids)
     };
     let legend = lang.pick(
         ["used in this step", "matches", "the formula's cell"],
@@ -53,8 +62,7 @@ pub fn page(workbook: &mut Workbook, explanation: &Explanation) -> String {
         steps = explanation.steps.iter().map(section).collect::<String>(),
         end = lang.pick("The end", "Fine"),
         closing = paragraphs(&explanation.closing),
-        grids =
-            grids.keys().map(|&s| table(words, &grids, s, explanation.cell)).collect::<String>(),
+        grids = grids.keys().map(|&s| table(words, &grids, s, own)).collect::<String>(),
         legend = legend
             .map(|((class, text), _)| format!("<span class=\"{class}\">{text}</span> "))
             .collect::<String>(),
@@ -71,12 +79,18 @@ fn id(Cell { sheet, col, row }: Cell) -> String {
     format!("s{sheet}r{row}c{col}")
 }
 
-fn grids(explanation: &Explanation) -> Grids {
-    let used = explanation.steps.iter().flat_map(|step| &step.used).copied();
-    let matched = explanation.steps.iter().flat_map(|step| &step.matched).copied();
+fn areas<'a>(
+    workbook: &Workbook,
+    addresses: impl IntoIterator<Item = &'a Address>,
+) -> impl Iterator<Item = Area> {
+    addresses.into_iter().filter_map(|address| workbook.area_of(address))
+}
+
+fn grids(workbook: &Workbook, explanation: &Explanation) -> Grids {
+    let used = explanation.steps.iter().flat_map(|step| &step.used);
+    let matched = explanation.steps.iter().flat_map(|step| &step.matched);
     let mut grids = Grids::new();
-    let own = explanation.cell.map(Area::from);
-    for area in own.into_iter().chain(used).chain(matched.map(Area::from)) {
+    for area in areas(workbook, explanation.cell.iter().chain(used).chain(matched)) {
         if grids.len() < SHEETS || grids.contains_key(&area.sheet) {
             let area = corner(area, OF_RANGE, OF_RANGE);
             let (rows, cols) = grids.entry(area.sheet).or_default();
@@ -104,13 +118,19 @@ fn cells(grids: &Grids) -> impl Iterator<Item = Cell> {
     })
 }
 
-fn section(step: &Step, label: &str, grids: &Grids) -> String {
-    let used = cells(grids).filter(|&cell| step.used.iter().any(|area| area.contains(cell)));
+fn section(workbook: &Workbook, step: &Step, label: &str, grids: &Grids) -> String {
+    let used: Vec<_> = areas(workbook, &step.used).collect();
+    let used = cells(grids).filter(|&cell| used.iter().any(|area| area.contains(cell)));
     let used = used.map(id).collect::<Vec<_>>().join(" ");
-    let matched = step.matched.iter().copied().map(id).collect::<Vec<_>>().join(" ");
+    let matched = areas(workbook, &step.matched).map(|area| id(area.first()));
+    let matched = matched.collect::<Vec<_>>().join(" ");
+    let row = |values: &Vec<String>| {
+        let cells = values.iter().map(|value| format!("<td>{}</td>", escaped(value)));
+        format!("<tr>{}</tr>", cells.collect::<String>())
+    };
     let note = |note: &Note| match note {
         Note::Sentence(text) => format!("<p>{}</p>", escaped(text)),
-        Note::Table(rows) => format!("<pre>{}</pre>", escaped(&rows.join("\n"))),
+        Note::Table(rows) => format!("<table>{}</table>", rows.iter().map(row).collect::<String>()),
     };
     let heading = escaped(step.heading.as_deref().unwrap_or_default());
     let [before, part, after] = step.formula.each_ref().map(|text| escaped(text));

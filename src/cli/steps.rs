@@ -1,40 +1,43 @@
 //! An explanation as lines for a terminal.
 
+use foglio::teach::{Explanation, Note};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::{Explanation, Note};
+use super::columns::{aligned, right};
 
-impl Explanation {
-    /// With `colour`, escape codes bring out the part being evaluated.
-    pub fn lines(&self, width: usize, colour: bool) -> Vec<String> {
-        let (width, mut lines) = (width.max(24), Vec::new());
-        for text in [&self.title].into_iter().chain(&self.opening) {
-            wrap(&mut lines, 0, width, text);
-        }
-        let digits = self.steps.last().map_or(1, |step| step.number.to_string().len());
-        let (on, off) = if colour { ("\x1b[1;33m", "\x1b[0m") } else { ("", "") };
-        for step in &self.steps {
-            let indent = step.depth * if width < 60 { 1 } else { 4 };
-            let (label, margin) = (indent + digits, indent + digits + 2);
-            lines.push(String::new());
-            step.heading.iter().for_each(|heading| wrap(&mut lines, indent, width, heading));
-            let [before, part, after] = window(&step.formula, width - margin);
-            lines.push(format!("{:>label$}. {before}{on}{part}{off}{after}", step.number));
-            let (gap, marks) = (margin + before.width(), "^".repeat(part.width()));
-            lines.push(format!("{:gap$}{on}{marks}{off}", ""));
-            for note in &step.notes {
-                match note {
-                    Note::Sentence(text) => wrap(&mut lines, margin, width, text),
-                    Note::Table(rows) => lines.extend(
-                        rows.iter().map(|row| start(&format!("{:margin$}  {row}", ""), width)),
-                    ),
+/// With `colour`, escape codes bring out the part being evaluated.
+pub fn lines(explanation: &Explanation, width: usize, colour: bool) -> Vec<String> {
+    let (width, mut lines) = (width.max(24), Vec::new());
+    for text in [&explanation.title].into_iter().chain(&explanation.opening) {
+        wrap(&mut lines, 0, width, text);
+    }
+    let digits = explanation.steps.last().map_or(1, |step| step.number.to_string().len());
+    let (on, off) = if colour { ("\x1b[1;33m", "\x1b[0m") } else { ("", "") };
+    for step in &explanation.steps {
+        let indent = step.depth * if width < 60 { 1 } else { 4 };
+        let (label, margin) = (indent + digits, indent + digits + 2);
+        lines.push(String::new());
+        step.heading.iter().for_each(|heading| wrap(&mut lines, indent, width, heading));
+        let [before, part, after] = window(&step.formula, width - margin);
+        lines.push(format!("{:>label$}. {before}{on}{part}{off}{after}", step.number));
+        let (gap, marks) = (margin + before.width(), "^".repeat(part.width()));
+        lines.push(format!("{:gap$}{on}{marks}{off}", ""));
+        for note in &step.notes {
+            match note {
+                Note::Sentence(text) => wrap(&mut lines, margin, width, text),
+                Note::Table(rows) => {
+                    let rows: Vec<_> =
+                        rows.iter().map(|row| row.iter().map(right).collect()).collect();
+                    let indented = |row| start(&format!("{:margin$}  {row}", ""), width);
+                    lines.extend(aligned(&rows).map(indented));
                 }
+                _ => {}
             }
         }
-        lines.push(String::new());
-        self.closing.iter().for_each(|text| wrap(&mut lines, 0, width, text));
-        lines
     }
+    lines.push(String::new());
+    explanation.closing.iter().for_each(|text| wrap(&mut lines, 0, width, text));
+    lines
 }
 
 /// As much of a formula as fits in `room`, around its marked part.

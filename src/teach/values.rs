@@ -1,12 +1,12 @@
 //! The values that one cell goes through: `1..6`, `0,1,x`, or a list of both kinds.
 
-use crate::value::{Conventions, Lang, Scalar, typed};
-use crate::{Error, Result};
+use crate::value::{Conventions, Lang, Scalar, message, typed};
+use crate::{Error, Message, Remedy, Result, Value, Workbook};
 
 /// Beyond this, adding 1 to a number may not change its first 15 digits.
 const LARGEST: f64 = 1e15;
 
-/// A list that is never written out, so that `1..1e12` costs nothing.
+/// The values that one cell goes through. They are never written out, so that `1..1e12` costs nothing.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Values {
     runs: Vec<Run>,
@@ -34,21 +34,41 @@ impl Run {
 }
 
 impl Values {
-    /// Each item reads as it does when typed in a cell; one in double quotes is text.
-    pub fn parse(text: &str, locale: Conventions) -> Result<Self> {
-        if text.trim().is_empty() {
-            return Err(Error::argument("give values, such as 1..6"));
+    /// Reads a list such as `1..6`, `0,1,x` or `-5..5,100`. Each item reads as it does when typed
+    /// in a cell of `workbook`; one in double quotes is text.
+    pub fn parse(text: &str, workbook: &Workbook) -> Result<Self> {
+        Self::read(text, workbook.engine.locale())
+    }
+
+    /// These values, of which there is at least one and none is an array.
+    pub fn of(values: &[Value]) -> Result<Self> {
+        let run =
+            |(value, start): (&Value, u64)| Some(Run { start, len: 1, first: value.scalar()? });
+        match values.iter().zip(0..).map(run).collect::<Option<Vec<_>>>() {
+            Some(runs) if !runs.is_empty() => Ok(Self { runs }),
+            _ => Err(Error::argument(message!(
+                "give one value or more, and no array",
+                "indica uno o più valori, e nessuna matrice"
+            ))),
         }
+    }
+
+    pub(super) fn read(text: &str, locale: Conventions) -> Result<Self> {
+        if text.trim().is_empty() {
+            let cause = message!("give values, such as 1..6", "indica dei valori, come 1..6");
+            return Err(Error::argument(cause));
+        }
+        let too_many = || Error::argument(message!("too many values", "troppi valori"));
         let (mut runs, mut start) = (Vec::new(), 0u64);
         for item in items(text, locale)? {
             let (first, len) = read(item.trim(), locale)?;
             runs.push(Run { start, len, first });
-            start = start.checked_add(len).ok_or_else(|| Error::argument("too many values"))?;
+            start = start.checked_add(len).ok_or_else(too_many)?;
         }
         Ok(Self { runs })
     }
 
-    pub fn count(&self) -> u64 {
+    pub(super) fn count(&self) -> u64 {
         self.runs.last().map_or(0, |run| run.start + run.len)
     }
 
@@ -56,7 +76,7 @@ impl Values {
         &self.runs[self.runs.partition_point(|run| run.start <= place) - 1]
     }
 
-    pub fn get(&self, place: u64) -> Scalar {
+    pub(super) fn get(&self, place: u64) -> Scalar {
         let run = self.run_at(place);
         match run.first {
             Scalar::Number(first) => Scalar::Number(first + (place - run.start) as f64),
@@ -65,7 +85,7 @@ impl Values {
     }
 
     /// The place of a value, if it is one of these.
-    pub fn find(&self, value: &Scalar) -> Option<u64> {
+    pub(super) fn find(&self, value: &Scalar) -> Option<u64> {
         self.runs.iter().find_map(|run| match (&run.first, value) {
             (Scalar::Number(first), Scalar::Number(n)) => {
                 let steps = n - first;
@@ -77,13 +97,13 @@ impl Values {
     }
 
     /// The first and the last value of each item.
-    pub fn edges(&self) -> impl Iterator<Item = Scalar> {
+    pub(super) fn edges(&self) -> impl Iterator<Item = Scalar> {
         self.runs.iter().flat_map(|run| [run.start, run.start + run.len - 1].map(|p| self.get(p)))
     }
 
     /// Some places whose values are simpler than that of `place`, the simplest first: earlier in
     /// the list, or nearer to zero in the same item.
-    pub fn simpler(&self, place: u64) -> Vec<u64> {
+    pub(super) fn simpler(&self, place: u64) -> Vec<u64> {
         let own = self.run_at(place);
         let mut places = Vec::new();
         for run in self.runs.iter().take_while(|run| run.start < own.start).take(32).chain([own]) {
@@ -117,10 +137,13 @@ fn items(text: &str, locale: Conventions) -> Result<Vec<&str>> {
     let (by_comma, by_semicolon) = (split(','), split(';'));
     let is_number = |part| typed::number(part, locale).is_some();
     match locale.lang {
-        Lang::En if by_semicolon.len() > 1 => Err(Error::argument(
-            "separate the values with commas, put text that holds a ; in double quotes, or use \
-             --lang it",
-        )),
+        Lang::En if by_semicolon.len() > 1 => {
+            let cause = message!(
+                "separate the values with commas, put text that holds a ; in double quotes",
+                "separa i valori con virgole, metti tra virgolette un testo che contiene un ;"
+            );
+            Err(Error::argument(cause).with_remedy(Remedy::PartlyLang(Lang::It)))
+        }
         // An Italian comma is a decimal mark, wherever it can be one.
         Lang::It if by_semicolon.len() > 1 || text.split("..").all(is_number) => Ok(by_semicolon),
         _ => Ok(by_comma),
@@ -129,23 +152,46 @@ fn items(text: &str, locale: Conventions) -> Result<Vec<&str>> {
 
 /// An item's first value, and how many it has.
 fn read(item: &str, locale: Conventions) -> Result<(Scalar, u64)> {
-    let wrong = |cause: &str| Err(Error::argument(format!("`{item}` {cause}")));
+    let wrong =
+        |cause: Message| Err(Error::argument(message!("`{item}` {}", "`{item}` {}", cause)));
     if let Some(text) = item.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
         return Ok((text.replace("\"\"", "\"").into(), 1));
     } else if item.len() > 1 && item.starts_with(['=', '{']) {
-        return wrong("is not a value: list them as in 0,1,x, or put text in double quotes");
+        return wrong(message!(
+            "is not a value: list them as in 0,1,x, or put text in double quotes",
+            "non è un valore: elencali come in 0;1;x, o metti il testo tra virgolette"
+        ));
     }
     let Some((from, to)) = item.split_once("..").filter(|_| !item.starts_with('\'')) else {
         return Ok((typed::value(item, locale), 1));
     };
     let number = |text: &str| typed::number(text.trim(), locale);
     match number(from).zip(number(to).filter(|_| !to.starts_with('.'))) {
-        None => wrong("needs a number on each side of the two dots, as in 1..6"),
-        Some((low, high)) if low > high => wrong(&format!("runs backwards: write {to}..{from}")),
-        Some((low, high)) if low < -LARGEST || high > LARGEST => wrong("goes beyond 1E+15"),
+        None => wrong(message!(
+            "needs a number on each side of the two dots, as in 1..6",
+            "vuole un numero da ogni lato dei due punti, come in 1..6"
+        )),
+        // In 0..100:10 the user means a step, and not 100 hours and 10 minutes.
+        Some(_) if is_bare_time(from) != is_bare_time(to) => wrong(message!(
+            "has a time on one side only; values go up by 1, so list any others, as in 0,10,20",
+            "ha un orario da un lato solo; i valori salgono di 1, quindi elenca gli altri, come in 0;10;20"
+        )),
+        Some((low, high)) if low > high => wrong(message!(
+            "runs backwards: write {to}..{from}",
+            "va all'indietro: scrivi {to}..{from}"
+        )),
+        Some((low, high)) if low < -LARGEST || high > LARGEST => {
+            wrong(message!("goes beyond 1E+15", "va oltre 1E+15"))
+        }
         // The margin keeps the last value of 0.1..4.1, whose ends are a hair under 4 apart.
         Some((low, high)) => Ok((Scalar::number(low), (high - low + 1e-9) as u64 + 1)),
     }
+}
+
+/// Whether a text is a time without a date, such as `8:30`.
+fn is_bare_time(text: &str) -> bool {
+    let is_part = |c: char| c.is_ascii_digit() || ":.,".contains(c);
+    text.contains(':') && text.trim().trim_start_matches('-').chars().all(is_part)
 }
 
 #[cfg(test)]
@@ -153,7 +199,7 @@ mod tests {
     use super::*;
 
     fn listed(text: &str, lang: Lang) -> String {
-        let values = Values::parse(text, Conventions::of(lang)).unwrap();
+        let values = Values::read(text, Conventions::of(lang)).unwrap();
         let all: Vec<_> = (0..values.count()).map(|p| values.get(p).literal(Lang::En)).collect();
         all.join("|")
     }
@@ -163,7 +209,7 @@ mod tests {
         assert_eq!(listed("-1..2", Lang::En), "-1|0|1|2");
         assert_eq!(listed("0.5..2.5, x,,TRUE,5%", Lang::En), "0.5|1.5|2.5|\"x\"||TRUE|0.05");
         assert_eq!(listed("'5,',\"a,b;c..d\",#N/A", Lang::En), "\"5\"|\"\"|\"a,b;c..d\"|#N/A");
-        assert_eq!(Values::parse("0.1..4.1", Conventions::of(Lang::En)).unwrap().count(), 5);
+        assert_eq!(Values::read("0.1..4.1", Conventions::of(Lang::En)).unwrap().count(), 5);
     }
 
     #[test]
@@ -176,14 +222,26 @@ mod tests {
 
     #[test]
     fn what_would_be_misread_is_refused() {
-        for text in ["", "6..1", "1..", "a..z", "1...6", "1;2", "=A1", "{1,2}", "0..1e300"] {
-            assert!(Values::parse(text, Conventions::of(Lang::En)).is_err(), "{text}");
+        for text in [
+            "",
+            "6..1",
+            "1..",
+            "a..z",
+            "1...6",
+            "1;2",
+            "=A1",
+            "{1,2}",
+            "0..1e300",
+            "0..100:10",
+            "0:10..100",
+        ] {
+            assert!(Values::read(text, Conventions::of(Lang::En)).is_err(), "{text}");
         }
     }
 
     #[test]
     fn simpler_is_nearer_to_zero() {
-        let values = Values::parse("-5..5", Conventions::of(Lang::En)).unwrap();
+        let values = Values::read("-5..5", Conventions::of(Lang::En)).unwrap();
         let minus_two = values.find(&Scalar::Number(-2.0)).unwrap();
         let simpler: Vec<_> = values.simpler(minus_two).iter().map(|&p| values.get(p)).collect();
         assert_eq!(simpler, [0.0, 1.0, -1.0, 2.0].map(Scalar::Number));
