@@ -2,132 +2,25 @@
 
 use rustc_hash::FxHashMap;
 
-use super::lines::{Classes, integers, sort_by, table};
+use super::axis::{Axis, Side};
+use super::lines::table;
 use crate::functions::logic::lambda::{call_for_one, try_array};
 use crate::functions::prelude::*;
-
-/// The records that agree in the first `level` fields. The first group holds them all.
-#[derive(Default)]
-struct Group {
-    level: usize,
-    parent: usize,
-    children: Vec<usize>,
-    /// The row of its first record.
-    row: usize,
-}
-
-/// The groups down the side of the table, or across its top.
-struct Axis<'a> {
-    fields: Option<Grid<'a>>,
-    levels: usize,
-    groups: Vec<Group>,
-    /// The innermost group of each record.
-    innermost: Vec<usize>,
-    /// So many levels have totals: before their details if negative.
-    depth: i64,
-    /// The columns to sort by, counted from 1 through the fields and then the values.
-    order: Vec<i64>,
-}
-
-/// The arguments for one axis: its fields, depth of totals and sort order.
-type Side<'a> = (Whole<'a>, Option<i64>, Option<Grid<'a>>);
-
-impl<'a> Axis<'a> {
-    fn new(cx: &Cx<'a>, side: Side<'a>, fields: Option<Grid<'a>>, records: &[usize]) -> Res<Self> {
-        let (levels, depth) = (fields.map_or(0, |fields| fields.cols()), side.1.unwrap_or(1));
-        require(depth.abs() <= levels.max(1) as i64, ErrorValue::Value)?;
-        let (mut groups, mut classes) = (vec![Group::default()], Classes::one(records.len()));
-        let mut outer = 0;
-        for (level, fields) in (0..levels).zip(fields.iter().cycle()) {
-            let inner = classes.split(cx, |record| fields.get(records[record], level))?;
-            let first_inner = groups.len();
-            cx.charge_work(32 * inner.firsts.len() as u64)?;
-            for (id, &first) in (first_inner..).zip(&inner.firsts) {
-                let (parent, row) = (outer + classes.of[first] as usize, records[first]);
-                groups[parent].children.push(id);
-                groups.push(Group { level: level + 1, parent, children: Vec::new(), row });
-            }
-            (classes, outer) = (inner, first_inner);
-        }
-        let innermost = classes.of.iter().map(|&class| outer + class as usize).collect();
-        let order = side.2.map_or(Ok(Vec::new()), |order| integers(cx, order))?;
-        Ok(Self { fields, levels, groups, innermost, depth, order })
-    }
-
-    /// A record's groups, from the innermost out.
-    fn groups_of(&self, record: usize) -> impl Iterator<Item = usize> {
-        let parent = |&group: &usize| (group > 0).then(|| self.groups[group].parent);
-        std::iter::successors(Some(self.innermost[record]), parent)
-    }
-
-    /// What stands for `group` in the column, or row, of one field.
-    fn label(&self, cx: &Cx, group: usize, field: usize) -> Scalar {
-        let (Group { level, row, .. }, lang) = (&self.groups[group], cx.locale.lang);
-        match self.fields {
-            Some(fields) if field < *level => fields.get(*row, field).clone(),
-            _ if field > 0 => "".into(),
-            _ if self.depth.abs() > 1 => lang.pick("Grand Total", "Totale complessivo").into(),
-            _ => lang.pick("Total", "Totale").into(),
-        }
-    }
-
-    /// The groups as they are shown. Unless `flat`, those of one parent stay together.
-    fn shown(
-        &self,
-        cx: &Cx,
-        flat: bool,
-        measures: usize,
-        total: impl Fn(usize, usize) -> Res<Scalar>,
-    ) -> Res<Vec<usize>> {
-        let Some(fields) = self.fields else { return Ok(vec![0]) };
-        let columns = 1..=(self.levels + measures) as u64;
-        require(self.order.iter().all(|n| columns.contains(&n.unsigned_abs())), ErrorValue::Value)?;
-        let sort = |groups: &mut [usize], by_fields: std::ops::Range<usize>| {
-            let given = self.order.iter().map(|n| (n.unsigned_abs() as usize - 1, *n < 0));
-            let keys = given.chain(by_fields.clone().map(|field| (field, false)));
-            cx.charge_work(self.order.len() as u64)?;
-            keys.rev().try_for_each(|(column, descending)| {
-                if let Some(measure) = column.checked_sub(self.levels) {
-                    let totals = groups.iter().map(|&group| Ok((group, total(group, measure)?)));
-                    let totals = totals.collect::<Res<FxHashMap<_, _>>>()?;
-                    sort_by(cx, groups, descending, |group| &totals[&group])
-                } else if by_fields.contains(&column) {
-                    sort_by(cx, groups, descending, |g| fields.get(self.groups[g].row, column))
-                } else {
-                    Ok(())
-                }
-            })
-        };
-        // Each waiting group comes with whether its children have been laid out.
-        let (mut shown, mut waiting) = (Vec::new(), vec![(0, false)]);
-        while let Some((id, opened)) = waiting.pop() {
-            let Group { level, children, .. } = &self.groups[id];
-            if opened || *level == self.levels {
-                shown.push(id);
-                continue;
-            }
-            let (mut children, by_fields) = if flat {
-                let is_innermost = |&group: &usize| self.groups[group].level == self.levels;
-                ((0..self.groups.len()).filter(is_innermost).collect(), 0..self.levels)
-            } else {
-                (children.clone(), *level..level + 1)
-            };
-            sort(&mut children, by_fields)?;
-            waiting.extend((self.depth > *level as i64).then_some((id, true)));
-            waiting.extend(children.into_iter().rev().map(|child| (child, false)));
-            waiting.extend((-self.depth > *level as i64).then_some((id, true)));
-        }
-        Ok(shown)
-    }
-}
 
 /// The functions that sum up a group, and how their results are laid out.
 struct Measures {
     functions: Vec<Lambda>,
     /// Each function has a row of its own.
     stacked: bool,
-    /// A function and a column of values for each column of results.
-    across: Vec<(usize, usize)>,
+    /// One for each column of results.
+    across: Vec<Measure>,
+}
+
+/// A function, by its place among the [`Measures`], and the column of values that it sums up.
+#[derive(Clone, Copy)]
+struct Measure {
+    function: usize,
+    col: usize,
 }
 
 impl Measures {
@@ -142,7 +35,9 @@ impl Measures {
         };
         let (rows, cols) = given.size();
         require(cols == 1 || columns == 1 || cols == columns, ErrorValue::Value)?;
-        let across = (0..cols.max(columns)).map(|place| (place % cols, place % columns)).collect();
+        let across = (0..cols.max(columns))
+            .map(|place| Measure { function: place % cols, col: place % columns })
+            .collect();
         Ok(Self { functions, stacked: rows > 1, across })
     }
 
@@ -185,7 +80,7 @@ impl<'a> Pivot<'a> {
             require(fields.is_none_or(|f| f.rows() == values.rows()), ErrorValue::Value)?;
             Ok(fields)
         };
-        let (fields_down, fields_across) = (fields(down.0.0)?, fields(across.0.0)?);
+        let (fields_down, fields_across) = (fields(down.fields.0)?, fields(across.fields.0)?);
         require(fields_down.or(fields_across).is_some(), ErrorValue::Value)?;
         let looks_headed = values.rows() > 1
             && matches!((values.get(0, 0), values.get(1, 0)), (Scalar::Text(_), Scalar::Number(_)));
@@ -200,7 +95,9 @@ impl<'a> Pivot<'a> {
                 let last = tests.distinct_rows();
                 let rest_too = cx.boolean(tests.get(last - 1, 0)) == Ok(true);
                 for row in first..if rest_too { tests.rows() } else { last } {
-                    records.extend(cx.boolean(tests.get(row, 0))?.then_some(row));
+                    if cx.boolean(tests.get(row, 0))? {
+                        records.push(row);
+                    }
                 }
             }
         }
@@ -234,7 +131,7 @@ impl<'a> Pivot<'a> {
         &self,
         cx: &Cx,
         groups: (usize, usize),
-        (function, col): (usize, usize),
+        Measure { function, col }: Measure,
     ) -> Res<Scalar> {
         if !self.rows.contains_key(&groups) {
             return Ok("".into());
@@ -272,7 +169,7 @@ impl<'a> Pivot<'a> {
     }
 
     /// The rows above the results, of which `left` columns hold labels.
-    fn head(&self, cx: &Cx, left: usize, columns: &[(usize, (usize, usize))]) -> Res<Vec<Scalar>> {
+    fn head(&self, cx: &Cx, left: usize, columns: &[(usize, Measure)]) -> Res<Vec<Scalar>> {
         let (lang, mut head) = (cx.locale.lang, Vec::new());
         cx.check_array_size(self.across.levels + 3, left + columns.len())?;
         let mut add = |labels: Vec<Scalar>, rest: Vec<Scalar>| {
@@ -290,14 +187,24 @@ impl<'a> Pivot<'a> {
             add(Vec::new(), vec![cx.text(&names.join(", "))?]);
         }
         for field in 0..self.across.levels {
-            add(Vec::new(), columns.iter().map(|c| self.across.label(cx, c.0, field)).collect());
+            add(
+                Vec::new(),
+                columns.iter().map(|(group, _)| self.across.label(cx, *group, field)).collect(),
+            );
         }
         if self.measures.functions.len() > 1 && !self.measures.stacked {
-            add(Vec::new(), columns.iter().map(|c| self.measures.name(cx, c.1.0)).collect());
+            add(
+                Vec::new(),
+                columns
+                    .iter()
+                    .map(|(_, measure)| self.measures.name(cx, measure.function))
+                    .collect(),
+            );
         }
         if self.shows_headers {
-            let value =
-                |c: &(_, (_, _))| self.header(self.values, c.1.1, lang.pick("Value", "Valore"));
+            let value = |(_, measure): &(_, Measure)| {
+                self.header(self.values, measure.col, lang.pick("Value", "Valore"))
+            };
             add(
                 names(&self.down, lang.pick("Row Field", "Campo riga")),
                 columns.iter().map(value).collect(),
@@ -325,8 +232,8 @@ impl<'a> Pivot<'a> {
             let Some(row) = row.checked_sub(top) else { return Ok(head[row * cols + col].clone()) };
             let (group, nth) = (down[row / each], row % each);
             match col.checked_sub(left).map(|col| columns[col]) {
-                Some((across, (function, col))) => {
-                    self.result(cx, (group, across), (function + nth, col))
+                Some((across, Measure { function, col })) => {
+                    self.result(cx, (group, across), Measure { function: function + nth, col })
                 }
                 None if col < self.down.levels => Ok(self.down.label(cx, group, col)),
                 None => Ok(self.measures.name(cx, nth)),
@@ -353,7 +260,10 @@ functions!(
         let flat = relationship == Some(1);
         let has_subtotals = total_depth.is_some_and(|depth| depth.abs() > 1);
         require(relationship.unwrap_or(0) == 0 || flat && !has_subtotals, ErrorValue::Value)?;
-        let sides = [(fields, total_depth, sort_order), (Whole(&Operand::Omitted), None, None)];
+        let sides = [
+            Side { fields, total_depth, sort_order },
+            Side { fields: Whole(&Operand::Omitted), total_depth: None, sort_order: None },
+        ];
         Pivot::new(cx, sides, values, function, headers, filter)?.table(cx, flat)
     }
 
@@ -380,8 +290,12 @@ functions!(
         let relative_to = relative_to.unwrap_or(0);
         require((0..=4).contains(&relative_to), ErrorValue::Value)?;
         let sides = [
-            (row_fields, row_total_depth, row_sort_order),
-            (column_fields, column_total_depth, column_sort_order),
+            Side { fields: row_fields, total_depth: row_total_depth, sort_order: row_sort_order },
+            Side {
+                fields: column_fields,
+                total_depth: column_total_depth,
+                sort_order: column_sort_order,
+            },
         ];
         let pivot = Pivot::new(cx, sides, values, function, headers, filter)?;
         Pivot { relative_to, ..pivot }.table(cx, false)

@@ -3,4 +3,5 @@
 pub mod bases;
 pub mod bessel;
 pub mod complex;
+mod complex_text;
 pub mod units;
