@@ -23,6 +23,7 @@ mod play_terminal;
 mod recalc;
 mod recalc_failures;
 mod recalc_peers;
+mod regions;
 mod repl;
 mod shared;
 mod sweep;
