@@ -44,6 +44,9 @@ pub struct Common {
     /// The order of a CSV file's dates [default: told from the file]
     #[arg(long, global = true, value_name = "ORDER", value_parser = ["dmy", "mdy"])]
     csv_dates: Option<String>,
+    /// A CSV file's encoding, such as windows-1250 [default: told from the file]
+    #[arg(long, global = true, value_name = "NAME")]
+    csv_encoding: Option<String>,
     /// Take a CSV field that starts with = for a formula
     #[arg(long, global = true)]
     csv_formulas: bool,
@@ -85,6 +88,7 @@ impl Common {
             .fold(options, Options::csv_decimal);
         options =
             self.csv_dates.iter().map(|order| order == "dmy").fold(options, Options::csv_day_first);
+        options = self.csv_encoding.as_deref().into_iter().fold(options, Options::csv_encoding);
         options = options.csv_formulas(self.csv_formulas);
         Ok(self.threads.into_iter().fold(options, Options::threads))
     }

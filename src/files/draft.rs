@@ -2,11 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::book::{Book, DataTable, Mode, Recogniser, Shape, Slot};
+use super::budget::{Budget, TEXT_BYTES, name_bytes, shape_bytes};
+use super::refusals::{missing_shared_formula, no_worksheet, overlapping_array, too_many_sheets};
+use super::remark::OddCells;
+use super::xlsx::cells::address;
+use super::{Found, Remark, RemarkKind, TEXT_FORMAT};
+use crate::book::{Book, Column, DataTable, Mode, Recogniser, Shape, Slot};
 use crate::error::{Error, Result};
 use crate::functions::FUNCTION_TABLE;
-use crate::syntax::{Area, Cell, NameResolver, SheetId, Source};
-use crate::value::{Lang, Limit, LimitExceeded, Limits, Scalar, format};
+use crate::syntax::{Area, Cell, NameResolver, SheetId, Source, Unreadable};
+use crate::value::{Lang, Limit, LimitExceeded, Message, Scalar, format, message};
 
 /// A formula in Excel's English syntax, unless it could not be put into that.
 pub type Rebuilt = std::result::Result<String, Lost>;
@@ -15,11 +20,11 @@ pub type Rebuilt = std::result::Result<String, Lost>;
 pub struct Lost {
     /// What there is to show of it.
     pub text: String,
-    pub cause: crate::syntax::Unreadable,
+    pub cause: Unreadable,
 }
 
-impl From<&str> for Lost {
-    fn from(cause: &str) -> Self {
+impl From<Message> for Lost {
+    fn from(cause: Message) -> Self {
         Self { text: String::new(), cause: cause.into() }
     }
 }
@@ -37,61 +42,61 @@ pub enum Formula {
 
 pub struct Draft<'a> {
     pub book: Book,
-    pub limits: &'a Limits,
+    pub budget: &'a Budget<'a>,
     pub names: Vec<(String, Option<SheetId>, Rebuilt)>,
     pub formulas: Vec<(Cell, Formula)>,
     /// Saved values that calamine misses or mistakes.
     pub corrections: Vec<(Cell, Scalar)>,
+    pub odd_cells: OddCells,
+    /// The columns that are formatted as text.
+    pub text_lines: Vec<Area>,
+    /// The names that were spelt like cells, each with its new spelling.
+    pub renamed: Vec<(String, String)>,
     /// Places in the book's number formats.
-    pub formats: Vec<(Cell, u16)>,
+    formats: Vec<(Cell, u16)>,
     format_places: FxHashMap<String, u16>,
     shared: FxHashMap<Cell, Slot>,
-    cells: u64,
-    bytes: u64,
-}
-
-pub fn damaged(what: &str) -> Error {
-    Error::file(format!("the file is cut short or damaged (in {what})"))
+    /// How much the records so far stand for, which a small file can make endless.
+    expanded_bytes: u64,
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(limits: &'a Limits) -> Self {
-        let (names, formulas, corrections, formats, shared, cells, bytes) = Default::default();
-        let (book, format_places) =
-            (Book::new(&FUNCTION_TABLE.names), [("General".into(), 0)].into_iter().collect());
+    pub fn new(budget: &'a Budget<'a>) -> Self {
         Self {
-            book,
-            limits,
-            names,
-            formulas,
-            corrections,
-            formats,
-            format_places,
-            shared,
-            cells,
-            bytes,
+            book: Book::new(&FUNCTION_TABLE.names),
+            budget,
+            names: Vec::new(),
+            formulas: Vec::new(),
+            corrections: Vec::new(),
+            odd_cells: OddCells::default(),
+            text_lines: Vec::new(),
+            renamed: Vec::new(),
+            formats: Vec::new(),
+            format_places: [("General".into(), 0)].into_iter().collect(),
+            shared: FxHashMap::default(),
+            expanded_bytes: 0,
         }
     }
 
     /// Counts memory that is about to be taken: cells, and the bytes of their texts.
     pub fn count(&mut self, cells: u64, bytes: u64) -> Result<()> {
-        (self.cells, self.bytes) =
-            (self.cells.saturating_add(cells), self.bytes.saturating_add(bytes));
-        if self.cells > self.limits.cells {
-            Err(LimitExceeded(Limit::Cells, self.limits.cells).into())
-        } else if self.bytes > self.limits.bytes {
-            Err(LimitExceeded(Limit::Bytes, self.limits.bytes).into())
-        } else {
-            Ok(())
+        self.budget.charge(cells, bytes)?;
+        self.expanded_bytes = self.expanded_bytes.saturating_add(bytes);
+        let most = self.budget.limits.bytes;
+        if self.expanded_bytes > most {
+            return Err(LimitExceeded(Limit::Bytes, most).into());
         }
+        Ok(())
     }
 
     pub fn add_sheet(&mut self, name: &str) -> Result<SheetId> {
-        // calamine finds a sheet's values by its name.
         if self.book.directory.sheet(name).is_some() {
-            return Err(Error::file(format!("the workbook has two sheets named {name}")));
+            return Err(Error::file(message!(
+                "the workbook has two sheets named {name}",
+                "la cartella di lavoro ha due fogli di nome {name}"
+            )));
         }
-        self.book.add_sheet(name).ok_or_else(|| Error::file("the workbook has too many sheets"))
+        self.book.add_sheet(name).ok_or_else(too_many_sheets)
     }
 
     pub fn add_formula(&mut self, cell: Cell, formula: Formula) -> Result<()> {
@@ -102,6 +107,7 @@ impl<'a> Draft<'a> {
             _ => 0,
         };
         self.formulas.push((cell, formula));
+        self.budget.charge(0, 2 * size_of::<(Cell, Formula)>() as u64)?;
         self.count(1, length as u64)
     }
 
@@ -135,41 +141,74 @@ impl<'a> Draft<'a> {
         self.formats.extend(place.filter(|&&place| place != 0).map(|&place| (cell, place)));
     }
 
-    pub fn set_value(&mut self, cell: Cell, value: Scalar) -> Result<()> {
-        let column = self.book.column_mut(cell);
-        // A gap in a column takes memory too.
-        let gap = cell.row.abs_diff(column.end()).min(16);
-        column.set(cell.row, value, Slot::CONSTANT);
-        self.count(u64::from(gap / 4), 0)
+    /// Whether a place in the book's number formats is that for text.
+    pub fn is_text(&self, place: Option<&u16>) -> bool {
+        place.is_some_and(|&place| self.book.formats[usize::from(place)] == TEXT_FORMAT)
     }
 
-    fn define_names(&mut self) {
+    /// Of an empty cell's format it only matters whether it is that for text.
+    pub fn set_format_of_blank(&mut self, cell: Cell, place: Option<&u16>) {
+        if self.is_text(place) {
+            self.set_format(cell, place);
+        }
+    }
+
+    pub fn set_value(&mut self, cell: Cell, value: Scalar) -> Result<()> {
+        let text_bytes = if matches!(value, Scalar::Text(_)) { TEXT_BYTES } else { 0 };
+        self.budget.charge(0, text_bytes)?;
+        self.make_room(cell)?.set(cell.row, value, Slot::CONSTANT);
+        Ok(())
+    }
+
+    /// The column of a cell, once the gaps before it are charged, which take memory too.
+    fn make_room(&mut self, cell: Cell) -> Result<&mut Column> {
+        let columns = self.book.sheet(cell.sheet).columns.len();
+        let new_columns = (usize::from(cell.col) + 1).saturating_sub(columns);
+        let column = self.book.column_mut(cell);
+        let gap = cell.row.saturating_sub(column.end()).min(16);
+        self.budget.charge(u64::from(gap / 4), (new_columns * size_of::<Column>()) as u64)?;
+        Ok(column)
+    }
+
+    fn define_names(&mut self) -> Result<()> {
         let text = |formula: &Rebuilt| formula.clone().unwrap_or_default();
         let names = self.names.iter().map(|(name, scope, f)| (name.clone(), *scope, text(f)));
-        self.book.directory.define_all(&names.collect::<Vec<_>>(), self.limits);
+        let names: Vec<_> = names.collect();
+        self.budget.charge(0, names.iter().map(|(name, _, text)| name_bytes(name, text)).sum())?;
+        self.book.directory.define_all(&names, self.budget.limits);
         for (name, scope, formula) in &self.names {
             if let Err(Lost { cause, .. }) = formula {
                 let expr = Shape::unreadable("", cause.clone(), Mode::Array).expr;
                 self.book.directory.define(name, *scope, expr);
             }
         }
+        Ok(())
     }
 
-    pub fn finish(mut self) -> Result<Book> {
+    pub fn finish(mut self, found: &mut Found) -> Result<Book> {
         if self.book.sheets.is_empty() {
-            return Err(Error::file("this file has no worksheet, so it is not a spreadsheet"));
+            return Err(no_worksheet());
         }
-        self.define_names();
+        self.define_names()?;
         for (cell, value) in std::mem::take(&mut self.corrections) {
             self.set_value(cell, value)?;
         }
-        for &(cell, format) in &self.formats {
-            self.book.column_mut(cell).set_format(cell.row, format);
+        for (cell, format) in std::mem::take(&mut self.formats) {
+            self.make_room(cell)?.set_format(cell.row, format);
         }
         let mut recognisers = FxHashMap::<_, Recogniser>::default();
         for (cell, formula) in std::mem::take(&mut self.formulas) {
             self.place(cell, formula, recognisers.entry(cell.sheet).or_default())?;
         }
+        found.remarks.extend(self.odd_cells.remarks(&self.book.directory));
+        if let Some((old, new)) = self.renamed.first() {
+            let message = message!(
+                "a name that is spelt like a cell gets `_` before it, as in Excel: {old} is {new}",
+                "un nome scritto come una cella è preceduto da `_`, come in Excel: {old} è {new}"
+            );
+            found.remarks.push(Remark::new(RemarkKind::Guessed, message));
+        }
+        found.text_lines = self.text_lines;
         Ok(self.book)
     }
 
@@ -184,13 +223,12 @@ impl<'a> Draft<'a> {
         };
         self.count(area.size() - 1, 0)?;
         if area.first() != at || area.cells().any(|cell| in_array(&self.book, cell)) {
-            let address = self.book.directory.address(area);
-            return Err(Error::file(format!("the array at {address} overlaps another")));
+            return Err(overlapping_array(&self.book.directory.address(area)));
         }
         let (resolver, sheet) =
             (&self.book.directory, &mut self.book.sheets[usize::from(at.sheet)]);
-        let source =
-            Source { resolver, lang: Lang::En, at, limits: self.limits, typed: false, r1c1: false };
+        let (limits, known_shapes) = (self.budget.limits, sheet.shapes.len());
+        let source = Source { resolver, lang: Lang::En, at, limits, typed: false, r1c1: false };
         let shape = |text: Rebuilt, mode| match text {
             Ok(text) => Shape::read(&text, source, mode),
             Err(lost) => Shape::unreadable(&lost.text, lost.cause, mode),
@@ -204,7 +242,7 @@ impl<'a> Draft<'a> {
                 slot
             }
             Formula::SharedWith(called) => *self.shared.entry(called).or_insert_with(|| {
-                let lost = Err("the text of its shared formula is missing".into());
+                let lost = Err(missing_shared_formula().into());
                 sheet.add_shape(shape(lost, Mode::Legacy))
             }),
             Formula::Array(_, mode, text) => sheet.add_shape(shape(text, mode)),
@@ -215,20 +253,17 @@ impl<'a> Draft<'a> {
         if !area.is_cell() {
             sheet.claim(area);
         }
-        Ok(())
+        self.budget.charge(0, sheet.shapes[known_shapes..].iter().map(shape_bytes).sum())
     }
 }
 
-/// A data table, from the flags and the two input cells that both binary formats have.
-pub fn data_table(flags: u8, [first, second]: [Option<Cell>; 2]) -> DataTable {
-    const ALONG_ROW: u8 = 1;
-    const TWO_INPUTS: u8 = 2;
-    const DELETED: u8 = 4 | 8;
-    let (row_input, column_input) = match flags {
-        _ if flags & DELETED != 0 => (None, None),
-        _ if flags & TWO_INPUTS != 0 => (first, second),
-        _ if flags & ALONG_ROW != 0 => (first, None),
-        _ => (None, first),
-    };
-    DataTable { row_input, column_input }
+/// The spelling for a name that an older, smaller sheet allowed, such as `Tax2020`, and that is
+/// now a cell. `None` for any other name.
+pub fn unlike_a_cell(name: &str, is_taken: impl Fn(&str) -> bool) -> Option<String> {
+    address(name.as_bytes())?;
+    let mut new = format!("_{name}");
+    while is_taken(&new) {
+        new.insert(0, '_');
+    }
+    Some(new)
 }

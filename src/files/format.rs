@@ -2,10 +2,13 @@
 
 use std::io::Cursor;
 
+use super::budget::Budget;
+use super::refusals::{empty, encrypted, other, unread};
+use super::saved_values::guarded;
 use super::xlsx::package::Package;
 use super::xlsx::workbook_part;
 use crate::error::{Error, ErrorKind, Result};
-use crate::value::Limits;
+use crate::value::{Limits, Message, message};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum FileFormat {
@@ -19,52 +22,42 @@ pub enum FileFormat {
     Csv,
 }
 
-const SIGNATURES: [(&[u8], &str); 15] = [
-    (b"%PDF-", "a PDF document"),
-    (b"\x89PNG", "a PNG image"),
-    (b"\xff\xd8\xff", "a JPEG image"),
-    (b"GIF87a", "a GIF image"),
-    (b"GIF89a", "a GIF image"),
-    (b"II*\0", "a TIFF image"),
-    (b"MM\0*", "a TIFF image"),
-    (b"{\\rtf", "an RTF document"),
-    (b"\x1f\x8b", "a gzip archive"),
-    (b"7z\xbc\xaf", "a 7-Zip archive"),
-    (b"Rar!\x1a", "a RAR archive"),
-    (b"\x28\xb5\x2f\xfd", "a Zstandard archive"),
-    (b"SQLite format 3\0", "an SQLite database"),
-    (b"PAR1\x15", "a Parquet file"),
-    (b"\x7fELF", "a program"),
+/// How a file starts, and what it then is, in English and in Italian.
+const SIGNATURES: [(&[u8], &str, &str); 15] = [
+    (b"%PDF-", "a PDF document", "un documento PDF"),
+    (b"\x89PNG", "a PNG image", "un'immagine PNG"),
+    (b"\xff\xd8\xff", "a JPEG image", "un'immagine JPEG"),
+    (b"GIF87a", "a GIF image", "un'immagine GIF"),
+    (b"GIF89a", "a GIF image", "un'immagine GIF"),
+    (b"II*\0", "a TIFF image", "un'immagine TIFF"),
+    (b"MM\0*", "a TIFF image", "un'immagine TIFF"),
+    (b"{\\rtf", "an RTF document", "un documento RTF"),
+    (b"\x1f\x8b", "a gzip archive", "un archivio gzip"),
+    (b"7z\xbc\xaf", "a 7-Zip archive", "un archivio 7-Zip"),
+    (b"Rar!\x1a", "a RAR archive", "un archivio RAR"),
+    (b"\x28\xb5\x2f\xfd", "a Zstandard archive", "un archivio Zstandard"),
+    (b"SQLite format 3\0", "an SQLite database", "un database SQLite"),
+    (b"PAR1\x15", "a Parquet file", "un file Parquet"),
+    (b"\x7fELF", "a program", "un programma"),
 ];
 
 /// An error names what the file is, if it is no spreadsheet that foglio reads.
-pub fn of(bytes: &[u8], limits: &Limits) -> Result<FileFormat> {
+pub fn of(bytes: &[u8], budget: &Budget) -> Result<FileFormat> {
     match bytes {
-        [] => Err(Error::file("the file is empty")),
-        [b'P', b'K', ..=8, ..] => of_zip(bytes, limits),
+        [] => Err(empty()),
+        [b'P', b'K', ..=8, ..] => of_zip(bytes, budget),
         [0xd0, 0xcf, 0x11, 0xe0, ..] => of_compound_file(bytes),
-        [9, 0 | 2 | 4 | 8, _, 0, ..] => Err(unread("a sheet of Excel 4 or older")),
-        _ => match SIGNATURES.iter().find(|(start, _)| bytes.starts_with(start)) {
-            Some((_, what)) => Err(other(what)),
+        [9, 0 | 2 | 4 | 8, _, 0, ..] => Err(unread(message!(
+            "a sheet of Excel 4 or older",
+            "un foglio di Excel 4 o precedente"
+        ))),
+        _ => match SIGNATURES.iter().find(|(start, ..)| bytes.starts_with(start)) {
+            Some(&(_, english, italian)) => {
+                Err(other(Message::new(|lang| lang.pick(english, italian).into())))
+            }
             None => Ok(FileFormat::Csv),
         },
     }
-}
-
-/// For a file that is no spreadsheet.
-pub(super) fn other(what: &str) -> Error {
-    Error::file(format!("this is {what}, not a spreadsheet"))
-}
-
-/// For a file that a spreadsheet program would open.
-pub(super) fn unread(what: &str) -> Error {
-    Error::file(format!(
-        "this is {what}, which foglio does not read; open it in Excel or LibreOffice and save it as .xlsx"
-    ))
-}
-
-pub(super) fn encrypted() -> Error {
-    Error::file("this file is encrypted; save a copy of it without the password")
 }
 
 /// Workbooks shrink to about a tenth. A zip that does far better is made to waste time and memory,
@@ -75,7 +68,7 @@ fn check_expansion(package: &Package, size: usize, limits: &Limits) -> Result<()
         return Ok(());
     }
     let most = limits.bytes;
-    let cause = crate::value::message!(
+    let cause = message!(
         "the file expands over 100 times, to {expanded} bytes, and such a file may take only a 16th of \
          the bytes limit of {most}",
         "il file si espande più di 100 volte, fino a {expanded} byte, e un file così può occupare solo \
@@ -84,52 +77,76 @@ fn check_expansion(package: &Package, size: usize, limits: &Limits) -> Result<()
     Err(Error::new(ErrorKind::Limit, cause).with_remedy(crate::Remedy::RaiseLimit("bytes")))
 }
 
-fn of_zip(bytes: &[u8], limits: &Limits) -> Result<FileFormat> {
-    let package = Package::open(bytes, limits.bytes)?;
-    check_expansion(&package, bytes.len(), limits)?;
+fn of_zip(bytes: &[u8], budget: &Budget) -> Result<FileFormat> {
+    let package = Package::open(bytes, budget)?;
+    check_expansion(&package, bytes.len(), budget.limits)?;
     let has = |part| package.index(part).is_some();
-    let text = |part| if has(part) { package.text(part) } else { Ok(String::new()) };
     if package.archive.clone().by_index_raw(0).is_ok_and(|first| first.encrypted()) {
         return Err(encrypted());
     } else if has("content.xml") || has("encrypted-package") {
-        let manifest = text("META-INF/manifest.xml")?;
-        let kind = if has("mimetype") { &text("mimetype")? } else { &manifest };
-        return match () {
-            () if manifest.contains("encryption-data") => Err(encrypted()),
-            () if kind.contains("opendocument.spreadsheet") => Ok(FileFormat::Ods),
-            () if kind.contains("opendocument.text") => Err(other("an OpenDocument text")),
-            () => Err(other("an OpenDocument file of another kind")),
-        };
+        return of_open_document(&package);
     } else if has("Index/Document.iwa") || has("Index.zip") {
-        return Err(Error::file("this is a file of Apple Numbers or its kin; export it as .xlsx"));
+        return Err(Error::file(message!(
+            "this is a file of Apple Numbers or its kin; export it as .xlsx",
+            "questo è un file di Apple Numbers o simili; esportalo come .xlsx"
+        )));
     } else if !has("_rels/.rels") && !has("xl/workbook.xml") {
         return if has("xl/workbook.bin") {
             Ok(FileFormat::Xlsb)
         } else {
-            Err(other("a zip archive"))
+            Err(other(message!("a zip archive", "un archivio zip")))
         };
     }
     match workbook_part(&package)?.to_lowercase() {
-        main if main.starts_with("word/") => Err(other("a Word document")),
-        main if main.starts_with("ppt/") => Err(other("a PowerPoint presentation")),
+        main if main.starts_with("word/") => Err(word_document()),
+        main if main.starts_with("ppt/") => Err(presentation()),
         main if main.ends_with(".bin") => Ok(FileFormat::Xlsb),
         _ => Ok(FileFormat::Xlsx),
     }
 }
 
+fn of_open_document(package: &Package) -> Result<FileFormat> {
+    let text = |part| package.index(part).map(|_| package.text(part)).transpose();
+    let manifest = text("META-INF/manifest.xml")?.unwrap_or_default();
+    if manifest.contains("encryption-data") {
+        return Err(encrypted());
+    }
+    let kind = text("mimetype")?.unwrap_or(manifest);
+    if kind.contains("opendocument.spreadsheet") {
+        Ok(FileFormat::Ods)
+    } else if kind.contains("opendocument.text") {
+        Err(other(message!("an OpenDocument text", "un testo OpenDocument")))
+    } else {
+        Err(other(message!(
+            "an OpenDocument file of another kind",
+            "un file OpenDocument di altro tipo"
+        )))
+    }
+}
+
 /// The container of the older Office files, and of the newer ones once they are encrypted.
 fn of_compound_file(bytes: &[u8]) -> Result<FileFormat> {
-    let open = || cfb::CompoundFile::open(Cursor::new(bytes)).ok();
-    // The .xls reader forgives more than this, and names the damage that it does not.
-    let Some(file) = std::panic::catch_unwind(open).ok().flatten() else {
-        return Ok(FileFormat::Xls);
-    };
+    let open = || cfb::CompoundFile::open(Cursor::new(bytes)).map_err(Error::file);
+    // The .xls reader names the damage.
+    let Ok(file) = guarded(open) else { return Ok(FileFormat::Xls) };
     let has = |name: &str| file.exists(format!("/{name}"));
-    match () {
-        () if has("EncryptedPackage") => Err(encrypted()),
-        () if has("Workbook") || has("Book") => Ok(FileFormat::Xls),
-        () if has("WordDocument") => Err(other("a Word document")),
-        () if has("PowerPoint Document") => Err(other("a PowerPoint presentation")),
-        () => Err(other("an Office file of another kind")),
+    if has("EncryptedPackage") {
+        Err(encrypted())
+    } else if has("Workbook") || has("Book") {
+        Ok(FileFormat::Xls)
+    } else if has("WordDocument") {
+        Err(word_document())
+    } else if has("PowerPoint Document") {
+        Err(presentation())
+    } else {
+        Err(other(message!("an Office file of another kind", "un file di Office di altro tipo")))
     }
+}
+
+fn word_document() -> Error {
+    other(message!("a Word document", "un documento di Word"))
+}
+
+fn presentation() -> Error {
+    other(message!("a PowerPoint presentation", "una presentazione di PowerPoint"))
 }

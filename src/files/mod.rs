@@ -1,13 +1,17 @@
 //! Files in, results out.
 
 mod binary;
+mod budget;
 pub mod csv;
 mod draft;
 mod format;
+mod iso_moment;
 mod ods;
+mod origin;
+mod refusals;
+mod remark;
 mod replace;
 mod saved_values;
-mod with_calamine;
 mod xls;
 mod xlsb;
 pub mod xlsx;
@@ -17,44 +21,30 @@ use std::io::Read;
 use std::path::Path;
 
 pub use format::FileFormat;
+pub use origin::Origin;
+pub use remark::{Remark, RemarkKind};
 pub use replace::replace;
 
 use crate::book::Book;
 use crate::calc::Settings;
 use crate::error::{Error, Result};
-use crate::syntax::Cell;
-use crate::value::{Limit, LimitExceeded, Message};
+use crate::syntax::Area;
+use crate::value::{Limit, LimitExceeded};
+use budget::Budget;
 
 /// What reading a file found, apart from its book.
 #[derive(Clone, Debug, Default)]
 pub struct Found {
     pub kind: FileFormat,
     pub remarks: Vec<Remark>,
+    /// The rows and columns that are formatted as text, also where they have no cells yet.
+    pub text_lines: Vec<Area>,
+    /// Where the file lies, if it was opened by its path.
+    pub origin: Option<Origin>,
 }
 
-/// What a user should know of how a file was read or written.
-#[derive(Clone, Debug)]
-pub struct Remark {
-    pub kind: RemarkKind,
-    pub cell: Option<Cell>,
-    pub message: Message,
-}
-
-impl Remark {
-    pub fn not_saved(message: Message) -> Self {
-        Self { kind: RemarkKind::NotSaved, cell: None, message }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum RemarkKind {
-    /// The file could have been read another way.
-    Guessed,
-    /// A cell holds what its format does not allow, and was read as well as it could be.
-    OddCell,
-    /// Something is not carried over into the file that is written.
-    NotSaved,
-}
+/// The number format under which whatever is typed stays text.
+pub const TEXT_FORMAT: &str = "@";
 
 /// A file's bytes. It may be a pipe, and so have no end.
 pub fn load(path: &Path, most_bytes: u64) -> Result<Vec<u8>> {
@@ -79,22 +69,18 @@ pub fn read(
     dialect: &csv::Dialect,
     settings: &Settings,
 ) -> Result<(Book, Found)> {
-    let mut found = Found { kind: format::of(bytes, &settings.limits)?, remarks: Vec::new() };
+    let budget = Budget::new(&settings.limits);
+    // The file stays in memory, to be patched when it is saved.
+    budget.charge(0, bytes.len() as u64)?;
+    let mut found = Found { kind: format::of(bytes, &budget)?, ..Found::default() };
     let book = match found.kind {
-        FileFormat::Xlsx => xlsx::read(bytes, settings)?,
-        FileFormat::Xls => with_calamine::read_xls(bytes, settings)?,
-        FileFormat::Xlsb => with_calamine::read_xlsb(bytes, settings)?,
-        FileFormat::Ods => with_calamine::read_ods(bytes, settings)?,
+        FileFormat::Xlsx => xlsx::read(bytes, settings, &budget, &mut found)?,
+        FileFormat::Xls => xls::read(bytes, &budget)?.finish(&mut found)?,
+        FileFormat::Xlsb => xlsb::read(bytes, &budget)?.finish(&mut found)?,
+        FileFormat::Ods => ods::read(bytes, &budget, &mut found)?,
         FileFormat::Csv => {
-            let (book, warning) =
-                csv::read(bytes, matches!(extension, "csv" | "tsv" | "tab"), dialect, settings)?;
-            let guessed = |words: String| Remark {
-                kind: RemarkKind::Guessed,
-                cell: None,
-                message: words.into(),
-            };
-            found.remarks.extend(warning.map(guessed));
-            book
+            let named_csv = matches!(extension, "csv" | "tsv" | "tab");
+            csv::read(bytes, named_csv, dialect, settings, &budget, &mut found)?
         }
     };
     Ok((book, found))

@@ -1,85 +1,80 @@
-//! The saved values, through calamine.
+//! The saved values of .xls and .xlsb files, through calamine.
+//!
+//! calamine panics on some damaged records, and a browser cannot catch a panic. So it never sees
+//! a user's file, but a copy with only the records that hold values, each of them checked.
 
-use std::cell::Cell as Flag;
-use std::fmt::Display;
 use std::io::Cursor;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
 
-use calamine::{CellErrorType, Data, Ods, Range, Reader, Xls, XlsError, XlsOptions, Xlsb};
-use jiff::civil::{DateTime, date};
-use jiff::{Span, SpanRelativeTo, Unit};
+use calamine::{CellErrorType, Data, Reader, Xls, XlsError, XlsOptions, Xlsb, XlsbError};
 
-use crate::error::{Error, Result};
-use crate::files::binary::bytes::cell;
-use crate::files::draft::{Draft, damaged};
+use super::binary::bytes::cell;
+use super::budget::{Budget, CELL_BYTES};
+use super::draft::Draft;
+use super::refusals::{damaged, unreadable};
+use crate::error::Result;
 use crate::syntax::{NameResolver, SheetId};
-use crate::value::{ErrorValue, Lang, Limit, LimitExceeded, Limits, Scalar};
+use crate::value::{ErrorValue, Lang, Limit, LimitExceeded, message};
 
-/// calamine holds an .xls or .ods sheet as a full rectangle, in which each place, even an empty
-/// one, takes the memory of so many cells.
-pub const CELLS_PER_PLACE: u64 = 3;
+/// calamine holds an .xls sheet as a full rectangle, in which each place, even an empty one,
+/// takes the memory of so many cells.
+const CELLS_PER_PLACE: u64 = 3;
 
-thread_local!(static GUARDED: Flag<bool> = const { Flag::new(false) });
-
-/// Turns a panic in another crate's reader into an error, of which nothing else is printed.
+/// The last resort, should another crate's reader panic all the same: it becomes an error.
 pub fn guarded<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
-    static HOOK: Once = Once::new();
-    HOOK.call_once(|| {
-        let usual = panic::take_hook();
-        panic::set_hook(Box::new(move |panic| {
-            if !GUARDED.get() {
-                usual(panic);
-            }
-        }));
-    });
-    GUARDED.set(true);
-    let result = panic::catch_unwind(AssertUnwindSafe(read));
-    GUARDED.set(false);
-    result.unwrap_or_else(|_| Err(damaged("a record that cannot be read")))
+    panic::catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| {
+        Err(damaged(message!("a record that cannot be read", "un record illeggibile")))
+    })
 }
 
-pub fn unreadable(error: impl Display) -> Error {
-    Error::file(format!("the file is cut short or damaged ({error})"))
-}
-
-fn open_xls<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Xls<Cursor<&'a [u8]>>> {
+fn open_xls<'a>(bytes: &'a [u8], budget: &Budget) -> Result<Xls<Cursor<&'a [u8]>>> {
+    let (most_cells, room) = (budget.limits.cells, budget.memory_left() / CELL_BYTES);
     let mut options = XlsOptions::default();
-    options.max_cells = usize::try_from(limits.cells / CELLS_PER_PLACE).unwrap_or(usize::MAX);
+    options.max_cells =
+        usize::try_from(most_cells.min(room) / CELLS_PER_PLACE).unwrap_or(usize::MAX);
     Xls::new_with_options(Cursor::new(bytes), options).map_err(|error| match error {
-        XlsError::CellLimitExceeded { .. } => LimitExceeded(Limit::Cells, limits.cells).into(),
+        XlsError::CellLimitExceeded { .. } if room < most_cells => budget.out_of_memory(),
+        XlsError::CellLimitExceeded { .. } => LimitExceeded(Limit::Cells, most_cells).into(),
         error => unreadable(error),
     })
 }
 
 /// For a file from before Excel 97, whose texts are in a code page.
-pub fn xls_sheet_names(bytes: &[u8], limits: &Limits) -> Result<Vec<String>> {
-    guarded(|| Ok(open_xls(bytes, limits)?.sheet_names()))
+pub fn xls_sheet_names(bytes: &[u8], budget: &Budget) -> Result<Vec<String>> {
+    guarded(|| Ok(open_xls(bytes, budget)?.sheet_names()))
 }
 
+/// `bytes` has the draft's sheets, in their order.
 pub fn of_xls(bytes: &[u8], draft: &mut Draft) -> Result<()> {
     guarded(|| {
-        let mut file = open_xls(bytes, draft.limits)?;
-        of_ranges(draft, |name| file.worksheet_range(name).map_err(unreadable))
-    })
-}
-
-pub fn of_ods(bytes: &[u8], draft: &mut Draft) -> Result<()> {
-    guarded(|| {
-        let mut file = Ods::new(Cursor::new(bytes)).map_err(unreadable)?;
-        of_ranges(draft, |name| file.worksheet_range(name).map_err(unreadable))
+        let mut file = open_xls(bytes, draft.budget)?;
+        for (name, sheet) in file.sheet_names().iter().zip(0..SheetId::MAX) {
+            let range = file.worksheet_range(name).map_err(unreadable)?;
+            let (top, left) = range.start().unwrap_or_default();
+            for (row, col, value) in range.used_cells() {
+                store(draft, sheet, (top + row as u32, left + col as u32), value)?;
+            }
+        }
+        Ok(())
     })
 }
 
 pub fn of_xlsb(bytes: &[u8], draft: &mut Draft) -> Result<()> {
+    use calamine::SheetType::{MacroSheet, WorkSheet};
     guarded(|| {
         let mut file = Xlsb::new(Cursor::new(bytes)).map_err(unreadable)?;
         for sheet in file.sheets_metadata().to_vec() {
-            use calamine::SheetType::{MacroSheet, WorkSheet};
             let id = draft.book.directory.sheet(&sheet.name);
             let (Some(id), WorkSheet | MacroSheet) = (id, sheet.typ) else { continue };
             let mut cells = file.worksheet_cells_reader(&sheet.name).map_err(unreadable)?;
-            while let Some(next) = cells.next_cell().map_err(unreadable)? {
+            loop {
+                let next = match cells.next_cell() {
+                    Ok(Some(next)) => next,
+                    Ok(None) => break,
+                    // The pass before this one has noted these as odd cells.
+                    Err(XlsbError::CellError(_) | XlsbError::Unrecognized { .. }) => continue,
+                    Err(error) => return Err(unreadable(error)),
+                };
                 let value = next.get_value().clone().into();
                 if let Data::String(text) = &value {
                     draft.count(0, text.len() as u64)?;
@@ -91,57 +86,24 @@ pub fn of_xlsb(bytes: &[u8], draft: &mut Draft) -> Result<()> {
     })
 }
 
-fn of_ranges(draft: &mut Draft, mut range: impl FnMut(&str) -> Result<Range<Data>>) -> Result<()> {
-    for sheet in 0..draft.book.sheets.len() as SheetId {
-        let range = range(draft.book.directory.sheet_name(sheet))?;
-        let (top, left) = range.start().unwrap_or_default();
-        for (row, col, value) in range.used_cells() {
-            store(draft, sheet, (top + row as u32, left + col as u32), value)?;
-        }
-    }
-    Ok(())
-}
-
 fn store(draft: &mut Draft, sheet: SheetId, (row, col): (u32, u32), value: &Data) -> Result<()> {
-    let at = cell(sheet, row, col).ok_or_else(|| damaged("a cell outside the sheet"))?;
+    let outside = || damaged(message!("a cell outside the sheet", "una cella fuori dal foglio"));
+    let at = cell(sheet, row, col).ok_or_else(outside)?;
     let value = match value {
         Data::Empty => return Ok(()),
         Data::Int(n) => (*n).into(),
         Data::Float(n) => (*n).into(),
         Data::DateTime(time) => time.as_f64().into(),
-        Data::String(text) => text.as_str().into(),
+        Data::String(text) | Data::DateTimeIso(text) | Data::DurationIso(text) => {
+            text.as_str().into()
+        }
         Data::Bool(b) => (*b).into(),
         Data::Error(CellErrorType::GettingData) => ErrorValue::GettingData.into(),
-        Data::Error(error) => error_named(&error.to_string()),
-        Data::DateTimeIso(text) | Data::DurationIso(text) => {
-            let (serial, format) = iso_serial(text, draft.book.date1904).ok_or_else(|| {
-                let address = draft.book.directory.address(at);
-                Error::file(format!("{address} holds `{text}`, which is not of its type"))
-            })?;
-            let format = draft.format(format);
-            draft.set_format(at, Some(&format));
-            serial.into()
+        Data::Error(error) => {
+            ErrorValue::read(&error.to_string(), Lang::En).unwrap_or(ErrorValue::Value).into()
         }
     };
     draft.set_value(at, value)
-}
-
-/// An .ods file has errors as they are shown, and LibreOffice has some of its own.
-fn error_named(name: &str) -> Scalar {
-    let known = [Lang::En, Lang::It].into_iter().find_map(|lang| ErrorValue::read(name, lang));
-    known.unwrap_or(ErrorValue::Value).into()
-}
-
-/// The serial number of a date or a time in an .ods file, and a format that shows it.
-fn iso_serial(text: &str, date1904: bool) -> Option<(f64, &'static str)> {
-    if let Ok(span) = text.parse::<Span>() {
-        let seconds = span.total((Unit::Second, SpanRelativeTo::days_are_24_hours())).ok()?;
-        return Some((seconds / 86_400.0, "[h]:mm:ss"));
-    }
-    let zero = if date1904 { date(1904, 1, 1) } else { date(1899, 12, 30) };
-    let time: DateTime = text.trim_end_matches('Z').parse().ok()?;
-    let days = time.duration_since(zero.into()).as_secs_f64() / 86_400.0;
-    Some((days, if days.fract() == 0.0 { "yyyy-mm-dd" } else { "yyyy-mm-dd h:mm:ss" }))
 }
 
 #[cfg(test)]

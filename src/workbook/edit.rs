@@ -1,10 +1,13 @@
 //! Changing a workbook.
 
+use rustc_hash::FxHashMap;
+
 use super::{Value, Workbook};
 use crate::calc::Content;
 use crate::error::{Error, Result};
+use crate::files::{Remark, RemarkKind, TEXT_FORMAT};
 use crate::syntax::{Area, Cell, Expr, ExprKind, NameResolver};
-use crate::value::{Array, typed};
+use crate::value::{Array, Scalar, message, typed};
 
 impl Workbook {
     /// Puts a value in a cell, or in every cell of a range. An array fills the range from its top
@@ -14,24 +17,104 @@ impl Workbook {
         match (value.scalar(), value.array()) {
             (Some(value), _) => self.fill(area, &Content::Value(value)),
             (_, Some(array)) => self.lay(area, &array),
-            _ => Err(Error::argument("an array needs rows of equal length, with no array inside")),
+            _ => Err(Error::argument(message!(
+                "an array needs rows of equal length, with no array inside",
+                "una matrice deve avere righe della stessa lunghezza, senza matrici all'interno"
+            ))),
         }
     }
 
     /// Types in a cell, or in every cell of a range: `5`, `12%`, `2026-01-31`, `TRUE`, `text`,
     /// `'5` for text, nothing to clear it, `=A1*2`, or an array constant such as `{1,2;3,4}`.
     /// In a range a formula is that of the top left cell, and its references move with the others.
+    ///
+    /// As in Excel, a cell that is formatted as text takes what is typed as text, and merged cells
+    /// take it once, in their top left cell.
     pub fn enter(&mut self, reference: &str, typed: &str) -> Result<()> {
         let area = self.locate(reference)?;
+        let merged = self.book().sheet(area.sheet).merged.iter().copied();
+        let merged: Vec<_> = merged.filter(|merged| merged.overlap(area).is_some()).collect();
+        let around_first = merged.iter().find(|merged| merged.contains(area.first()));
+        let first = around_first.unwrap_or(&area).first();
+
         let is_formula = typed.len() > 1 && typed.starts_with('=') || typed.starts_with("{=");
-        if !(is_formula || typed.starts_with('{') && typed.ends_with('}')) {
-            return self.fill(area, &Content::Value(typed::value(typed, self.engine.locale())));
+        let is_array = !is_formula && typed.starts_with('{') && typed.ends_with('}');
+        let as_text = Content::Value(typed.strip_prefix('\'').unwrap_or(typed).into());
+        let content = if typed.is_empty() {
+            let blank = Content::Value(Scalar::Blank);
+            merged.iter().try_for_each(|merged| self.put(merged.first(), blank.clone()))?;
+            return self.fill(area, &blank);
+        } else if !is_formula && !is_array {
+            Content::Value(typed::value(typed, self.engine.locale()))
+        } else {
+            match self.parse_at(typed, first) {
+                Ok(Expr { kind: ExprKind::Array(array), .. }) if is_array => {
+                    return self.lay(area, &array);
+                }
+                Ok(expr) => self.engine.content(expr, first),
+                Err(_) if area.cells().all(|cell| self.takes_text(cell)) => as_text.clone(),
+                Err(error) => return Err(error),
+            }
+        };
+        self.check_size(area)?;
+        let parts = merged.iter().filter_map(|&merged| Some((merged.overlap(area)?, merged)));
+        let receivers: FxHashMap<Cell, Cell> = parts
+            .flat_map(|(part, merged)| part.cells().map(move |cell| (cell, merged.first())))
+            .collect();
+        for cell in area.cells().map(|cell| receivers.get(&cell).copied().unwrap_or(cell)) {
+            if self.takes_text(cell) {
+                self.put(cell, as_text.clone())?;
+                self.keep_text_format(cell);
+            } else {
+                self.put(cell, content.clone())?;
+            }
         }
-        match self.parse_at(typed, area.first())? {
-            Expr { kind: ExprKind::Array(array), .. } if !is_formula => self.lay(area, &array),
-            expr => {
-                let content = self.engine.content(expr, area.first());
-                self.fill(area, &content)
+        self.warn_of_tables_beside(area);
+        Ok(())
+    }
+
+    /// Whether a cell is formatted as text, by itself or as a new one in such a row or column.
+    fn takes_text(&self, cell: Cell) -> bool {
+        let book = self.book();
+        let is_new = || book.value(cell).is_blank() && book.shape(cell).is_none();
+        match book.format(cell) {
+            "General" => self.found.text_lines.iter().any(|line| line.contains(cell)) && is_new(),
+            format => format == TEXT_FORMAT,
+        }
+    }
+
+    /// Gives a cell the format of its row or column, which a new .xlsx file would lack.
+    fn keep_text_format(&mut self, cell: Cell) {
+        let book = &mut self.engine.book;
+        if let Some(place) = book.formats.iter().position(|format| format == TEXT_FORMAT) {
+            book.column_mut(cell).set_format(cell.row, place as u16);
+        }
+    }
+
+    /// Excel extends a table to take in what is typed right under it or on its right. foglio does
+    /// not, and says so once for each table.
+    fn warn_of_tables_beside(&mut self, filled: Area) {
+        let book = &self.engine.book;
+        for table in &book.directory.tables {
+            let area = table.area;
+            let under = Area { top: area.bottom + 1, bottom: area.bottom + 1, ..area };
+            let beside = Area { left: area.right + 1, right: area.right + 1, ..area };
+            let edges = if table.has_totals { &[beside][..] } else { &[under, beside] };
+            let is_filled =
+                |&cell: &Cell| book.shape(cell).is_some() || !book.value(cell).is_blank();
+            let touched = edges.iter().filter_map(|edge| edge.overlap(filled));
+            let Some(cell) = touched.flat_map(Area::cells).find(is_filled) else { continue };
+            let is_of_this_table = |remark: &Remark| {
+                remark.kind == RemarkKind::OutsideTable
+                    && remark.cell.is_some_and(|cell| edges.iter().any(|edge| edge.contains(cell)))
+            };
+            if !self.found.remarks.iter().any(is_of_this_table) {
+                let (address, name) = (book.directory.address(cell), &table.name);
+                let message = message!(
+                    "{address} is next to the table {name}, which is not extended: it stays {area}",
+                    "{address} è accanto alla tabella {name}, che non viene estesa: resta {area}"
+                );
+                self.found.remarks.push(Remark::on_cell(RemarkKind::OutsideTable, cell, message));
             }
         }
     }
@@ -39,19 +122,26 @@ impl Workbook {
     /// Adds an empty sheet after the others.
     pub fn add_sheet(&mut self, name: &str) -> Result<()> {
         let quoted = name.starts_with('\'') || name.ends_with('\'');
-        if !(1..=31).contains(&name.chars().count())
+        if !(1..=31).contains(&name.encode_utf16().count())
             || quoted
             || name.contains(['[', ']', ':', '*', '?', '/', '\\'])
         {
-            return Err(Error::argument(format!("`{name}` cannot be the name of a sheet")));
+            return Err(Error::argument(message!(
+                "`{name}` cannot be the name of a sheet",
+                "`{name}` non può essere il nome di un foglio"
+            )));
         } else if self.book().directory.sheet(name).is_some() {
-            return Err(Error::argument(format!("there is a sheet named {name} already")));
+            return Err(Error::argument(message!(
+                "there is a sheet named {name} already",
+                "c'è già un foglio di nome {name}"
+            )));
         }
-        self.engine
-            .book
-            .add_sheet(name)
-            .map(drop)
-            .ok_or_else(|| Error::argument("the workbook has too many sheets"))
+        self.engine.book.add_sheet(name).map(drop).ok_or_else(|| {
+            Error::argument(message!(
+                "the workbook has too many sheets",
+                "la cartella di lavoro ha troppi fogli"
+            ))
+        })
     }
 
     /// Defines a name for the whole workbook, or gives it a new formula, such as `Data!$A$1:$A$9`
@@ -61,7 +151,10 @@ impl Workbook {
             |expr| matches!(expr.kind, ExprKind::Name(n) if n.sheet.is_none() && n.text == name),
         );
         if !plain {
-            return Err(Error::argument(format!("`{name}` cannot be a name")));
+            return Err(Error::argument(message!(
+                "`{name}` cannot be a name",
+                "`{name}` non può essere un nome"
+            )));
         }
         // The formula may call itself, so it is parsed in a copy that has the name.
         let mut directory = self.book().directory.clone();
@@ -78,29 +171,38 @@ impl Workbook {
         let (rows, cols) = (array.rows(), array.cols());
         let fits = |target: &Area| area.is_cell() || area.overlap(*target) == Some(*target);
         let Some(target) = area.first().sized(rows, cols).filter(fits) else {
-            return Err(Error::argument(format!(
-                "an array of {rows} by {cols} does not fit in {}",
-                self.address(area)
+            let address = self.address(area);
+            return Err(Error::argument(message!(
+                "an array of {rows} by {cols} does not fit in {address}",
+                "una matrice di {rows} per {cols} non entra in {address}"
             )));
         };
-        let values = target.cells().zip(array.stored());
-        values
-            .into_iter()
-            .try_for_each(|(cell, value)| self.put(cell, Content::Value(value.clone())))
+        for (cell, value) in target.cells().zip(array.stored()) {
+            self.put(cell, Content::Value(value.clone()))?;
+        }
+        self.warn_of_tables_beside(target);
+        Ok(())
     }
 
     fn fill(&mut self, area: Area, content: &Content) -> Result<()> {
         self.check_size(area)?;
-        area.cells().try_for_each(|cell| self.put(cell, content.clone()))
+        area.cells().try_for_each(|cell| self.put(cell, content.clone()))?;
+        self.warn_of_tables_beside(area);
+        Ok(())
     }
 
     pub(crate) fn put(&mut self, cell: Cell, content: Content) -> Result<()> {
-        let part =
-            |array| format!("{cell} is part of the array formula in {array}: set its first cell");
-        self.engine
-            .set(cell, content)
-            .map_err(|array| Error::argument(part(self.address(array))))?;
-        self.edited.extend(self.file.is_some().then_some(cell));
+        if let Err(array) = self.engine.set(cell, content) {
+            let array = self.address(array);
+            return Err(Error::argument(message!(
+                "{cell} is part of the array formula in {array}: set its first cell",
+                "{cell} fa parte della formula in forma di matrice in {array}: modifica la sua \
+                 prima cella"
+            )));
+        }
+        if self.file.is_some() {
+            self.edited.insert(cell);
+        }
         Ok(())
     }
 }

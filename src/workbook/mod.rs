@@ -100,6 +100,7 @@ impl Workbook {
         let path = path.as_ref();
         files::load(path, options.limits.bytes)
             .and_then(|bytes| Self::read(bytes, &files::extension(path), options))
+            .map(|workbook| workbook.opened_from(path))
             .map_err(|e| e.about(path.display()))
     }
 

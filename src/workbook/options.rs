@@ -86,6 +86,11 @@ impl Options {
         Self { csv: Dialect { day_first: Some(day_first), ..self.csv }, ..self }
     }
 
+    /// The encoding of a CSV file without a byte-order mark, by its usual label: `"windows-1250"`.
+    pub fn csv_encoding(self, label: &str) -> Self {
+        Self { csv: Dialect { encoding: Some(label.into()), ..self.csv }, ..self }
+    }
+
     /// Whether a CSV field that starts with `=` is a formula. Without this it is text.
     pub fn csv_formulas(self, on: bool) -> Self {
         Self { csv: Dialect { formulas: on, ..self.csv }, ..self }

@@ -24,8 +24,9 @@ impl Workbook {
     /// fresh results, and all else as it was. Any other becomes a new .xlsx file. A path that ends
     /// in `.csv` or `.tsv` gets the values of the selected sheet.
     ///
-    /// The file is replaced in one step, so it may be the one that was opened. After a failure,
-    /// such as a cycle or a full disk, it is as it was.
+    /// The file is replaced in one step, so it may be the one that was opened, unless another
+    /// program has changed that since. After a failure, such as a cycle or a full disk, it is as
+    /// it was.
     ///
     /// ```
     /// # let folder = tempfile::tempdir().unwrap();
@@ -52,9 +53,33 @@ impl Workbook {
                 self.xlsx_and_notes()?
             }
         };
-        let failed = |error| Error::file(format!("cannot write {}: {error}", path.display()));
-        files::replace(path, &bytes).map_err(failed)?;
+        self.write_file(path, bytes)?;
         Ok(notes)
+    }
+
+    /// Notes where the file lies that it has just been read from.
+    pub(super) fn opened_from(mut self, path: &Path) -> Self {
+        self.found.origin = self.file.clone().and_then(|bytes| files::Origin::new(path, bytes));
+        self
+    }
+
+    /// Replaces a file, unless it is the one that was opened and has been changed since.
+    fn write_file(&mut self, path: &Path, bytes: Vec<u8>) -> Result<()> {
+        let Some(origin) = self.found.origin.as_ref().filter(|origin| origin.is_at(path)) else {
+            return files::replace(path, &bytes);
+        };
+        if origin.has_changed().map_err(|error| Error::file(error).about(path.display()))? {
+            let cause = message!(
+                "the file has changed since it was opened, so it is not overwritten; \
+                 save under another name",
+                "il file è cambiato da quando è stato aperto, quindi non viene sovrascritto; \
+                 salva con un altro nome"
+            );
+            return Err(Error::file(cause).about(path.display()));
+        }
+        files::replace(path, &bytes)?;
+        self.found.origin = files::Origin::new(path, bytes.into());
+        Ok(())
     }
 
     /// The file that it was read from, if that can be patched.
@@ -69,15 +94,22 @@ impl Workbook {
         let of_file = |file| save::extension(file, self.engine.settings());
         let right = self.own_xlsx().map_or(Ok("xlsx"), of_file)?;
         let cause = if OTHER_FORMATS.split(' ').any(|other| other == extension) {
-            format!("foglio writes no .{extension} files; end the name in .{right}, .csv or .tsv")
+            message!(
+                "foglio writes no .{extension} files; end the name in .{right}, .csv or .tsv",
+                "foglio non scrive file .{extension}; fai finire il nome in .{right}, .csv o .tsv"
+            )
         } else if extension != right && XLSX_AND_KIN.contains(&extension) {
             let what = match right {
-                "xlsx" => "a workbook without macros",
-                "xltx" => "a template",
-                _ => "a macro-enabled file",
+                "xlsx" => {
+                    message!("a workbook without macros", "una cartella di lavoro senza macro")
+                }
+                "xltx" => message!("a template", "un modello"),
+                _ => message!("a macro-enabled file", "un file con macro"),
             };
-            format!(
-                "Excel does not open {what} that is named .{extension}; end the name in .{right}"
+            message!(
+                "Excel does not open {} that is named .{extension}; end the name in .{right}",
+                "Excel non apre {} che si chiama .{extension}; fai finire il nome in .{right}",
+                what
             )
         } else {
             return Ok(());
@@ -95,7 +127,8 @@ impl Workbook {
                 Changes { edited, defined, kept, as_values: &FxHashSet::default(), settings };
             return save::patch(file, self.book(), &changes);
         }
-        let (bytes, mut notes) = save::new_xlsx(self.book(), kept, settings)?;
+        let was_typed = |cell| self.file.is_none() || self.edited.contains(&cell);
+        let (bytes, mut notes) = save::new_xlsx(self.book(), was_typed, kept, settings)?;
         let lost = match self.found.kind {
             files::FileFormat::Xlsx => return Ok((bytes, notes)),
             files::FileFormat::Csv => message!(

@@ -33,6 +33,8 @@ pub enum WarningKind {
     OddCell,
     /// Something is not carried over into the file that is written.
     NotSaved,
+    /// A cell was set where Excel would have extended a table to take it in.
+    OutsideTable,
 }
 
 impl fmt::Display for Warning {
@@ -73,10 +75,11 @@ impl Workbook {
                 RemarkKind::Guessed => WarningKind::Guessed,
                 RemarkKind::OddCell => WarningKind::OddCell,
                 RemarkKind::NotSaved => WarningKind::NotSaved,
+                RemarkKind::OutsideTable => WarningKind::OutsideTable,
             },
             cell: remark.cell.map(|cell| self.address_of(cell)),
             message: remark.message.clone(),
-            remedy: None,
+            remedy: remark.remedy,
         }
     }
 }

@@ -164,7 +164,7 @@ fn only_a_true_ambiguity_needs_a_flag() {
 fn the_order_of_dates_is_shown_or_told_or_warned_of() {
     let read = |text, options| {
         let mut book = open(text, &options).unwrap();
-        (book.get("A1").unwrap().to_string(), book.warnings().concat().contains("--csv-dates"))
+        (book.get("A1").unwrap().to_string(), book.warnings().concat().contains("is ambiguous"))
     };
     let (january, february) = ("46024".to_string(), "46054".to_string());
     assert_eq!(read("01/02/2026\n13/02/2026", Options::new()), (february.clone(), false));
@@ -174,7 +174,37 @@ fn the_order_of_dates_is_shown_or_told_or_warned_of() {
     );
     assert_eq!(read("01/02/2026,x", Options::new().csv_day_first(true)), (february.clone(), false));
     assert_eq!(read("01/02/2026,x", Options::new()), (january, true));
-    assert_eq!(read("01/02/2026;x", Options::new()), (february, true));
+    assert_eq!(read("01/02/2026;x", Options::new()), (february.clone(), true));
+    assert_eq!(read("01/02/2026,x", Options::new().lang(Lang::It)), (february.clone(), true));
+    let british = Options::new().locale("en-GB".parse().unwrap());
+    assert_eq!(read("01/02/2026,x", british), (february, true));
+    let ran = Folder::with("in.csv", "01/02/2026,x").foglio(&["eval", "-f", "in.csv", "A1"]);
+    assert!(ran.err.contains("month first; give --csv-dates dmy"), "{}", ran.err);
+}
+
+#[test]
+fn an_encoding_is_guessed_aloud_or_told() {
+    use encoding_rs::{SHIFT_JIS, UTF_8, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
+    for (encoding, text, is_guessed) in [
+        (WINDOWS_1252, "£5 off", true),
+        (WINDOWS_1252, "perché è già così", true),
+        (WINDOWS_1252, "Größe für Müller", true),
+        (WINDOWS_1251, "Москва столица России", true),
+        (SHIFT_JIS, "東京都のお客さまの名前です", true),
+        (WINDOWS_1250, "Łódź", false),
+    ] {
+        let content = format!("name,n\n{text},1\n");
+        let folder = Folder::with("in.csv", encoding.encode(&content).0);
+        let read =
+            |flags: &[&str]| folder.foglio(&[&["eval", "-f", "in.csv", "A2"], flags].concat());
+        let (guessed, told) = (read(&[]), read(&["--csv-encoding", encoding.name()]));
+        assert!(guessed.err.contains("a guess; give --csv-encoding"), "{}", guessed.err);
+        assert!(!is_guessed || guessed.out.trim() == text, "{}", guessed.out);
+        assert_eq!((told.out.trim(), &*told.err), (text, ""));
+        assert_refused(&read(&["--csv-encoding", UTF_8.name()]), "damaged");
+        assert_refused(&read(&["--csv-encoding", "klingon"]), "no encoding named klingon");
+    }
+    assert!(open("caffè,1", &Options::new()).unwrap().warnings().is_empty());
 }
 
 #[test]

@@ -66,6 +66,24 @@ impl Parts {
             .with(&format!("xl/{name}.xml"), content)
     }
 
+    /// Adds a table to the sheet.
+    pub fn with_table(self, table: &str) -> Self {
+        let link = format!(
+            r#"<Relationships><Relationship Id="t" Type="{LINKS}/table" Target="../t.xml"/></Relationships>"#
+        );
+        self.with("xl/worksheets/_rels/sheet1.xml.rels", link).with("xl/t.xml", table)
+    }
+
+    /// Adds `<definedName>` elements.
+    pub fn with_names(self, names: &str) -> Self {
+        let list = format!("</sheets><definedNames>{names}</definedNames>");
+        self.replacing("xl/workbook.xml", "</sheets>", &list)
+    }
+
+    pub fn open(&self) -> foglio::Workbook {
+        foglio::Workbook::from_bytes(self.zip(), &foglio::Options::new()).unwrap()
+    }
+
     pub fn text(&self, part: &str) -> String {
         String::from_utf8(self.0[part].clone()).unwrap()
     }

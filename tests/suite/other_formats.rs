@@ -7,7 +7,7 @@ use foglio::{ErrorKind, Limits, Options, Value, Workbook};
 use zip::CompressionMethod::Stored;
 use zip::write::SimpleFileOptions;
 
-use crate::common::{files_in, foglio, project};
+use crate::common::{files_in, foglio, test_data};
 
 fn open(bytes: &[u8]) -> Workbook {
     Workbook::from_bytes(bytes, &Options::new()).unwrap()
@@ -107,6 +107,7 @@ fn xls_sample() -> Vec<u8> {
         (0x1ae, "0100 0100 00 'x 0300 00 'Far".into()),
         (0x17, "0400 0000 0000 0100  0000 0100 0100  0100 feff feff  0200 0000 0000".into()),
         name("Twice", "0000", "3a 0100 0000 0000 1e 0200 05"),
+        (0xfc, "0*8 0100 00 'a  0100 0c 0100 01000000 'b 0*5".into()),
         name("Above", "0200", "3a 0100 ffff 00c0"),
     ];
     let one = [
@@ -131,7 +132,13 @@ fn xls_sample() -> Vec<u8> {
         (0x221, format!("0000 0100 03 03 0*6 {}", sized("65 0000 0100 00c0 00c0 13", 2))),
         xls_formula(1, 3, "01 0000 0300", ""),
     ];
-    let two = [xls_number(0, 0, 20.0), xls_formula(1, 0, "43 02000000", "")];
+    let two = [
+        xls_number(0, 0, 20.0),
+        xls_formula(1, 0, "43 02000000", ""),
+        (0xfd, "0200 0000 0000 01000000".into()),
+        (0xbd, "0300 0000 0000 06000000 0000 0a000000 0100".into()),
+        (0xe5, "0100 0500 0600 0000 0100".into()),
+    ];
     xls_stream("0006", &globals, [&one, &two])
 }
 
@@ -148,6 +155,7 @@ fn xls_formulas_are_rebuilt_whole() {
             ("C1:D2", "{10,-1;20,-2}"),
             ("FORMULATEXT(C2:D2)", r#"{"=A2*10","{=-A1:A2}"}"#),
             ("Two!A2", "20"),
+            ("Two!A3&Two!A4&Two!B4", "\"b12\""),
             ("YEAR(0)&CELL(\"format\",A1)", "\"1904P2\""),
         ],
     );
@@ -168,6 +176,42 @@ fn an_xls_formula_that_cannot_be_rebuilt_keeps_its_saved_value_with_a_warning() 
     let mut book = open(&compound(&xls_stream("0005", &[(0x42, "e404".into())], [&sheet, &[]])));
     check(&mut book, &[("One!A1:B1", "{1,99}")]);
     assert!(book.warnings()[0].contains("Excel 95"));
+}
+
+#[test]
+fn an_xls_name_that_is_now_a_cell_is_renamed() {
+    let name = (0x18, "000000 07 0300 0*8 00 'Tax2020 1e 1600".into());
+    let sheet = [xls_formula(0, 0, "23 01000000", "")];
+    let mut book = open(&compound(&xls_stream("0006", &[name], [&sheet, &[]])));
+    check(&mut book, &[("A1&FORMULATEXT(A1)", "\"22=_Tax2020\"")]);
+    assert!(book.warnings()[0].contains("Tax2020 is _Tax2020"));
+}
+
+#[test]
+fn an_odd_cell_sinks_no_file() {
+    let xls = [
+        (0x205, "0*6 63 01".into()),
+        (0xfd, "0000 0100 0000 09000000".into()),
+        xls_number(0, 2, 4.0),
+    ];
+    let cells = [(3, "0*8 63".into()), (7, "01000000 0*8".into()), (5, "02000000 0*4 =4".into())];
+    let start = [(148, "0*16".into()), (145, String::new()), (0, "0*17".into())];
+    let xlsb_sheet = xlsb_records(&[&start[..], &cells, &[(146, String::new())]].concat());
+    let ods_cells = r#"<table:table-cell office:value="1,5"/><table:table-cell office:date-value="soon"/>
+        <!-- a comment --><table:table-cell office:value="4"/>"#;
+    for (file, values) in [
+        (compound(&xls_stream("0006", &[], [&xls, &[]])), "{#N/A,#N/A,4}"),
+        (xlsb(&xlsb_sheet), "{#N/A,#N/A,4}"),
+        (ods_row("", ods_cells, ""), r#"{"1,5","soon",4}"#),
+    ] {
+        let mut book = open(&file);
+        check(&mut book, &[("A1:C1", values)]);
+        let warnings = book.warnings();
+        assert!(
+            matches!(&warnings[..], [a, b] if a.contains("!A1") && b.contains("!B1")),
+            "{warnings:?}"
+        );
+    }
 }
 
 fn xlsb_records(records: &[Record]) -> Vec<u8> {
@@ -300,6 +344,68 @@ fn ods_has_repeats_dates_arrays_and_relative_names() {
     assert!(matches!(&warnings[..], [only] if only.contains("D4") && only.contains("ROT13")));
 }
 
+/// A workbook of one row.
+fn ods_row(settings: &str, cells: &str, names: &str) -> Vec<u8> {
+    let table = format!(
+        r#"<table:table table:name="S"><table:table-row>{cells}</table:table-row></table:table>"#
+    );
+    ods(format!("<office:spreadsheet>{settings}{table}{names}</office:spreadsheet>").as_bytes())
+}
+
+fn ods_formula(formula: &str) -> String {
+    format!(r#"<table:table-cell table:formula="of:={}"/>"#, formula.replace('"', "&quot;"))
+}
+
+/// The values are those of OpenFormula's definitions and of LibreOffice's help on `REGEX`.
+#[test]
+fn ods_calls_that_excel_lacks_are_calculated() {
+    for (formula, value) in [
+        ("ROUND(2.5)&amp;ROUNDUP(2.1)&amp;ROUNDDOWN(2.9)", "\"332\""),
+        ("IF(1=2)", "FALSE"),
+        ("NORMDIST(0;0;1)+LOGNORMDIST(1)+LOGINV(0.5)", "2"),
+        ("POISSON(1;2)=POISSON(1;2;1)", "TRUE"),
+        // Of the eleven days from a Wednesday on, five are a Friday, a Saturday or a Sunday.
+        ("NETWORKDAYS(45000;45010;;{1;0;0;0;0;1;1})", "6"),
+        (r#"ORG.LIBREOFFICE.REGEX("123456ABCDEF";"[:digit:]";"Z")"#, r#""Z23456ABCDEF""#),
+        (r#"ORG.LIBREOFFICE.REGEX("123456ABCDEF";"[126]";"";"g")"#, r#""345ABCDEF""#),
+        (r#"ORG.LIBREOFFICE.REGEX("axbxcxd";".x";;2)"#, r#""bx""#),
+        (r#"ORG.LIBREOFFICE.REGEX("axbxcxd";".x";;4)"#, "#N/A"),
+        (r#"ORG.LIBREOFFICE.REGEX("axbxcxd";"(.)x";"$1y";2)"#, r#""axbycxd""#),
+        (r#"ORG.LIBREOFFICE.REGEX("axb";"q")"#, "#N/A"),
+        ("Tax2020*2", "44"),
+    ] {
+        let name = r#"<table:named-expression table:name="Tax2020" table:expression="of:=22"/>"#;
+        let mut book = open(&ods_row("", &ods_formula(formula), name));
+        check(&mut book, &[("A1", value)]);
+        assert_eq!(book.warnings().len(), 1, "{formula}");
+    }
+}
+
+#[test]
+fn an_ods_files_calculation_settings_hold() {
+    let text = |text| format!(r#"<table:table-cell office:string-value="{text}"/>"#);
+    let cells =
+        [text("a"), text("A"), ods_formula("[.A1]=\"A\""), ods_formula("[.A1]=[.B1]")].concat();
+    let mut heeds_case = open(&ods_row("", &cells, ""));
+    check(&mut heeds_case, &[("C1", "FALSE")]);
+    assert!(heeds_case.warnings()[0].starts_with("S!D1 compares texts"));
+
+    let settings = r#"<table:calculation-settings table:case-sensitive="false"><table:iteration
+        table:status="enable" table:maximum-difference="1e-12"/></table:calculation-settings>"#;
+    let mut book = open(&ods_row(settings, &(cells + &ods_formula("[.E1]/2+1")), ""));
+    check(&mut book, &[("C1", "TRUE"), ("ROUND(E1,9)", "2")]);
+    assert!(book.warnings().is_empty());
+}
+
+#[test]
+fn an_ods_cells_text_leaves_out_its_notes_and_drawings() {
+    let cell = r#"<table:table-cell office:value-type="string">
+        <office:annotation><text:p>note</text:p></office:annotation>
+        <draw:frame><text:p>box</text:p></draw:frame>
+        <text:p>a<text:span>b</text:span><text:tab/></text:p><text:p/><text:p>c</text:p></table:table-cell>"#;
+    assert_eq!(open(&ods_row("", cell, "")).get("A1").unwrap(), "ab\t\n\nc".into());
+}
+
 #[test]
 fn a_small_file_that_would_fill_the_memory_is_refused() {
     let repeated = |rows, cols, cell: &str| {
@@ -346,7 +452,12 @@ fn a_damaged_file_is_read_or_refused_but_never_panics() {
             }
             match Workbook::from_bytes(pack(&damaged), &Options::new().limits(limits)) {
                 Ok(mut book) => _ = book.get("A1:D10"),
-                Err(_) => refused += 1,
+                Err(error) => {
+                    let is_caught_panic =
+                        error.to_string().contains("a record that cannot be read");
+                    assert!(!is_caught_panic, "at byte {place}");
+                    refused += 1;
+                }
             }
         }
         assert!((1..sample.len() / 3).contains(&refused));
@@ -354,11 +465,10 @@ fn a_damaged_file_is_read_or_refused_but_never_panics() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "needs FOGLIO_TEST_DATA"]
 fn one_workbook_has_the_same_formulas_in_all_formats() {
-    let open = |end| {
-        Workbook::open(project(&format!("../shared/workbooks/sheetjs/formula_stress_test.{end}")))
-    };
+    let open =
+        |end| Workbook::open(test_data(&format!("workbooks/sheetjs/formula_stress_test.{end}")));
     let (mut xlsx, mut compared) = (open("xlsx").unwrap(), 0);
     let sheets: Vec<_> = xlsx.sheet_names().into_iter().map(String::from).collect();
     for mut other in ["xls", "xlsb"].map(|end| open(end).unwrap()) {

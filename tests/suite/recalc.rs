@@ -5,7 +5,7 @@ use foglio::{ErrorValue, Value, Workbook};
 use crate::fixture::{Folder, LINKS, MAIN, Parts, SHEET, TYPES, assert_fine, assert_refused};
 
 /// The file after `recalc`, which must be well formed, verify, and not change a second time.
-fn recalc(parts: &Parts, sets: &[&str]) -> Parts {
+pub fn recalc(parts: &Parts, sets: &[&str]) -> Parts {
     let folder = Folder::with("in.xlsx", parts.zip());
     let sets: Vec<_> = sets.iter().flat_map(|set| ["--set", set]).collect();
     assert_fine(&folder.foglio(&[&["recalc", "in.xlsx", "-o", "out.xlsx"], &sets[..]].concat()));
@@ -23,7 +23,7 @@ fn checked(folder: &Folder) -> Parts {
     parts
 }
 
-fn refused(parts: &Parts, args: &[&str], cause: &str) {
+pub fn refused(parts: &Parts, args: &[&str], cause: &str) {
     let folder = Folder::with("in.xlsx", parts.zip());
     assert_refused(&folder.foglio(&[&["recalc", "in.xlsx"], args].concat()), cause);
     assert_eq!(folder.names(), ["in.xlsx"]);

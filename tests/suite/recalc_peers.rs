@@ -5,14 +5,13 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::common::{files_in, project, run};
+use crate::common::{files_in, run, test_data};
 use crate::fixture::{Folder, Parts, assert_fine};
 
 const FIXED: [&str; 4] = ["--seed", "1", "--now", "2026-01-31T12:00"];
 
 fn public_workbooks(extensions: &[&str]) -> Vec<PathBuf> {
-    let folders =
-        files_in(&project("../shared/workbooks")).into_iter().filter(|path| path.is_dir());
+    let folders = files_in(&test_data("workbooks")).into_iter().filter(|path| path.is_dir());
     let is_wanted = |path: &PathBuf| {
         path.extension().is_some_and(|e| extensions.iter().any(|wanted| e == *wanted))
     };
@@ -54,7 +53,7 @@ fn fault(path: &std::path::Path) -> Option<String> {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "needs FOGLIO_TEST_DATA"]
 fn public_workbooks_come_back_calculated_and_unharmed() {
     let files = public_workbooks(&["xlsx", "xlsm", "xls", "xlsb", "ods"]);
     let faults: Vec<_> = files
@@ -65,7 +64,7 @@ fn public_workbooks_come_back_calculated_and_unharmed() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "needs FOGLIO_TEST_DATA"]
 fn each_format_reads_the_same_under_any_name() {
     for extension in ["xlsx", "xlsm", "xls", "xlsb", "ods"] {
         let content = std::fs::read(&public_workbooks(&[extension])[0]).unwrap();
@@ -89,7 +88,7 @@ fn libreoffice_to_csv(folder: &Folder, names: &[String]) {
 }
 
 #[test]
-#[ignore = "needs ../shared and LibreOffice"]
+#[ignore = "needs FOGLIO_TEST_DATA and LibreOffice"]
 fn libreoffice_opens_a_sample() {
     let (folder, mut names) = (Folder::new(), Vec::new());
     let is_small = |path: &PathBuf| path.metadata().unwrap().len() < 60_000;
@@ -98,7 +97,9 @@ fn libreoffice_opens_a_sample() {
         let sets = ["--set", "CA1==\"mark \"&SEQUENCE(2)", "--set", "CB1=#CALC!"];
         let ran =
             folder.foglio(&[&["recalc", path.to_str().unwrap(), "-o", &name], &sets[..]].concat());
-        names.extend((ran.status == 0).then_some(name));
+        if ran.status == 0 {
+            names.push(name);
+        }
     }
     assert!(names.len() >= 20);
     libreoffice_to_csv(&folder, &names);

@@ -56,6 +56,12 @@ impl<'a> Bytes<'a> {
         self.u16().and_then(|length| self.xls_chars(length))
     }
 
+    /// Moves past a text of an .xlsb file that may not be left out.
+    pub fn skip_xlsb_text(&mut self) -> Option<&mut Self> {
+        let length = self.u32()? as usize;
+        self.skip(length.checked_mul(2)?)
+    }
+
     /// One that is left out is empty.
     pub fn xlsb_text(&mut self) -> Option<String> {
         self.u32().and_then(|length| self.utf16(if length == !0 { 0 } else { length as usize }))

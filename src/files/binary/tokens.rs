@@ -1,39 +1,12 @@
 //! .xls and .xlsb files hold a formula as tokens in postfix order: `Ptg` in Microsoft's
 //! specifications [MS-XLS] and [MS-XLSB]. This turns them back into text.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use super::bytes::{Bytes, cell};
+use super::bytes::Bytes;
 use super::function_ids::function;
-use crate::files::draft::{Draft, Formula, Lost, Rebuilt};
+use super::tables::Tables;
+use crate::files::draft::{Lost, Rebuilt};
 use crate::syntax::{Cell, MAX_COLS, MAX_ROWS, SheetId, column_name, quote_sheet};
-use crate::value::{Array, ErrorValue, Lang, Scalar, text};
-
-/// A workbook that formulas refer to.
-#[derive(Default)]
-pub struct Link {
-    /// Its number, if it is another file and not this one or the add-ins.
-    pub file: Option<usize>,
-    pub is_own: bool,
-    pub sheets: Vec<String>,
-    pub names: Vec<String>,
-}
-
-/// What the numbers in a workbook's tokens stand for.
-#[derive(Default)]
-pub struct Tables {
-    /// The file is an .xlsb one, whose fields are wider.
-    wide: bool,
-    pub sheets: Vec<String>,
-    pub links: Vec<Link>,
-    /// A link, and the first and last of its sheets.
-    pub spans: Vec<[u32; 3]>,
-    names: Vec<(String, Option<SheetId>)>,
-    /// The names of one sheet, folded: each hides the workbook's name of that spelling.
-    local_names: FxHashSet<(SheetId, String)>,
-    /// The name and the columns of each table, by its number.
-    pub lists: FxHashMap<u32, (String, Vec<String>)>,
-}
+use crate::value::{Array, ErrorValue, Lang, Scalar, message, text};
 
 /// A formula's tokens, and the data that follows them.
 #[derive(Clone, Copy)]
@@ -75,59 +48,29 @@ const UNION: u8 = 8;
 const ATOM: u8 = 11;
 
 impl Tables {
-    pub fn wide() -> Self {
-        Self { wide: true, ..Self::default() }
-    }
-
-    pub fn add_link(&mut self, is_own: bool, is_file: bool, sheets: Vec<String>) {
-        let files = self.links.iter().rev().find_map(|link| link.file).unwrap_or(0);
-        let file = is_file.then_some(files + 1);
-        self.links.push(Link { file, is_own, sheets, names: Vec::new() });
-    }
-
-    /// Gives the draft the workbook's names, which may use each other.
-    pub fn define(&mut self, names: Vec<(String, Option<SheetId>, Tokens)>, draft: &mut Draft) {
-        for (name, scope, _) in &names {
-            self.names.push((name.trim_start_matches("_xlnm.").into(), *scope));
-            self.local_names.extend(scope.map(|sheet| (sheet, text::folded(name))));
-        }
-        for ((name, scope), (.., tokens)) in self.names.iter().zip(names) {
-            // The others stand for macros, newer functions and the parameters of a LAMBDA.
-            let is_formula = !tokens.code.0.is_empty() && !name.starts_with("_xl");
-            if is_formula && scope.is_none_or(|sheet| usize::from(sheet) < self.sheets.len()) {
-                draft.names.push((name.clone(), *scope, self.text(tokens, Place::Name(*scope))));
-            }
-        }
-    }
-
-    /// The formula in a cell's own record.
-    pub fn formula(&self, mut tokens: Tokens, at: Cell) -> Formula {
-        let Some(1 | 2) = tokens.code.0.first() else {
-            return Formula::Own(self.text(tokens, Place::Cell(at)));
-        };
-        let mut first = || match tokens.code.skip(1)? {
-            code if self.wide => cell(at.sheet, code.u32()?, tokens.extra.u32()?),
-            code => cell(at.sheet, code.u16()?, code.u16()?),
-        };
-        Formula::SharedWith(first().unwrap_or(at))
-    }
-
     pub fn text(&self, Tokens { code, extra }: Tokens, place: Place) -> Rebuilt {
         let mut decoder = Decoder { tables: self, code, extra, place, stack: Vec::new() };
         let mut steps = 0;
         while let Some(token) = decoder.code.u8() {
             decoder.token(token).ok_or_else(|| {
-                Lost::from(&*format!("foglio cannot read token {token:#04x} of the formula"))
+                Lost::from(message!(
+                    "foglio cannot read token {token:#04x} of the formula",
+                    "foglio non sa leggere l'elemento {token:#04x} della formula"
+                ))
             })?;
             // Joining texts copies them, so this bounds both the time and the memory.
             steps += decoder.stack.last().map_or(0, |top| top.0.len());
             if steps > 1 << 26 {
-                return Err("the formula is too long".into());
+                return Err(message!("the formula is too long", "la formula è troppo lunga").into());
             }
         }
         match <[_; 1]>::try_from(decoder.stack) {
             Ok([(text, _)]) => Ok(text),
-            Err(_) => Err("the formula's tokens are damaged".into()),
+            Err(_) => Err(message!(
+                "the formula's tokens are damaged",
+                "gli elementi della formula sono danneggiati"
+            )
+            .into()),
         }
     }
 }

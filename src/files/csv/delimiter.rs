@@ -6,7 +6,7 @@ use super::Dialect;
 use super::field::{self, Reading};
 use super::split::{Field, Quoting, fields};
 use crate::error::{Error, Result};
-use crate::value::{Conventions, Lang};
+use crate::value::{Conventions, Lang, Remedy, message};
 
 /// On a tie the earlier one wins, as the less likely to be there for another reason.
 const CANDIDATES: [u8; 4] = *b"\t;,|";
@@ -105,12 +105,14 @@ fn commas_are_in_numbers(rows: &[Vec<Field>], dialect: &Dialect, lang: Lang) -> 
             Ok(true)
         }
         Some(_) if is_doubtful && dialect.decimal.is_some() => Ok(true),
-        Some(row) if is_doubtful => Err(Error::file(format!(
-            "row {}: `{}` is ambiguous: give --csv-delimiter , if it is two fields, \
-             --csv-decimal , if its comma marks decimals, or --csv-decimal . if thousands",
-            row[0].row + 1,
-            whole(row),
-        ))),
+        Some(row) if is_doubtful => {
+            let (number, text) = (row[0].row + 1, whole(row));
+            let cause = message!(
+                "row {number}: `{text}` is ambiguous",
+                "riga {number}: `{text}` è ambiguo"
+            );
+            Err(Error::file(cause).with_remedy(Remedy::CsvComma))
+        }
         _ => Ok(false),
     }
 }

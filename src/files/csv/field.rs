@@ -104,8 +104,10 @@ fn unsigned(text: &str, lang: Lang) -> Option<f64> {
         && others.rsplit(is_mark).enumerate().all(is_group);
     let is_address_or_phone = rest.is_empty()
         && (whole.parse::<std::net::Ipv4Addr>().is_ok() || whole.matches(' ').count() > 1);
-    (is_grouped && !is_address_or_phone)
-        .then(|| unsigned(&(whole.replace(is_mark, "") + rest), lang))?
+    if !is_grouped || is_address_or_phone {
+        return None;
+    }
+    unsigned(&(whole.replace(is_mark, "") + rest), lang)
 }
 
 /// A date with its day, month and year, a time, or both. `1-2` and `MARCH1` stay text.
@@ -134,8 +136,12 @@ pub fn moment(field: &str, locale: Conventions) -> Reading {
     } else {
         field
     };
-    let read = |lang| typed::moment(text, Conventions { lang, ..locale });
+    let read = |lang| typed::moment(text, Conventions { lang, locale: None, ..locale });
     match Reading::of(read) {
+        // The months may have the names of the user's region.
+        Reading::Neither if locale.locale.is_some() && field.contains(char::is_alphabetic) => {
+            typed::moment(field, locale).map_or(Reading::Neither, Reading::Same)
+        }
         // Those who write dates with dots put the day first.
         Reading::Either(_, n) if is_dotted => Reading::Same(n),
         // A month's name or the decimals of a second tell nothing of the order.

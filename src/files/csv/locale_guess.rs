@@ -12,11 +12,19 @@ pub struct LocaleGuess {
     shown: Vec<[bool; 2]>,
     /// The cells that wait for the end of the file, with their English and Italian values.
     waiting: Vec<(Cell, f64, f64)>,
+    /// How many of those the reader has been told of.
+    reported: usize,
 }
 
 impl LocaleGuess {
     pub fn new(told: Option<Lang>) -> Self {
-        Self { told, shown: Vec::new(), waiting: Vec::new() }
+        Self { told, shown: Vec::new(), waiting: Vec::new(), reported: 0 }
+    }
+
+    /// The memory of the cells that have come to wait since the last call.
+    pub fn new_bytes(&mut self) -> u64 {
+        let before = std::mem::replace(&mut self.reported, self.waiting.len());
+        (2 * size_of::<(Cell, f64, f64)>() * (self.reported - before)) as u64
     }
 
     /// The field's number, for now. `None` if it is none.

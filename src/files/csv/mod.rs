@@ -9,22 +9,30 @@ mod write;
 
 pub use write::write;
 
-use super::format;
+use std::mem::take;
+
+use super::budget::{Budget, CELL_BYTES, TEXT_BYTES, shape_bytes};
+use super::{Found, Remark, RemarkKind};
 use crate::book::{Book, Shape, Slot};
 use crate::calc::Settings;
 use crate::error::{Error, Result};
 use crate::functions::FUNCTION_TABLE;
 use crate::syntax::{Cell, MAX_COLS, MAX_ROWS, Source, parse};
-use crate::value::{Conventions, ErrorValue, Lang, Limit, LimitExceeded, Scalar};
+use crate::value::{Conventions, ErrorValue, Lang, Limit, LimitExceeded, Remedy, Scalar, message};
 use locale_guess::LocaleGuess;
 use split::{Field, Quoting, fields};
 
 /// A spreadsheet may take a field that starts with one of these for a formula.
 const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 
+/// How much the reader may hold before it tells the budget, which is too slow to do for each field.
+const UNCHARGED_BYTES: u64 = 1 << 16;
+
 /// What the user has said of a CSV file. The rest is told from its content.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Dialect {
+    /// A label such as `windows-1250`.
+    pub encoding: Option<String>,
     pub delimiter: Option<char>,
     pub decimal: Option<char>,
     pub day_first: Option<bool>,
@@ -36,43 +44,57 @@ pub fn needs_guard(text: &str) -> bool {
     text.trim_start_matches(['\'', ' ']).starts_with(FORMULA_STARTS)
 }
 
-/// The book of one sheet, and a warning if its dates could be read another way. Text that does
-/// not look like a table is refused, unless the file is `named_csv`.
+/// The book of one sheet. Text that does not look like a table is refused, unless the file is
+/// `named_csv`.
 pub fn read(
     bytes: &[u8],
     named_csv: bool,
     dialect: &Dialect,
     settings: &Settings,
-) -> Result<(Book, Option<String>)> {
+    budget: &Budget,
+    found: &mut Found,
+) -> Result<Book> {
     if bytes.len() as u64 > settings.limits.bytes {
         return Err(LimitExceeded(Limit::Bytes, settings.limits.bytes).into());
     }
-    let text = text::decode(bytes)?;
+    let text = text::decode(bytes, dialect.encoding.as_deref(), budget, &mut found.remarks)?;
     // DOS programs end a file with Ctrl-Z.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\x1a');
     text::check_format(text, named_csv)?;
     let (delimiter, text) = match (dialect.delimiter, delimiter::stated(text)) {
         (Some(told), _) if !delimiter::is_possible(told) => {
-            return Err(Error::argument(format!(
-                "{told:?} cannot separate the fields of a CSV file"
+            return Err(Error::argument(message!(
+                "{told:?} cannot separate the fields of a CSV file",
+                "{told:?} non può separare i campi di un file CSV"
             )));
         }
         (Some(told), stated) => (told as u8, stated.map_or(text, |(_, rest)| rest)),
         (None, Some(stated)) => stated,
-        (None, None) => match delimiter::detect(text, dialect, settings.lang)? {
-            found if named_csv || delimiter::is_table(text, found) => (found, text),
+        (None, None) => match delimiter::detect(text, dialect, usual_decimals(settings))? {
+            likely if named_csv || delimiter::is_table(text, likely) => (likely, text),
             _ => {
-                return Err(Error::file(format!(
-                    "{}; if it is a table, end its name in .csv",
-                    format::other("plain text")
+                return Err(Error::file(message!(
+                    "this is plain text, not a spreadsheet; if it is a table, end its name in .csv",
+                    "questo è testo semplice, non un foglio di calcolo; se è una tabella, fai \
+                     finire il nome in .csv"
                 )));
             }
         },
     };
-    let mut reader = Reader::new(dialect, settings)?;
+    let mut reader = Reader::new(dialect, settings, budget)?;
     reader.is_spaced = delimiter::is_spaced(text, delimiter);
     fields(text, delimiter).try_for_each(|field| reader.field(&field))?;
-    reader.finish(text, delimiter)
+    reader.charge()?;
+    reader.finish(text, delimiter, &mut found.remarks)
+}
+
+fn conventions(settings: &Settings) -> Conventions {
+    Conventions { locale: settings.locale, ..Conventions::of(settings.lang) }
+}
+
+/// The edition whose decimal mark the user's region has.
+fn usual_decimals(settings: &Settings) -> Lang {
+    if conventions(settings).region().decimal_mark == ',' { Lang::It } else { Lang::En }
 }
 
 struct Reader<'a> {
@@ -82,18 +104,22 @@ struct Reader<'a> {
     settings: &'a Settings,
     numbers: LocaleGuess,
     dates: LocaleGuess,
-    cells: u64,
+    budget: &'a Budget<'a>,
+    /// What has been stored since the budget was last charged.
+    new_cells: u64,
+    new_bytes: u64,
 }
 
 impl<'a> Reader<'a> {
-    fn new(dialect: &Dialect, settings: &'a Settings) -> Result<Self> {
+    fn new(dialect: &Dialect, settings: &'a Settings, budget: &'a Budget) -> Result<Self> {
         let decimal = match dialect.decimal {
             None => None,
             Some('.') => Some(Lang::En),
             Some(',') => Some(Lang::It),
             Some(other) => {
-                return Err(Error::argument(format!(
-                    "the decimal mark is . or , and not {other:?}"
+                return Err(Error::argument(message!(
+                    "the decimal mark is . or , and not {other:?}",
+                    "il separatore dei decimali è . o , e non {other:?}"
                 )));
             }
         };
@@ -108,7 +134,9 @@ impl<'a> Reader<'a> {
             settings,
             numbers,
             dates,
-            cells: 0,
+            budget,
+            new_cells: 0,
+            new_bytes: 0,
         })
     }
 
@@ -118,15 +146,21 @@ impl<'a> Reader<'a> {
         let text =
             if is_padding && field.quoting == Quoting::None { unpadded } else { &field.text };
         if field.quoting == Quoting::Unclosed {
-            return Err(Error::file(format!(
-                "row {row}: a quote is never closed, so the file is cut short or damaged"
+            return Err(Error::file(message!(
+                "row {row}: a quote is never closed, so the file is cut short or damaged",
+                "riga {row}: le virgolette non si chiudono, quindi il file è troncato o danneggiato"
             )));
         } else if text.is_empty() {
             return Ok(());
         } else if field.row >= MAX_ROWS as usize || field.col >= MAX_COLS as usize {
-            return Err(Error::file(format!(
-                "row {row}: a sheet has room for {MAX_ROWS} rows of {MAX_COLS} fields"
+            return Err(Error::file(message!(
+                "row {row}: a sheet has room for {MAX_ROWS} rows of {MAX_COLS} fields",
+                "riga {row}: un foglio ha posto per {MAX_ROWS} righe di {MAX_COLS} campi"
             )));
+        }
+        if text.len() as u64 > UNCHARGED_BYTES {
+            // Reading a field makes a few copies of it.
+            self.budget.check_room(4 * text.len() as u64)?;
         }
         let cell = Cell { sheet: 0, col: field.col as u16, row: field.row as u32 };
         let (value, slot, format) = if self.formulas && text.len() > 1 && text.starts_with('=') {
@@ -144,27 +178,40 @@ impl<'a> Reader<'a> {
         });
         let column = self.book.column_mut(cell);
         // A gap in a column takes memory too.
-        self.cells += 1 + u64::from(cell.row.abs_diff(column.end()).min(16) / 4);
-        if self.cells > self.settings.limits.cells {
-            return Err(LimitExceeded(Limit::Cells, self.settings.limits.cells).into());
+        self.new_cells += 1 + u64::from(cell.row.abs_diff(column.end()).min(16) / 4);
+        if let Scalar::Text(text) = &value {
+            self.new_bytes += TEXT_BYTES + text.len() as u64;
         }
         column.set(cell.row, value, slot);
-        format.into_iter().for_each(|format| column.set_format(cell.row, format as u16));
+        if let Some(format) = format {
+            column.set_format(cell.row, format as u16);
+        }
+        if self.new_cells * CELL_BYTES + self.new_bytes > UNCHARGED_BYTES {
+            self.charge()?;
+        }
         Ok(())
+    }
+
+    fn charge(&mut self) -> Result<()> {
+        let waiting = self.numbers.new_bytes() + self.dates.new_bytes();
+        self.budget.charge(take(&mut self.new_cells), take(&mut self.new_bytes) + waiting)
     }
 
     fn value(&mut self, text: &str, cell: Cell) -> (Scalar, Option<&'static str>) {
         let lang = self.settings.lang;
         if let Some(n) = self.numbers.read(field::number(text), cell) {
             return (n.into(), field::number_format(text));
-        } else if let Some(n) = self.dates.read(field::moment(text, Conventions::of(lang)), cell) {
+        } else if let Some(n) =
+            self.dates.read(field::moment(text, conventions(self.settings)), cell)
+        {
             return (n.into(), Some(field::moment_format(text, n)));
         }
         let word = |lang: Lang| {
-            let error = || {
-                text.starts_with('#').then(|| ErrorValue::read(text, lang).map(Scalar::Error))?
-            };
-            lang.read_bool(text.trim()).map(Scalar::Bool).or_else(error)
+            if text.starts_with('#') {
+                ErrorValue::read(text, lang).map(Scalar::Error)
+            } else {
+                lang.read_bool(text.trim()).map(Scalar::Bool)
+            }
         };
         let unguarded =
             || text.strip_prefix('\'').filter(|text| needs_guard(text)).unwrap_or(text).into();
@@ -181,11 +228,14 @@ impl<'a> Reader<'a> {
             Some(known) if known.expr == shape.expr && known.mode == shape.mode => {
                 self.book.slot(above)
             }
-            _ => self.book.sheet_mut(0).add_shape(shape),
+            _ => {
+                self.new_bytes += shape_bytes(&shape);
+                self.book.sheet_mut(0).add_shape(shape)
+            }
         })
     }
 
-    fn finish(mut self, text: &str, delimiter: u8) -> Result<(Book, Option<String>)> {
+    fn finish(mut self, text: &str, delimiter: u8, remarks: &mut Vec<Remark>) -> Result<Book> {
         let spelling = |cell: Cell| {
             let is_it =
                 |field: &Field| (field.row, field.col) == (cell.row as usize, cell.col.into());
@@ -196,7 +246,7 @@ impl<'a> Reader<'a> {
         };
         let mut put =
             |cell: Cell, n: f64| self.book.column_mut(cell).set(cell.row, n.into(), Slot::CONSTANT);
-        let lang = self.settings.lang;
+        let lang = usual_decimals(self.settings);
         for (cell, english, italian, shown) in self.numbers.settle() {
             let has_point = english.abs() < italian.abs();
             let usual = match (delimiter, has_point, lang) {
@@ -206,27 +256,35 @@ impl<'a> Reader<'a> {
                 (_, true, _) => Some(Lang::En),
             };
             let Some(habit) = shown.or(usual) else {
-                return Err(Error::file(format!(
-                    "{cell}: `{}` is ambiguous: give --csv-decimal . to read it as {english}, or --csv-decimal , for {italian}",
-                    spelling(cell)
-                )));
+                let text = spelling(cell);
+                let cause = message!("{cell}: `{text}` is ambiguous", "{cell}: `{text}` è ambiguo");
+                let remedy = Remedy::CsvDecimal { with_point: english, with_comma: italian };
+                return Err(Error::file(cause).with_remedy(remedy));
             };
             put(cell, habit.pick(english, italian));
         }
-        // Where semicolons separate the fields, days come first.
-        let (usual, mut guessed) = (if delimiter == b';' { Lang::It } else { lang }, None);
+        // Where semicolons separate the fields, days come first, unless the user names a region.
+        let usual_order = conventions(self.settings).region().day_first;
+        let day_first = usual_order || delimiter == b';' && self.settings.locale.is_none();
+        let (usual, mut guessed) = (if day_first { Lang::It } else { Lang::En }, None);
         for (cell, english, italian, shown) in self.dates.settle() {
-            guessed = guessed.or(shown.is_none().then_some(cell));
+            if shown.is_none() {
+                guessed.get_or_insert(cell);
+            }
             put(cell, shown.unwrap_or(usual).pick(english, italian));
         }
-        let warning = |cell| {
-            let (first, same, other) = usual.pick(("month", "mdy", "dmy"), ("day", "dmy", "mdy"));
-            format!(
-                "{cell}: `{}` is ambiguous, and dates like it are read with the {first} first; \
-                 give --csv-dates {other} if that is wrong, or --csv-dates {same} if it is right",
-                spelling(cell)
-            )
-        };
-        Ok((self.book, guessed.filter(|_| lang == Lang::En).map(warning)))
+        remarks.extend(guessed.map(|cell| guessed_order(cell, &spelling(cell), day_first)));
+        Ok(self.book)
     }
+}
+
+fn guessed_order(cell: Cell, text: &str, day_first: bool) -> Remark {
+    let first = if day_first { message!("day", "giorno") } else { message!("month", "mese") };
+    let message = message!(
+        "{cell}: `{text}` is ambiguous, and dates like it are read with the {} first",
+        "{cell}: `{text}` è ambigua, e le date come questa sono lette con il {} per primo",
+        first
+    );
+    let remark = Remark::on_cell(RemarkKind::Guessed, cell, message);
+    Remark { remedy: Some(Remedy::CsvDates { day_first }), ..remark }
 }

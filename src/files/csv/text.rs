@@ -2,34 +2,87 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::error::{Error, Result};
-use crate::files::format::{other, unread};
+use crate::files::budget::Budget;
+use crate::files::refusals::{empty, other, unread};
+use crate::files::{Remark, RemarkKind};
+use crate::value::{Remedy, message};
 
 /// How much of a file tells what it is.
 const HEAD: usize = 8192;
+/// How much of a file tells its encoding, from the first character that is not ASCII.
+const SAMPLE: usize = 1 << 20;
 
-/// UTF-8 or UTF-16, with or without a mark, or else Windows-1252.
-pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+/// The text, in the encoding of its byte-order mark or else of the `label`. Without either it is
+/// UTF-16 or UTF-8 if it reads as one, and any other encoding is a guess, with a remark.
+pub fn decode<'a>(
+    bytes: &'a [u8],
+    label: Option<&str>,
+    budget: &Budget,
+    remarks: &mut Vec<Remark>,
+) -> Result<Cow<'a, str>> {
     if bytes.starts_with(b"\xff\xfe\0\0") || bytes.starts_with(b"\0\0\xfe\xff") {
-        return Err(Error::file("this text is in UTF-32; save it as UTF-8"));
+        return Err(Error::file(message!(
+            "this text is in UTF-32; save it as UTF-8",
+            "questo testo è in UTF-32; salvalo come UTF-8"
+        )));
     }
-    let text = match Encoding::for_bom(bytes).or_else(|| Some((unmarked_utf16(bytes)?, 0))) {
-        Some((encoding, mark)) => encoding
-            .decode_without_bom_handling_and_without_replacement(&bytes[mark..])
-            .ok_or_else(|| {
-                Error::file(format!("this {} text is cut short or damaged", encoding.name()))
-            })?,
-        None => str::from_utf8(bytes)
-            .map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::from),
+    let told = label.map(labelled).transpose()?;
+    let (encoding, mark) = match (Encoding::for_bom(bytes), told.or_else(|| unmarked_utf16(bytes)))
+    {
+        (Some(marked), _) => marked,
+        (None, Some(encoding)) => (encoding, 0),
+        (None, None) if Encoding::utf8_valid_up_to(bytes) == bytes.len() => (UTF_8, 0),
+        (None, None) => (guess(bytes, remarks), 0),
     };
+    if encoding != UTF_8 {
+        budget.charge(0, 3 * bytes.len() as u64)?;
+    }
+    let name = encoding.name();
+    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]);
+    let text = text.ok_or_else(|| {
+        Error::file(message!(
+            "this {name} text is cut short or damaged",
+            "questo testo in {name} è troncato o danneggiato"
+        ))
+    })?;
     let head = &text[..text.floor_char_boundary(HEAD)];
     let is_odd = |c: &char| c.is_control() && !"\t\n\r\x0b\x0c\x1a".contains(*c);
     if head.contains('\0') || head.chars().filter(is_odd).count() > head.len().div_ceil(100) {
-        return Err(other("binary data (it holds control characters)"));
+        return Err(other(message!(
+            "binary data (it holds control characters)",
+            "un file binario (contiene caratteri di controllo)"
+        )));
     }
     Ok(text)
+}
+
+fn labelled(label: &str) -> Result<&'static Encoding> {
+    Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+        Error::argument(message!(
+            "there is no encoding named {label}; give one such as utf-8, windows-1250 or shift_jis",
+            "non c'è una codifica di nome {label}; indicane una come utf-8, windows-1250 o shift_jis"
+        ))
+    })
+}
+
+fn guess(bytes: &[u8], remarks: &mut Vec<Remark>) -> &'static Encoding {
+    let end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[..end], end == bytes.len());
+    // The hint is a country, and any Western one would do. Without it `£5` passes for Polish.
+    let encoding = detector.guess(Some(b"it"), Utf8Detection::Deny);
+    let name = encoding.name();
+    let message = message!(
+        "the file is not in UTF-8, and is read as {name}, which is a guess",
+        "il file non è in UTF-8, ed è letto come {name}, che è un'ipotesi"
+    );
+    let remark = Remark::new(RemarkKind::Guessed, message);
+    remarks.push(Remark { remedy: Some(Remedy::CsvEncoding), ..remark });
+    encoding
 }
 
 /// Delimiters and digits have a zero in one half of each unit, and next to nothing has one in the other.
@@ -50,35 +103,32 @@ pub fn check_format(text: &str, named_csv: bool) -> Result<()> {
         || starts(&["<?xml", "<workbook"])
         || !named_csv && starts(&["<"]) && head.contains("</");
     let dense: String = head.split_whitespace().flat_map(str::chars).take(3).collect();
-    Err(match () {
-        () if head.is_empty() && text.trim().is_empty() => Error::file("the file is empty"),
-        () if is_markup && head.contains("<workbook") && head.contains("office:spreadsheet") => {
-            unread("an XML Spreadsheet 2003 file")
-        }
-        () if is_markup && head.contains("opendocument.spreadsheet") => {
-            unread("a flat OpenDocument spreadsheet")
-        }
-        () if is_page
-            || is_markup && ["<html", "<table", "<div"].iter().any(|tag| head.contains(tag)) =>
-        {
-            unread("an HTML page")
-        }
-        () if is_markup => other("an XML document"),
-        () if starts(&["mime-version:"]) => unread("an HTML page in a web archive"),
-        () if starts(&["id;p"])
-            && head.lines().skip(1).all(|line| line.find(';').is_none_or(|at| at < 3))
-            && head.lines().any(|line| line.starts_with("c;"))
-            && !named_csv =>
-        {
-            unread("a SYLK file")
-        }
-        () if ["{\"", "[{", "[[", "[\"", "{}", "[]"]
-            .iter()
-            .any(|start| dense.starts_with(start)) =>
-        {
-            other("JSON")
-        }
-        () if starts(&["version https://git-lfs"]) => other("a Git LFS pointer"),
-        () => return Ok(()),
+    let has = |mark: &str| head.contains(mark);
+    let is_sylk = !named_csv
+        && starts(&["id;p"])
+        && head.lines().skip(1).all(|line| line.find(';').is_none_or(|at| at < 3))
+        && head.lines().any(|line| line.starts_with("c;"));
+    let is_json =
+        ["{\"", "[{", "[[", "[\"", "{}", "[]"].iter().any(|start| dense.starts_with(start));
+    Err(if head.is_empty() && text.trim().is_empty() {
+        empty()
+    } else if is_markup && has("<workbook") && has("office:spreadsheet") {
+        unread(message!("an XML Spreadsheet 2003 file", "un file XML Spreadsheet 2003"))
+    } else if is_markup && has("opendocument.spreadsheet") {
+        unread(message!("a flat OpenDocument spreadsheet", "un foglio OpenDocument non compresso"))
+    } else if is_page || is_markup && ["<html", "<table", "<div"].into_iter().any(has) {
+        unread(message!("an HTML page", "una pagina HTML"))
+    } else if is_markup {
+        other(message!("an XML document", "un documento XML"))
+    } else if starts(&["mime-version:"]) {
+        unread(message!("an HTML page in a web archive", "una pagina HTML in un archivio web"))
+    } else if is_sylk {
+        unread(message!("a SYLK file", "un file SYLK"))
+    } else if is_json {
+        other(message!("JSON", "un file JSON"))
+    } else if starts(&["version https://git-lfs"]) {
+        other(message!("a Git LFS pointer", "un puntatore di Git LFS"))
+    } else {
+        return Ok(());
     })
 }

@@ -1,16 +1,23 @@
-//! What bears on calculation in an .ods file, apart from the values.
+//! .ods files. foglio reads their values too: calamine gives up on the whole file at one odd
+//! cell, and holds each sheet as a full rectangle.
 
+mod calls;
+mod letter_case;
 mod open_formula;
+mod reference;
+mod values;
 
-use crate::book::{Iteration, Mode};
+use super::Found;
+use super::binary::bytes::cell;
+use super::budget::Budget;
+use super::draft::{Draft, Formula, unlike_a_cell};
+use super::refusals::damaged;
+use super::xlsx::package::Package;
+use super::xlsx::xml::{Attributes, Tag, Xml, unescape, whole};
+use crate::book::{Book, Iteration, Mode};
 use crate::error::{Error, Result};
-use crate::files::binary::bytes::cell;
-use crate::files::draft::{Draft, Formula, damaged};
-use crate::files::saved_values::CELLS_PER_PLACE;
-use crate::files::xlsx::package::Package;
-use crate::files::xlsx::xml::{Attributes, Tag, Xml, unescape, whole};
 use crate::syntax::{Area, Cell, MAX_COLS, MAX_ROWS, SheetId};
-use crate::value::{ErrorValue, Lang};
+use crate::value::{message, text::folded};
 use open_formula::Dialect;
 
 fn text(attributes: Attributes, name: &str) -> Option<String> {
@@ -22,8 +29,13 @@ fn count(attributes: Attributes, name: &str) -> Option<u32> {
     attributes.get(name).map(|n| whole(n).unwrap_or(u64::MAX).min(MAX_ROWS.into()) as u32)
 }
 
-/// A name, its sheet, its formula, and the cell that its references are relative to.
-type Name = (String, Option<SheetId>, String, Option<String>);
+struct Name {
+    name: String,
+    scope: Option<SheetId>,
+    formula: String,
+    /// The cell that its references are relative to.
+    base: Option<String>,
+}
 
 #[derive(Default)]
 struct Reader {
@@ -35,14 +47,19 @@ struct Reader {
     /// How many times the row is repeated.
     rows: u32,
     col: u32,
-    /// The smallest range that holds the sheet's filled cells.
-    used: Option<Area>,
-    /// How far the row's cells go, but for the last if it is empty.
-    width: u32,
 }
 
-pub fn read(bytes: &[u8], draft: &mut Draft) -> Result<()> {
-    let (package, mut reader) = (Package::open(bytes, draft.limits.bytes)?, Reader::default());
+pub fn read(bytes: &[u8], budget: &Budget, found: &mut Found) -> Result<Book> {
+    let (package, mut reader) = (Package::open(bytes, budget)?, Reader::default());
+    let mut draft = Draft::new(budget);
+    // LibreOffice writes its lists of modules even where there are none.
+    let is_module = |part: &str| {
+        (part.starts_with("basic/") || part.starts_with("scripts/"))
+            && !part.ends_with('/')
+            && !part.ends_with("script-lb.xml")
+            && !part.ends_with("script-lc.xml")
+    };
+    draft.book.has_macros = package.names().any(is_module);
     reader.dialect.is_excels =
         package.text("meta.xml").is_ok_and(|t| t.contains("MicrosoftOffice"));
     package.stream("content.xml", false, |piece| {
@@ -50,9 +67,9 @@ pub fn read(bytes: &[u8], draft: &mut Draft) -> Result<()> {
         while let Some(tag) = xml.tag() {
             if matches!(tag.name, b"table-cell" | b"covered-table-cell") && !tag.closing {
                 let Some(content) = xml.content(&tag) else { return Ok(tag.start) };
-                reader.cell(tag.attributes, content, draft)?;
+                reader.cell(tag.attributes, content, &mut draft)?;
             } else {
-                reader.tag(&tag, draft)?;
+                reader.tag(&tag, &mut draft)?;
             }
         }
         Ok(xml.place)
@@ -61,8 +78,25 @@ pub fn read(bytes: &[u8], draft: &mut Draft) -> Result<()> {
         return Err(damaged("content.xml"));
     }
     let Reader { mut dialect, names, .. } = reader;
-    dialect.names = names.iter().map(|name| crate::value::text::folded(&name.0)).collect();
-    for (name, scope, formula, base) in names {
+    translate(&mut dialect, names, &mut draft);
+    let book = draft.finish(found)?;
+    if !dialect.ignores_case {
+        found.remarks.extend(letter_case::doubtful_comparison(&book));
+    }
+    Ok(book)
+}
+
+/// Gives the draft its names, and turns its formulas into Excel's.
+fn translate(dialect: &mut Dialect, names: Vec<Name>, draft: &mut Draft) {
+    dialect.names = names.iter().map(|defined| (folded(&defined.name), None)).collect();
+    for Name { name, .. } in &names {
+        if let Some(new) = unlike_a_cell(name, |new| dialect.names.contains_key(&folded(new))) {
+            dialect.names.insert(folded(name), Some(new.clone()));
+            draft.renamed.push((name.clone(), new));
+        }
+    }
+    for Name { name, scope, formula, base } in names {
+        let name = dialect.names[&folded(&name)].clone().unwrap_or(name);
         draft.names.push((name, scope, dialect.translate(&formula, base.as_deref())));
     }
     for (_, formula) in &mut draft.formulas {
@@ -72,7 +106,6 @@ pub fn read(bytes: &[u8], draft: &mut Draft) -> Result<()> {
             *text = dialect.translate(original, None);
         }
     }
-    Ok(())
 }
 
 impl Reader {
@@ -85,13 +118,10 @@ impl Reader {
                 let sheet = name.map(|name| draft.add_sheet(&name)).transpose()?;
                 (self.sheet, self.row) = (sheet.filter(|_| !tag.empty), 0);
             }
-            (b"table", true) => {
-                self.sheet = None;
-                draft.count(self.used.take().map_or(0, Area::size) * CELLS_PER_PLACE, 0)?;
-            }
+            (b"table", true) => self.sheet = None,
             (b"table-row", false) => {
                 let repeats = count(attributes, "table:number-rows-repeated").unwrap_or(1);
-                (self.rows, self.col, self.width) = (repeats.min(MAX_ROWS - self.row), 0, 0);
+                (self.rows, self.col) = (repeats.min(MAX_ROWS - self.row), 0);
                 let filtered = is("table:visibility", "filter");
                 if let Some(sheet) = self.sheet
                     && (filtered || is("table:visibility", "collapse"))
@@ -104,10 +134,7 @@ impl Reader {
                 }
                 self.row += if tag.empty { self.rows } else { 0 };
             }
-            (b"table-row", true) => {
-                self.row += std::mem::take(&mut self.rows);
-                draft.count(u64::from(self.width) * 2, 0)?;
-            }
+            (b"table-row", true) => self.row += std::mem::take(&mut self.rows),
             (b"named-range" | b"named-expression", false) => {
                 let range = text(attributes, "table:cell-range-address");
                 let formula = range
@@ -115,11 +142,12 @@ impl Reader {
                     .or_else(|| text(attributes, "table:expression"));
                 let base = text(attributes, "table:base-cell-address");
                 if let Some((name, formula)) = text(attributes, "table:name").zip(formula) {
-                    self.names.push((name, self.sheet, formula, base));
+                    self.names.push(Name { name, scope: self.sheet, formula, base });
                 }
-                draft.count(4, 0)?;
+                draft.count(4, attributes.0.len() as u64)?;
             }
             (b"calculation-settings", false) => {
+                self.dialect.ignores_case = is("table:case-sensitive", "false");
                 self.dialect.wildcards = is("table:use-wildcards", "true");
                 self.dialect.no_regex = is("table:use-regular-expressions", "false");
                 self.dialect.matches_part =
@@ -131,15 +159,17 @@ impl Reader {
                     None | Some(b"1899-12-30") => {}
                     Some(b"1904-01-01") => draft.book.date1904 = true,
                     _ => {
-                        return Err(Error::file(
+                        return Err(Error::file(message!(
                             "the workbook counts its dates from a day that Excel does not",
-                        ));
+                            "la cartella di lavoro conta le date da un giorno diverso da quelli di Excel"
+                        )));
                     }
                 }
             }
             (b"iteration", false) if is("table:status", "enable") => {
-                let change =
-                    text(attributes, "table:minimum-difference").and_then(|n| n.parse().ok());
+                // The standard has the first of these, and some programs write the second.
+                let names = ["table:maximum-difference", "table:minimum-difference"];
+                let change = names.iter().find_map(|name| text(attributes, name)?.parse().ok());
                 let rounds = count(attributes, "table:steps").unwrap_or(100).min(32_767);
                 draft.book.iteration = Some(Iteration { rounds, change: change.unwrap_or(0.001) });
             }
@@ -151,7 +181,7 @@ impl Reader {
     fn cell(&mut self, attributes: Attributes, content: &[u8], draft: &mut Draft) -> Result<()> {
         let repeats = count(attributes, "table:number-columns-repeated").unwrap_or(1);
         let (left, cols) = (self.col, repeats.min(MAX_COLS - self.col));
-        (self.width, self.col) = (left, left + cols);
+        self.col = left + cols;
         let first = self.sheet.and_then(|sheet| cell(sheet, self.row, left));
         let Some(area) = first.and_then(|first| first.sized(self.rows as usize, cols as usize))
         else {
@@ -162,25 +192,16 @@ impl Reader {
         };
         let merged =
             spanned(area.first(), "table:number-rows-spanned", "table:number-columns-spanned");
-        draft.book.sheet_mut(area.sheet).merged.extend(merged.filter(|area| !area.is_cell()));
+        if let Some(merged) = merged.filter(|area| !area.is_cell()) {
+            draft.budget.charge(0, 2 * size_of::<Area>() as u64)?;
+            draft.book.sheet_mut(area.sheet).merged.push(merged);
+        }
         let is_filled =
             |(name, _): (&[u8], _)| name.starts_with(b"office:") || name == b"table:formula";
         if !{ attributes }.any(is_filled) {
             return Ok(());
         }
-        (self.width, self.used) =
-            (self.col, Some(self.used.map_or(area, |used| used.around(area))));
-        // calamine copies a repeated cell's texts, in which one tag can stand for many spaces.
-        let spaces =
-            if memchr::memmem::find(content, b"text:c=").is_some() { spaces(content) } else { 0 };
-        let size = (attributes.0.len() + content.len()) as u64 + spaces;
-        draft.count(area.size(), (area.size() * 2 - 1).saturating_mul(size) / 2)?;
-        // Excel saves an error as 0, and names it only in what is shown.
-        if attributes.get("office:value") == Some(b"0")
-            && let Some(error) = ErrorValue::read(&shown(content), Lang::En)
-        {
-            draft.corrections.extend(area.cells().map(|cell| (cell, error.into())));
-        }
+        values::store(area, attributes, content, draft)?;
         let Some(formula) = text(attributes, "table:formula") else { return Ok(()) };
         for at in area.cells() {
             let text = Ok(formula.clone());
@@ -199,16 +220,4 @@ impl Reader {
         }
         Ok(())
     }
-}
-
-/// A cell's last paragraph, which follows its note if it has one.
-fn shown(content: &[u8]) -> String {
-    let start = memchr::memmem::rfind(content, b"<text:p>").map_or(0, |tag| tag + 8);
-    String::from_utf8_lossy(content[start..].strip_suffix(b"</text:p>").unwrap_or(&[])).into()
-}
-
-fn spaces(content: &[u8]) -> u64 {
-    let mut xml = Xml::new(content);
-    let counts = std::iter::from_fn(|| xml.tag()).filter_map(|tag| count(tag.attributes, "text:c"));
-    counts.map(u64::from).sum()
 }

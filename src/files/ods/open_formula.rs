@@ -1,16 +1,15 @@
 //! Translates OpenFormula, as in `of:=SUM([.C1:.C3];2)`, into Excel's syntax.
 
-use rustc_hash::FxHashSet;
+use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
+use super::letter_case::exact_comparison;
+use super::reference::{reference, split, unquoted};
 use crate::files::draft::{Lost, Rebuilt};
 use crate::files::xlsx::cells::address;
-use crate::syntax::{Cell, MAX_COLS, MAX_ROWS, Unreadable, column_name, quote_sheet};
-use crate::value::{ErrorValue, Lang, text};
-
-/// The functions that match text by a workbook's own rules.
-const MATCHERS: &str = "AVERAGEIF AVERAGEIFS COUNTIF COUNTIFS HLOOKUP LOOKUP MATCH MAXIFS MINIFS \
-    SEARCH SEARCHB SUMIF SUMIFS VLOOKUP DAVERAGE DCOUNT DCOUNTA DGET DMAX DMIN DPRODUCT DSTDEV \
-    DSTDEVP DSUM DVAR DVARP";
+use crate::syntax::{Cell, Unreadable, quote_sheet};
+use crate::value::{ErrorValue, Lang, message, text};
 
 /// How one workbook's formulas are to be read. The default is OpenDocument's.
 #[derive(Default)]
@@ -21,8 +20,10 @@ pub struct Dialect {
     pub no_regex: bool,
     /// A criterion need match only a part of a cell.
     pub matches_part: bool,
-    /// The defined names, folded.
-    pub names: FxHashSet<String>,
+    /// `"a"="A"` is true, as it is in Excel.
+    pub ignores_case: bool,
+    /// The defined names, folded, each with its new spelling if it has needed one.
+    pub names: FxHashMap<String, Option<String>>,
 }
 
 /// The inside of a pair of brackets, or of the whole formula.
@@ -33,11 +34,23 @@ struct Frame<'a> {
     arguments: Vec<String>,
     text: String,
     has_union: bool,
+    /// Where `text` has signs of comparison, outside any brackets.
+    comparison: Option<Range<usize>>,
 }
 
 impl Frame<'_> {
-    fn end_argument(&mut self) {
+    /// The text so far, which is a whole expression.
+    fn take_text(&mut self, dialect: &Dialect) -> String {
         let text = std::mem::take(&mut self.text);
+        let signs = self.comparison.take().filter(|_| !dialect.ignores_case);
+        let exact = |signs: Range<usize>| {
+            exact_comparison(&text[..signs.start], &text[signs.clone()], &text[signs.end..])
+        };
+        signs.and_then(exact).unwrap_or(text)
+    }
+
+    fn end_argument(&mut self, dialect: &Dialect) {
+        let text = self.take_text(dialect);
         // In Excel's syntax a bare union would be two arguments.
         let bracket = std::mem::take(&mut self.has_union) && !self.function.is_empty();
         self.arguments.push(if bracket { format!("({text})") } else { text });
@@ -53,63 +66,6 @@ fn quoted(text: &str, quote: char) -> Option<(&str, &str)> {
     Some(text.split_at(end))
 }
 
-fn unquoted(name: &str) -> String {
-    let inside = name.strip_prefix('\'').and_then(|name| name.strip_suffix('\''));
-    inside.map_or_else(|| name.into(), |inside| inside.replace("''", "'"))
-}
-
-/// Splits `text` at its first `mark` that is not in single quotes.
-fn split(text: &str, mark: char) -> Option<(&str, &str)> {
-    let mut in_quotes = false;
-    text.split_once(|c| {
-        in_quotes ^= c == '\'';
-        c == mark && !in_quotes
-    })
-}
-
-/// A cell, a row or a column, as it reads from A1 if it read so from `base`.
-fn moved(place: &str, base: Cell) -> Option<String> {
-    let letters_end = place.rfind(|c: char| c.is_ascii_alphabetic()).map_or(0, |last| last + 1);
-    let (col, row) = place.split_at(letters_end);
-    let stays = |part: &str| part.is_empty() || part.starts_with('$') || base == Cell::default();
-    let mut text = String::from(col);
-    if !stays(col) {
-        let col = u32::from(address(format!("{col}1").as_bytes())?.col);
-        text = column_name(((col + MAX_COLS - u32::from(base.col)) % MAX_COLS) as u16);
-    }
-    if stays(row) {
-        return Some(text + row);
-    }
-    let row = address(format!("A{row}").as_bytes())?.row;
-    Some(format!("{text}{}", (row + MAX_ROWS - base.row) % MAX_ROWS + 1))
-}
-
-/// What stands in square brackets, such as `$'My sheet'.$A$1:.B2`.
-fn reference(inside: &str, base: Cell) -> Result<String, Unreadable> {
-    if inside.contains("#REF!") {
-        return Ok("#REF!".into());
-    } else if let Some((file, _)) = split(inside, '#') {
-        return Err(Unreadable::in_another_file(file));
-    }
-    let corner = |corner: &str| {
-        let (sheet, place) = corner.rsplit_once('.')?;
-        Some((unquoted(sheet.trim_start_matches('$')), moved(place, base)?))
-    };
-    let translated = || {
-        let (first, last) = split(inside, ':').map_or((inside, None), |(a, b)| (a, Some(b)));
-        let (mut sheets, mut cells) = corner(first)?;
-        if let Some(last) = last {
-            let (last_sheet, last) = corner(last)?;
-            cells = format!("{cells}:{last}");
-            if !last_sheet.is_empty() && last_sheet != sheets {
-                sheets = format!("{sheets}:{last_sheet}");
-            }
-        }
-        Some(if sheets.is_empty() { cells } else { format!("{}!{cells}", quote_sheet(&sheets)) })
-    };
-    translated().ok_or_else(|| format!("foglio cannot read the reference [{inside}]").into())
-}
-
 impl Dialect {
     /// `base` is the cell that the references of a name are relative to.
     pub fn translate(&self, formula: &str, base: Option<&str>) -> Rebuilt {
@@ -122,13 +78,22 @@ impl Dialect {
         let translated = match namespace {
             "msoxl" => Ok(body.into()),
             "of" | "oooc" => self.expression(body, base.unwrap_or_default(), namespace == "oooc"),
-            _ => Err(format!("foglio does not read formulas in the syntax {namespace}").into()),
+            _ => Err(message!(
+                "foglio does not read formulas in the syntax {namespace}",
+                "foglio non legge le formule nella sintassi {namespace}"
+            )
+            .into()),
         };
         translated.map_err(|cause| Lost { text: body.into(), cause })
     }
 
     fn expression(&self, mut rest: &str, base: Cell, is_old: bool) -> Result<String, Unreadable> {
-        let unbalanced = || Unreadable::from("the formula's brackets or quotes do not pair up");
+        let unbalanced = || {
+            Unreadable::from(message!(
+                "the formula's brackets or quotes do not pair up",
+                "le parentesi o le virgolette della formula non sono appaiate"
+            ))
+        };
         let (mut frame, mut outer, mut in_array) = (Frame::default(), Vec::new(), false);
         while let Some(c) = rest.chars().next() {
             let mut after = &rest[c.len_utf8()..];
@@ -146,7 +111,12 @@ impl Dialect {
                 '#' => {
                     let name =
                         ErrorValue::at_start(rest, Lang::En).map(|error| error.name(Lang::En));
-                    let name = name.ok_or("the formula has an error that Excel does not")?;
+                    let name = name.ok_or_else(|| {
+                        message!(
+                            "the formula has an error that Excel does not",
+                            "la formula contiene un errore che Excel non ha"
+                        )
+                    })?;
                     frame.text += name;
                     after = &rest[name.len()..];
                 }
@@ -156,15 +126,20 @@ impl Dialect {
                 }
                 ';' if in_array => frame.text.push(','),
                 '|' => frame.text.push(';'),
-                ';' => frame.end_argument(),
+                ';' => frame.end_argument(self),
                 '!' => frame.text.push(' '),
+                '=' | '<' | '>' => {
+                    let start = frame.comparison.as_ref().map_or(frame.text.len(), |s| s.start);
+                    frame.text.push(c);
+                    frame.comparison = Some(start..frame.text.len());
+                }
                 '~' => {
                     frame.has_union = true;
                     frame.text.push(',');
                 }
                 '(' => outer.push(std::mem::take(&mut frame)),
                 ')' => {
-                    frame.end_argument();
+                    frame.end_argument(self);
                     let call = self.call(frame.function, frame.arguments, is_old)?;
                     frame = outer.pop().ok_or_else(unbalanced)?;
                     frame.text += &call;
@@ -191,12 +166,16 @@ impl Dialect {
                 _ => frame.text.push(c),
             }
             if outer.len() > 1000 {
-                return Err("the formula is nested too deeply".into());
+                return Err(message!(
+                    "the formula is nested too deeply",
+                    "la formula ha troppi livelli di annidamento"
+                )
+                .into());
             }
             rest = after;
         }
         if outer.is_empty() && frame.arguments.is_empty() {
-            Ok(frame.text)
+            Ok(frame.take_text(self))
         } else {
             Err(unbalanced())
         }
@@ -205,76 +184,35 @@ impl Dialect {
     /// A number, a truth value or a name.
     fn word(&self, word: &str, outer: &[Frame], frame: &Frame) -> Result<String, Unreadable> {
         let bare = |name: &str| unquoted(name.trim_start_matches('$'));
-        let is_defined = |name: &str| self.names.contains(&text::folded(&bare(name)));
-        let binds = |frame: &Frame| [".LET", ".LAMBDA"].iter().any(|f| frame.function.ends_with(f));
+        let defined = |name: &str| {
+            let new_spelling = self.names.get(&text::folded(&bare(name)))?;
+            Some(new_spelling.clone().unwrap_or_else(|| bare(name)))
+        };
+        let binds = |frame: &Frame| {
+            let function = frame.function.to_uppercase();
+            function.ends_with(".LET") || function.ends_with(".LAMBDA")
+        };
+        let on_sheet =
+            |(sheet, name)| Some(format!("{}!{}", quote_sheet(&bare(sheet)), defined(name)?));
         let is_number = word.starts_with(|c: char| c.is_ascii_digit() || c == '.');
-        match split(word, '.') {
-            _ if is_number || Lang::En.read_bool(word).is_some() => Ok(word.into()),
-            // Excel would take a name such as `Tax2020` for a cell.
-            _ if address(bare(word).to_uppercase().as_bytes()).is_some() => {
-                Err(format!("the name {word} is spelt like a cell").into())
-            }
-            _ if is_defined(word) || outer.iter().chain([frame]).any(binds) => Ok(bare(word)),
-            Some((sheet, name)) if is_defined(name) => {
-                Ok(format!("{}!{}", quote_sheet(&bare(sheet)), bare(name)))
-            }
+        if is_number || Lang::En.read_bool(word).is_some() {
+            Ok(word.into())
+        } else if let Some(name) = defined(word) {
+            Ok(name)
+        } else if address(bare(word).as_bytes()).is_some() {
+            Err(message!(
+                "the name {word} is spelt like a cell",
+                "il nome {word} è scritto come una cella"
+            )
+            .into())
+        } else if outer.iter().chain([frame]).any(binds) {
+            Ok(bare(word))
+        } else {
             // It may be a database range or the label of a column.
-            _ => Err(format!("{word} is not a defined name").into()),
+            let unknown =
+                || message!("{word} is not a defined name", "{word} non è un nome definito");
+            Ok(split(word, '.').and_then(on_sheet).ok_or_else(unknown)?)
         }
-    }
-
-    fn call(
-        &self,
-        name: &str,
-        mut arguments: Vec<String>,
-        is_old: bool,
-    ) -> Result<String, Unreadable> {
-        let upper = name.to_uppercase();
-        let mut cumulative = |name, place| {
-            if arguments.len() == place {
-                arguments.push("TRUE".into());
-            }
-            name
-        };
-        let name = match &*upper {
-            "FDIST" if !is_old => cumulative("F.DIST", 3),
-            "CHISQDIST" => cumulative("CHISQ.DIST", 2),
-            "FINV" if !is_old => "F.INV",
-            "CHISQINV" => "CHISQ.INV",
-            "CEILING" => "CEILING.MATH",
-            "FLOOR" => "FLOOR.MATH",
-            "FORMULA" => "FORMULATEXT",
-            "SKEWP" => "SKEW.P",
-            "LOGNORMDIST" if arguments.len() == 4 => "LOGNORM.DIST",
-            "HYPGEOMDIST" if arguments.len() == 5 => "HYPGEOM.DIST",
-            "BETADIST" if arguments.len() == 6 => {
-                arguments[3..].rotate_right(1);
-                "BETA.DIST"
-            }
-            name => name.trim_start_matches("COM.MICROSOFT.").trim_start_matches("LEGACY."),
-        };
-        let text = format!("{name}({})", arguments.join(","));
-        self.means_otherwise(name, &text, arguments.len())
-            .map_or(Ok(text), |cause| Err(cause.into()))
-    }
-
-    /// Why a call may not mean what it would in Excel.
-    fn means_otherwise(&self, name: &str, call: &str, arguments: usize) -> Option<String> {
-        let texts = || call.split('"').skip(1).step_by(2);
-        let has = |marks: &str| texts().any(|text| text.contains(|c| marks.contains(c)));
-        let rule = match name {
-            "INDIRECT" if !self.is_excels && (has(".") || texts().next().is_none()) => {
-                "writes a sheet's name in references"
-            }
-            "ADDRESS" if !self.is_excels && arguments == 5 => "writes a sheet's name in references",
-            _ if name.is_empty() || !MATCHERS.split(' ').any(|known| known == name) => return None,
-            _ if self.matches_part && !name.starts_with("SEARCH") => "matches parts of cells",
-            _ if self.wildcards => return None,
-            _ if !self.no_regex && has(".*?+[^$|(\\") => "matches regular expressions",
-            _ if has("*?~") => "has no wildcards",
-            _ => return None,
-        };
-        Some(format!("{name} may differ from Excel's, because of how this workbook {rule}"))
     }
 }
 
@@ -289,7 +227,7 @@ mod tests {
     fn dialect() -> Dialect {
         Dialect {
             wildcards: true,
-            names: ["rate".into()].into_iter().collect(),
+            names: [("rate".into(), None)].into_iter().collect(),
             ..Dialect::default()
         }
     }
@@ -308,6 +246,12 @@ mod tests {
             ("of:=FDIST(1;2;3)+LEGACY.FDIST(1;2;3)", "F.DIST(1,2,3,TRUE)+FDIST(1,2,3)"),
             ("of:=FLOOR(-1;-2)+COM.MICROSOFT.FLOOR(1;2)", "FLOOR.MATH(-1,-2)+FLOOR(1,2)"),
             ("of:=BETADIST(1;2;3;4;5;FALSE())", "BETA.DIST(1,2,3,FALSE(),4,5)"),
+            ("of:=ROUND(2.5)+IF(1)+LOGINV(0.5)", "ROUND(2.5,0)+IF(1,TRUE,FALSE)+LOGINV(0.5,0,1)"),
+            (
+                "of:=IF([.A1]&1=\"a\";[.A1]<>\"B\";1=\"1\")",
+                "IF(EXACT(A1&1,\"a\"),NOT(EXACT(A1,\"B\")),1=\"1\")",
+            ),
+            ("of:=[.A1]>=\"a\"", "A1>=\"a\""),
             ("msoxl:=SUM(A1,B1)", "SUM(A1,B1)"),
         ];
         for (formula, excel) in table {

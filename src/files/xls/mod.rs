@@ -1,165 +1,97 @@
-//! The records of an .xls file that bear on calculation, apart from the values: see [MS-XLS].
+//! .xls files: see [MS-XLS]. calamine reads the saved values. Its formulas lose array constants,
+//! spans of sheets, array ranges and more, so those and the names are read here.
 
-use std::borrow::Cow;
+mod records;
+mod sheet;
+mod values_only;
+
 use std::io::{Cursor, Read};
 
 use rustc_hash::FxHashMap;
 
-use crate::book::{Iteration, Mode};
+use super::binary::bytes::Bytes;
+use super::binary::tables::Tables;
+use super::binary::tokens::Tokens;
+use super::budget::Budget;
+use super::draft::Draft;
+use super::refusals::{damaged, encrypted, no_worksheet, unreadable};
+use super::saved_values::{self, guarded};
 use crate::error::{Error, Result};
-use crate::files::binary::bytes::{Bytes, area, cell};
-use crate::files::binary::tokens::{Place, Tables, Tokens};
-use crate::files::draft::{Draft, Formula, damaged, data_table};
-use crate::files::saved_values::{guarded, unreadable};
-use crate::syntax::{Area, Cell, SheetId};
-use crate::value::{Limit, LimitExceeded};
-
-const FORMULA: u16 = 0x06;
-const END: u16 = 0x0a;
-const ROUNDS: u16 = 0x0c;
-const PRECISION: u16 = 0x0e;
-const CHANGE: u16 = 0x10;
-const ITERATES: u16 = 0x11;
-const SPANS: u16 = 0x17;
-const NAME: u16 = 0x18;
-const DATE_1904: u16 = 0x22;
-const LINKED_NAME: u16 = 0x23;
-const PASSWORD: u16 = 0x2f;
-const CONTINUE: u16 = 0x3c;
-const SHEET: u16 = 0x85;
-const FILTERED: u16 = 0x9b;
-const SMALL_NUMBERS: u16 = 0xbd;
-const STYLE: u16 = 0xe0;
-const MERGED: u16 = 0xe5;
-const STRINGS: u16 = 0xfc;
-const SHARED_STRING: u16 = 0xfd;
-const LINK: u16 = 0x1ae;
-const NUMBER: u16 = 0x203;
-const LABEL: u16 = 0x204;
-const ROW: u16 = 0x208;
-const ARRAY: u16 = 0x221;
-const TABLE: u16 = 0x236;
-const SMALL_NUMBER: u16 = 0x27e;
-const FORMAT: u16 = 0x41e;
-const SHARED: u16 = 0x4bc;
-const BEGIN: u16 = 0x809;
+use crate::syntax::SheetId;
+use crate::value::{Limit, LimitExceeded, message};
+use records::*;
+use values_only::{Records, SheetValues};
 
 /// The names that a file spells with one character, in the order of its code.
 const BUILT_IN_NAMES: &str = "Consolidate_Area Auto_Open Auto_Close Extract Database Criteria \
     Print_Area Print_Titles Recorder Data_Form Auto_Activate Auto_Deactivate Sheet_Title \
     _FilterDatabase";
 
-/// A record's type, and its pieces: a long one is continued in others.
-fn record<'a>(stream: &mut Bytes<'a>) -> Option<(u16, smallvec::SmallVec<[&'a [u8]; 1]>)> {
-    let (kind, mut pieces) = (stream.u16()?, smallvec::SmallVec::new());
-    loop {
-        let length = stream.u16()?;
-        pieces.push(stream.take(length.into())?);
-        if !stream.0.starts_with(&CONTINUE.to_le_bytes()) {
-            return Some((kind, pieces));
-        }
-        stream.skip(2)?;
-    }
-}
-
-fn joined<'a>(pieces: &[&'a [u8]]) -> Cow<'a, [u8]> {
-    if let [only] = pieces { Cow::Borrowed(only) } else { pieces.concat().into() }
-}
-
-fn tokens(mut data: Bytes, length: u16) -> Option<Tokens> {
-    Some(Tokens { code: Bytes(data.take(length.into())?), extra: data })
-}
-
-/// Adds the length of each shared string, of which calamine gives every cell a copy.
-fn measure_strings(pieces: &[&[u8]], lengths: &mut Vec<u16>) -> Option<()> {
-    let mut pieces = pieces.iter().map(|piece| Bytes(piece));
-    let mut data = *pieces.next()?.skip(8)?;
-    loop {
-        if data.0.is_empty() {
-            data = pieces.next()?;
-        }
-        let (length, mut flags) = (data.u16()?, data.u8()?);
-        lengths.push(length);
-        let runs = if flags & 8 == 0 { 0 } else { 4 * usize::from(data.u16()?) };
-        let mut trailer = runs + if flags & 4 == 0 { 0 } else { data.u32()? as usize };
-        // Each piece says anew how wide the characters are.
-        let mut left = usize::from(length);
-        while data.skip(left << (flags & 1)).is_none() {
-            left -= data.0.len() >> (flags & 1);
-            data = pieces.next()?;
-            flags = data.u8()?;
-        }
-        while data.skip(trailer).is_none() {
-            trailer -= data.0.len();
-            data = pieces.next()?;
-        }
-    }
-}
-
+/// What the records before those of the sheets say.
 #[derive(Default)]
-struct Reader {
+struct Workbook {
     tables: Tables,
     /// Before Excel 97, texts and tokens were laid out otherwise.
     is_old: bool,
+    /// In the file's code page.
+    old_sheet_names: Vec<Vec<u8>>,
     /// Where each sheet's records start.
     starts: Vec<u32>,
     codes: FxHashMap<u16, String>,
     /// The number of each style's format; then its place in the book.
     styles: Vec<u16>,
     string_lengths: Vec<u16>,
-
-    /// The bytes of the tokens that each shared or array formula has.
-    shared_sizes: FxHashMap<Cell, usize>,
-    /// What the latest record will take in calamine: cells and bytes.
-    cost: (u64, usize),
+    /// The records that calamine needs for all sheets.
+    globals: Records,
 }
 
-pub fn read(bytes: &[u8], draft: &mut Draft) -> Result<()> {
-    let stream = guarded(|| workbook_stream(bytes, draft))?;
-    let (mut reader, mut rest, mut names) = (Reader::default(), Bytes(&stream), Vec::new());
-    loop {
-        let (kind, pieces) = record(&mut rest).ok_or_else(|| damaged("the list of sheets"))?;
-        match kind {
-            END => break,
-            PASSWORD => return Err(crate::files::format::encrypted()),
-            NAME if !reader.is_old => names.push(joined(&pieces)),
-            STRINGS => _ = measure_strings(&pieces, &mut reader.string_lengths),
-            _ => (reader.book_record(kind, Bytes(&joined(&pieces)), draft))
-                .ok_or_else(|| damaged(&format!("a record of type {kind:#x}")))?,
-        }
+pub fn read<'a>(bytes: &[u8], budget: &'a Budget<'a>) -> Result<Draft<'a>> {
+    let mut draft = Draft::new(budget);
+    let stream = guarded(|| workbook_stream(bytes, &mut draft))?;
+    let workbook = Workbook::read(Bytes(&stream), &mut draft)?;
+    let mut sheets = Vec::new();
+    for (&start, id) in workbook.starts.iter().zip(0..SheetId::MAX) {
+        let records = Bytes(stream.get(start as usize..).unwrap_or(&[]));
+        // calamine tells sheets apart by their names, so each is named by its number.
+        let number = id.to_string();
+        let head: &[u8] = &[number.len() as u8, 0];
+        let name = [&head[..if workbook.is_old { 1 } else { 2 }], number.as_bytes()].concat();
+        sheets
+            .push(SheetValues { name, records: sheet::read(&workbook, id, records, &mut draft)? });
     }
-    if reader.is_old {
-        reader.tables.sheets = crate::files::saved_values::xls_sheet_names(bytes, draft.limits)?;
-    }
-    for name in &reader.tables.sheets {
-        draft.add_sheet(name)?;
-    }
-    let names = names.iter().map(|data| name(Bytes(data))).collect::<Option<_>>();
-    reader.tables.define(names.ok_or_else(|| damaged("a name"))?, draft);
-    reader.styles.iter_mut().for_each(|id| *id = draft.numbered_format(*id, &reader.codes));
-    let sheets = 0..draft.book.sheets.len() as SheetId;
-    for (sheet, start) in sheets.zip(std::mem::take(&mut reader.starts)) {
-        reader.sheet(sheet, Bytes(stream.get(start as usize..).unwrap_or(&[])), draft)?;
-    }
-
-    Ok(())
+    drop(stream);
+    let values = values_only::file(workbook.is_old, &workbook.globals, &sheets);
+    drop(sheets);
+    saved_values::of_xls(&values.map_err(unreadable)?, &mut draft)?;
+    Ok(draft)
 }
 
 fn workbook_stream(bytes: &[u8], draft: &mut Draft) -> Result<Vec<u8>> {
     let mut file = cfb::CompoundFile::open(Cursor::new(bytes)).map_err(unreadable)?;
-    let (mut summary, most) = (Vec::new(), draft.limits.bytes);
+    let (mut summary, most) = (Vec::new(), draft.budget.limits.bytes);
     if let Ok(stream) = file.open_stream("\u{5}SummaryInformation") {
         draft.book.mac = stream.take(1 << 20).read_to_end(&mut summary).is_ok()
             && memchr::memmem::find(&summary, b"Macintosh Excel").is_some();
     }
+    draft.book.has_macros = file.exists("_VBA_PROJECT_CUR") || file.exists("_VBA_PROJECT");
     let stream = file.open_stream("Workbook").or_else(|_| file.open_stream("Book"));
-    let mut stream = stream.map_err(|_| Error::file("this file is not a spreadsheet"))?;
+    let mut stream = stream.map_err(|_| no_worksheet())?;
     if stream.len() > most {
         return Err(LimitExceeded(Limit::Bytes, most).into());
     }
+    // It is copied for calamine, and again by it, and its shared strings grow when they are read.
+    draft.budget.charge(0, stream.len().saturating_mul(8))?;
     let mut bytes = Vec::new();
     stream.read_to_end(&mut bytes).map_err(unreadable)?;
     Ok(bytes)
+}
+
+fn damaged_record(kind: u16) -> Error {
+    damaged(message!("a record of type {kind:#x}", "un record di tipo {kind:#x}"))
+}
+
+fn tokens(mut data: Bytes, length: u16) -> Option<Tokens> {
+    Some(Tokens { code: Bytes(data.take(length.into())?), extra: data })
 }
 
 fn name(mut data: Bytes) -> Option<(String, Option<SheetId>, Tokens)> {
@@ -173,19 +105,71 @@ fn name(mut data: Bytes) -> Option<(String, Option<SheetId>, Tokens)> {
     Some((built_in.map_or(name, Into::into), scope, tokens(data, size)?))
 }
 
-impl Reader {
-    fn book_record(&mut self, kind: u16, mut data: Bytes, draft: &mut Draft) -> Option<()> {
+impl Workbook {
+    /// Gives the draft its sheets, names and settings too.
+    fn read(mut stream: Bytes, draft: &mut Draft) -> Result<Self> {
+        let (mut workbook, mut names) = (Self::default(), Vec::new());
+        loop {
+            let cut_short = || damaged(message!("the list of sheets", "l'elenco dei fogli"));
+            let (kind, pieces) = record(&mut stream).ok_or_else(cut_short)?;
+            let damaged = || damaged_record(kind);
+            match kind {
+                END => break,
+                PASSWORD => return Err(encrypted()),
+                NAME if !workbook.is_old => names.push(joined(&pieces)),
+                STRINGS => {
+                    workbook.string_lengths = string_lengths(&pieces).ok_or_else(damaged)?;
+                    workbook.globals.add_strings(&pieces);
+                }
+                _ => workbook.record(kind, Bytes(&joined(&pieces)), draft).ok_or_else(damaged)?,
+            }
+        }
+        if workbook.is_old {
+            workbook.tables.sheets = workbook.decode_sheet_names(draft.budget)?;
+        }
+        // A file that changes its version on the way has names of both kinds.
+        if workbook.tables.sheets.len() != workbook.starts.len() {
+            return Err(damaged_record(SHEET));
+        }
+        for name in &workbook.tables.sheets {
+            draft.add_sheet(name)?;
+        }
+        let names = names.iter().map(|data| name(Bytes(data))).collect::<Option<_>>();
+        let names = names.ok_or_else(|| damaged(message!("a name", "un nome")))?;
+        workbook.tables.define(names, draft);
+        for id in &mut workbook.styles {
+            *id = draft.numbered_format(*id, &workbook.codes);
+        }
+        Ok(workbook)
+    }
+
+    fn decode_sheet_names(&self, budget: &Budget) -> Result<Vec<String>> {
+        let empty =
+            |name: &Vec<u8>| SheetValues { name: name.clone(), records: Records::default() };
+        let sheets: Vec<_> = self.old_sheet_names.iter().map(empty).collect();
+        let file = values_only::file(true, &self.globals, &sheets).map_err(unreadable)?;
+        saved_values::xls_sheet_names(&file, budget)
+    }
+
+    /// `None` for a damaged record.
+    fn record(&mut self, kind: u16, mut data: Bytes, draft: &mut Draft) -> Option<()> {
         match kind {
             BEGIN => self.is_old = (1..0x600).contains(&data.u16()?),
             DATE_1904 => draft.book.date1904 = data.u16()? == 1,
             PRECISION => draft.book.precision_as_displayed = data.u16()? == 0,
             STYLE => self.styles.push(data.skip(2)?.u16()?),
-            SHEET if self.is_old => self.starts.push(data.u32()?),
-            _ if self.is_old => {}
+            CODE_PAGE if self.is_old => self.globals.add(kind, &[data.take(2)?]),
             SHEET => {
+                const MACRO_SHEET: u8 = 1;
                 self.starts.push(data.u32()?);
-                self.tables.sheets.push(data.skip(2)?.xls_short_text()?.replace('\0', ""));
+                draft.book.has_macros |= data.skip(1)?.u8()? == MACRO_SHEET;
+                if self.is_old {
+                    self.old_sheet_names.push(data.0.to_vec());
+                } else {
+                    self.tables.sheets.push(data.xls_short_text()?.replace('\0', ""));
+                }
             }
+            _ if self.is_old => {}
             FORMAT => self.codes.extend(data.u16().zip(data.xls_text())),
             LINK => match (data.u16()?, data.u16()?) {
                 (_, 0x0401) => self.tables.add_link(true, false, Vec::new()),
@@ -207,128 +191,5 @@ impl Reader {
             _ => {}
         }
         Some(())
-    }
-
-    fn sheet(&mut self, sheet: SheetId, mut stream: Bytes, draft: &mut Draft) -> Result<()> {
-        let (mut depth, mut iteration) = (0, Iteration { rounds: 100, change: 0.001 });
-        let mut iterates = false;
-        loop {
-            let damaged =
-                || damaged(&format!("the sheet {}", self.tables.sheets[usize::from(sheet)]));
-            let (kind, pieces) = record(&mut stream).ok_or_else(damaged)?;
-            let whole = joined(&pieces);
-            let mut data = Bytes(&whole);
-            match kind {
-                BEGIN => depth += 1,
-                END if depth <= 1 => break,
-                END => depth -= 1,
-                // A chart on the sheet has cells of its own.
-                _ if depth > 1 => {}
-                ITERATES => iterates = data.u16() == Some(1),
-                ROUNDS => iteration.rounds = data.u16().ok_or_else(damaged)?.min(32_767).into(),
-                CHANGE => iteration.change = data.f64().ok_or_else(damaged)?,
-                _ => match self.sheet_record(sheet, kind, data, draft) {
-                    Some(Some((cell, formula))) => draft.add_formula(cell, formula)?,
-                    Some(None) => {}
-                    None => {
-                        return Err(crate::files::draft::damaged(&format!(
-                            "a record of type {kind:#x}"
-                        )));
-                    }
-                },
-            }
-            let (cells, bytes) = std::mem::take(&mut self.cost);
-            draft.count(cells, (4 + whole.len() + bytes) as u64)?;
-        }
-        draft.book.iteration = draft.book.iteration.or(iterates.then_some(iteration));
-        Ok(())
-    }
-
-    /// The formula that the record gives, if any. `None` for a damaged one.
-    fn sheet_record(
-        &mut self,
-        sheet: SheetId,
-        kind: u16,
-        mut data: Bytes,
-        draft: &mut Draft,
-    ) -> Option<Option<(Cell, Formula)>> {
-        match kind {
-            ROW if data.0.get(12)? & 0x20 != 0 => {
-                draft.book.sheet_mut(sheet).hidden_rows.insert(data.u16()?.into());
-            }
-            FILTERED => draft.book.sheet_mut(sheet).filters = vec![Area::whole(sheet)],
-            MERGED => {
-                data.skip(2)?;
-                let edges = || Some([data.u16()?, data.u16()?, data.u16()?, data.u16()?]);
-                let areas = std::iter::from_fn(edges).filter_map(|e| area(sheet, e.map(u32::from)));
-                draft.book.sheet_mut(sheet).merged.extend(areas);
-            }
-            SMALL_NUMBERS => {
-                let (row, left) = (data.u16()?, u32::from(data.u16()?));
-                for (col, number) in (left..).zip(data.0.as_chunks::<6>().0) {
-                    let style = usize::from(Bytes(number).u16()?);
-                    draft.set_format(cell(sheet, row, col)?, self.styles.get(style));
-                    self.cost.0 += 1;
-                }
-            }
-            FORMULA | NUMBER | SMALL_NUMBER | LABEL | SHARED_STRING => {
-                let at = cell(sheet, data.u16()?, data.u16()?)?;
-                draft.set_format(at, self.styles.get(usize::from(data.u16()?)));
-                if kind == FORMULA {
-                    return Some(Some((at, self.formula(at, *data.skip(14)?)?)));
-                } else if kind == SHARED_STRING {
-                    let length = self.string_lengths.get(data.u32()? as usize);
-                    self.cost.1 = length.map_or(0, |&length| 3 * usize::from(length));
-                }
-                self.cost.0 = 1;
-            }
-            // These follow the record of their first cell.
-            SHARED | ARRAY | TABLE if !self.is_old => {
-                let edges =
-                    [data.u16()?.into(), data.u16()?.into(), data.u8()?.into(), data.u8()?.into()];
-                let (first, called) = draft.take_pointer(sheet)?;
-                self.shared_sizes.insert(called, data.0.len());
-                return Some(Some((
-                    first,
-                    self.block(kind, [first, called], area(sheet, edges)?, data)?,
-                )));
-            }
-            _ => {}
-        }
-        Some(None)
-    }
-
-    fn formula(&mut self, at: Cell, mut data: Bytes) -> Option<Formula> {
-        if self.is_old {
-            let cause = "foglio does not read the formulas of Excel 95 and earlier";
-            return Some(Formula::Own(Err(cause.into())));
-        }
-        let size = data.u16()?;
-        let formula = self.tables.formula(tokens(data, size)?, at);
-        if let Formula::SharedWith(first) = &formula {
-            // calamine spells it out for each cell.
-            self.cost.1 = self.shared_sizes.get(first).map_or(0, |size| 2 * size);
-        }
-        Some(formula)
-    }
-
-    fn block(
-        &self,
-        kind: u16,
-        [first, called]: [Cell; 2],
-        area: Area,
-        mut data: Bytes,
-    ) -> Option<Formula> {
-        if kind == TABLE {
-            let flags = data.u16()? as u8 >> 2;
-            let mut input = || cell(first.sheet, data.u16()?, data.u16()?);
-            return Some(Formula::Table(area, data_table(flags, [input(), input()])));
-        }
-        let size = data.skip(if kind == ARRAY { 6 } else { 2 })?.u16()?;
-        let text = |place| Some(self.tables.text(tokens(data, size)?, place));
-        Some(match kind {
-            ARRAY => Formula::Array(area, Mode::Array, text(Place::Cell(first))?),
-            _ => Formula::Shared(called, text(Place::Shared(first))?),
-        })
     }
 }

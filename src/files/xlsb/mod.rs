@@ -1,4 +1,8 @@
-//! The records of an .xlsb file that bear on calculation, apart from the values: see [MS-XLSB].
+//! .xlsb files: see [MS-XLSB]. calamine reads the saved values. Its formulas lose array constants,
+//! tables, array ranges and more, so those and the names are read here.
+
+mod records;
+mod sheet;
 
 use std::io::{Cursor, Write};
 
@@ -6,116 +10,47 @@ use rustc_hash::FxHashMap;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use crate::book::{Iteration, Mode};
+use super::binary::bytes::Bytes;
+use super::binary::tables::Tables;
+use super::binary::tokens::Tokens;
+use super::budget::Budget;
+use super::draft::Draft;
+use super::refusals::{damaged, unreadable};
+use super::saved_values;
+use super::xlsx::package::{Link, Package};
+use crate::book::Iteration;
 use crate::error::Result;
-use crate::files::binary::bytes::{Bytes, area, cell};
-use crate::files::binary::tokens::{Place, Tables, Tokens};
-use crate::files::draft::{Draft, Formula, damaged, data_table};
-use crate::files::saved_values::unreadable;
-use crate::files::xlsx::package::{Link, Package};
-use crate::syntax::{Area, Cell, SheetId, Table};
+use crate::syntax::{SheetId, Table};
+use crate::value::message;
+use records::*;
 
 const WORKBOOK: &str = "xl/workbook.bin";
-
-const ROW: u16 = 0;
-const BLANK: u16 = 1;
-const TEXT_FORMULA: u16 = 8;
-const NUMBER_FORMULA: u16 = 9;
-const LAST_FORMULA: u16 = 11;
-/// From here on, cells leave out their column, which is the next.
-const SHORT_BLANK: u16 = 12;
-const LAST_SHORT: u16 = 18;
-const STRING: u16 = 19;
-const NAME: u16 = 39;
-const FORMAT: u16 = 44;
-const STYLE: u16 = 47;
-const DYNAMIC: u16 = 49;
-const RICH_TEXT: u16 = 62;
-const PROPERTIES: u16 = 153;
-const SHEET: u16 = 156;
-const CALCULATION: u16 = 157;
-const FILTER: u16 = 161;
-const FILTER_COLUMN: u16 = 163;
-const MERGED: u16 = 176;
-const LIST: u16 = 343;
-const LIST_COLUMN: u16 = 347;
-const FILE_LINK: u16 = 355;
-const OWN_LINK: u16 = 357;
-const SAME_SHEET_LINK: u16 = 358;
-const LINKED_SHEETS: u16 = 359;
-const ADD_IN_NAME: u16 = 361;
-const SPANS: u16 = 362;
-const ARRAY: u16 = 426;
-const SHARED: u16 = 427;
-const TABLE: u16 = 428;
-const LINKED_NAME: u16 = 577;
-const CELL_STYLES: u16 = 617;
-const ADD_IN_LINK: u16 = 667;
-
-/// A record's type and data. The type and the length have seven bits to a byte.
-fn record<'a>(stream: &mut Bytes<'a>) -> Option<(u16, Bytes<'a>)> {
-    let mut number = |most_bytes| {
-        let mut number = 0;
-        for place in 0..most_bytes {
-            let byte = stream.u8()?;
-            number |= usize::from(byte & 0x7f) << (7 * place);
-            if byte < 0x80 {
-                break;
-            }
-        }
-        Some(number)
-    };
-    let (kind, length) = (number(2)?, number(4)?);
-    Some((kind as u16, Bytes(stream.take(length)?)))
-}
-
-/// Calls `visit` with each record of a part: its type, its data and all its bytes.
-fn each_record(
-    package: &Package,
-    part: &str,
-    mut visit: impl FnMut(u16, Bytes, &[u8]) -> Result<()>,
-) -> Result<()> {
-    package.stream(part, false, |piece| {
-        let (mut rest, mut used) = (Bytes(piece), 0);
-        while let Some((kind, data)) = record(&mut rest) {
-            let start = std::mem::replace(&mut used, piece.len() - rest.0.len());
-            visit(kind, data, &piece[start..used])?;
-        }
-        Ok(used)
-    })
-}
-
-/// The same, where `visit` gives `None` for a damaged record.
-fn scan(
-    package: &Package,
-    part: &str,
-    mut visit: impl FnMut(u16, Bytes) -> Option<()>,
-) -> Result<()> {
-    each_record(package, part, |kind, data, _| visit(kind, data).ok_or_else(|| damaged(part)))
-}
-
-fn range(data: &mut Bytes, sheet: SheetId) -> Option<Area> {
-    area(sheet, [data.u32()?, data.u32()?, data.u32()?, data.u32()?])
-}
-
-fn tokens<'a>(data: &mut Bytes<'a>) -> Option<Tokens<'a>> {
-    let mut part = || data.u32().and_then(|length| data.take(length as usize)).map(Bytes);
-    Some(Tokens { code: part()?, extra: part()? })
-}
+/// calamine looks for these by their usual names.
+const WORKBOOK_LINKS: &str = "xl/_rels/workbook.bin.rels";
+const SHARED_STRINGS: &str = "xl/sharedStrings.bin";
 
 fn name(mut data: Bytes) -> Option<(String, Option<SheetId>, Tokens)> {
     let scope = SheetId::try_from(data.skip(5)?.u32()?).ok();
     Some((data.xlsb_text()?, scope, tokens(&mut data)?))
 }
 
-/// Gives the file for calamine to read: without the names, one of which can make it give up.
-pub fn read(bytes: &[u8], draft: &mut Draft) -> Result<Vec<u8>> {
-    let package = Package::open(bytes, draft.limits.bytes)?;
+pub fn read<'a>(bytes: &[u8], budget: &'a Budget<'a>) -> Result<Draft<'a>> {
+    let mut draft = Draft::new(budget);
+    let values_only = read_all_but_values(&Package::open(bytes, budget)?, &mut draft)?;
+    budget.charge(0, values_only.len() as u64)?;
+    saved_values::of_xlsb(&values_only, &mut draft)?;
+    Ok(draft)
+}
+
+/// Gives the copy of the file that calamine is to read.
+fn read_all_but_values(package: &Package, draft: &mut Draft) -> Result<Vec<u8>> {
     let links = package.links(WORKBOOK)?;
-    draft.book.mac = package.is_from_mac();
+    draft.book.mac = package.is_saved_by("Macintosh Excel");
+    draft.book.has_macros = links.iter().any(Link::is_to_macros);
     let mut tables = Tables::wide();
-    let (mut parts, mut names, mut nameless) = (Vec::new(), Vec::new(), Vec::new());
-    each_record(&package, WORKBOOK, |kind, mut data, whole| {
+    let (mut parts, mut names, mut sheet_records) = (Vec::new(), Vec::new(), Vec::new());
+    each_record(package, WORKBOOK, |kind, mut data, whole| {
+        draft.count(0, 4 * whole.len() as u64)?;
         let mut link = |skip| {
             let id = data.skip(skip).and_then(Bytes::xlsb_text);
             links.iter().find(|link| Some(&link.id) == id.as_ref())
@@ -123,63 +58,82 @@ pub fn read(bytes: &[u8], draft: &mut Draft) -> Result<Vec<u8>> {
         match kind {
             NAME => {
                 names.push(data.0.to_vec());
-                return draft.count(4, 0);
+                draft.count(4, 0)?;
             }
             SHEET => {
-                parts.push(link(8).filter(|link| link.kind != "chartsheet"));
-                let name = data.xlsb_text().ok_or_else(|| damaged(WORKBOOK))?;
+                let part = link(8);
+                parts.push(part.filter(|link| link.kind != "chartsheet"));
+                let name = data.xlsb_text().filter(|name| !name.is_empty());
+                let name = name.ok_or_else(|| damaged(WORKBOOK))?;
+                if part.is_some() {
+                    sheet_records.extend_from_slice(whole);
+                }
                 draft.add_sheet(&name)?;
                 tables.sheets.push(name);
             }
-            FILE_LINK => add_file_link(&package, link(0), &mut tables)?,
+            FILE_LINK => add_file_link(package, link(0), &mut tables)?,
             _ => book_record(kind, data, &mut tables, draft).ok_or_else(|| damaged(WORKBOOK))?,
         }
-        nameless.extend_from_slice(whole);
         Ok(())
     })?;
     let parts: Vec<_> =
         (0..SheetId::MAX).zip(parts).filter_map(|(id, l)| Some((id, &l?.part))).collect();
     for &(sheet, part) in &parts {
         for link in package.links(part)?.iter().filter(|link| link.kind == "table") {
-            add_table(&package, &link.part, sheet, &mut tables, draft)?;
+            add_table(package, &link.part, sheet, &mut tables, draft)?;
         }
     }
     let names = names.iter().map(|data| name(Bytes(data))).collect::<Option<_>>();
-    tables.define(names.ok_or_else(|| damaged("a name"))?, draft);
-    // calamine looks for these two by their usual names.
+    tables.define(names.ok_or_else(|| damaged(message!("a name", "un nome")))?, draft);
     let present = |part| package.index(part).map(|_| part);
     let styles =
-        present("xl/styles.bin").map_or(Ok(Vec::new()), |part| styles(&package, part, draft))?;
-    if let Some(part) = present("xl/sharedStrings.bin") {
-        each_record(&package, part, |kind, _, _| draft.count((kind == STRING).into(), 0))?;
+        present("xl/styles.bin").map_or(Ok(Vec::new()), |part| styles(package, part, draft))?;
+    let strings =
+        present(SHARED_STRINGS).map_or(Ok(0), |part| count_strings(package, part, draft))?;
+    let common = sheet::Common { tables: &tables, styles: &styles, strings };
+    for &(sheet, part) in &parts {
+        sheet::read(package, part, &common, sheet, draft)?;
     }
-    for (sheet, part) in parts {
-        let mut reader = SheetReader {
-            tables: &tables,
-            styles: &styles,
-            at: Cell::a1(sheet),
-            next_col: 0,
-            dynamic: false,
-            last_is_dynamic: false,
-        };
-        each_record(&package, part, |kind, data, _| {
-            match reader.record(kind, data, draft).ok_or_else(|| damaged(part))? {
-                Some((cell, formula)) => draft.add_formula(cell, formula),
-                None => draft.count((!matches!(kind, BLANK | SHORT_BLANK)).into(), 0),
-            }
-        })?;
-    }
-    repack(&package, &nameless).map_err(unreadable)
+    let kept = parts.iter().map(|(_, part)| part.as_str()).chain([WORKBOOK_LINKS, SHARED_STRINGS]);
+    repack(package, kept, &sheet_records).map_err(unreadable)
 }
 
-fn repack(package: &Package, workbook: &[u8]) -> zip::result::ZipResult<Vec<u8>> {
+/// Checks the shared strings, and tells how many there are.
+fn count_strings(package: &Package, part: &str, draft: &mut Draft) -> Result<u32> {
+    let (mut stated, mut found) = (0, 0);
+    each_record(package, part, |kind, mut data, whole| match kind {
+        STRINGS => {
+            stated = data.skip(4).and_then(Bytes::u32).ok_or_else(|| damaged(part))?;
+            Ok(())
+        }
+        STRING => {
+            data.skip(1).and_then(Bytes::skip_xlsb_text).ok_or_else(|| damaged(part))?;
+            found += 1;
+            draft.count(1, whole.len() as u64 * 3 / 2)
+        }
+        _ => Ok(()),
+    })?;
+    Ok(stated.min(found))
+}
+
+/// A file of the `kept` parts, and of a workbook that has nothing but its list of sheets.
+fn repack<'a>(
+    package: &Package,
+    kept: impl Iterator<Item = &'a str>,
+    sheet_records: &[u8],
+) -> zip::result::ZipResult<Vec<u8>> {
     let (mut old, mut new) = (package.archive.clone(), ZipWriter::new(Cursor::new(Vec::new())));
-    for index in (0..old.len()).filter(|&index| Some(index) != package.index(WORKBOOK)) {
+    let indexes: std::collections::BTreeSet<_> =
+        kept.filter_map(|part| package.index(part)).collect();
+    for index in indexes {
         new.raw_copy_file(old.by_index_raw(index)?)?;
     }
-    let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+    let stored = SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Stored);
     new.start_file(WORKBOOK, stored)?;
-    new.write_all(workbook)?;
+    new.write_all(sheet_records)?;
+    for kind in [END_OF_SHEETS, END_OF_BOOK] {
+        new.write_all(&[kind as u8 | 0x80, (kind >> 7) as u8, 0])?;
+    }
     Ok(new.finish()?.into_inner())
 }
 
@@ -190,6 +144,7 @@ fn book_record(kind: u16, mut data: Bytes, tables: &mut Tables, draft: &mut Draf
             let (rounds, change) = (data.skip(8)?.u32()?.min(32_767), data.f64()?);
             let flags = data.skip(4)?.u8()?;
             draft.book.iteration = (flags & 4 != 0).then_some(Iteration { rounds, change });
+            draft.book.asks_recalculation = flags & 1 != 0;
             draft.book.precision_as_displayed = flags & 8 == 0;
         }
         OWN_LINK | SAME_SHEET_LINK => tables.add_link(true, false, Vec::new()),
@@ -244,13 +199,15 @@ fn add_table(
                 let (own, shown) = (data.skip(24)?.xlsb_text()?, data.xlsb_text()?);
                 found.as_mut()?.1.columns.push(if shown.is_empty() { own } else { shown });
             }
-            FILTER_COLUMN => filtered = true,
+            _ if CRITERIA.contains(&kind) => filtered = true,
             _ => {}
         }
         Some(())
     })?;
     if let Some((id, table)) = found {
-        draft.book.sheet_mut(sheet).filters.extend(filtered.then_some(table.area));
+        if filtered {
+            draft.book.sheet_mut(sheet).filters.push(table.area);
+        }
         tables.lists.insert(id, (table.name.clone(), table.columns.clone()));
         draft.book.directory.tables.push(table);
     }
@@ -271,85 +228,4 @@ fn styles(package: &Package, part: &str, draft: &mut Draft) -> Result<Vec<u16>> 
         Some(())
     })?;
     Ok(styles)
-}
-
-struct SheetReader<'a> {
-    tables: &'a Tables,
-    styles: &'a [u16],
-    /// The latest cell.
-    at: Cell,
-    next_col: u32,
-    /// The next cell is marked as one that spills.
-    dynamic: bool,
-    last_is_dynamic: bool,
-}
-
-impl SheetReader<'_> {
-    /// The formula that the record gives, if any. `None` for a damaged one.
-    fn record(
-        &mut self,
-        kind: u16,
-        mut data: Bytes,
-        draft: &mut Draft,
-    ) -> Option<Option<(Cell, Formula)>> {
-        let sheet = self.at.sheet;
-        match kind {
-            ROW => {
-                (self.at, self.next_col) = (cell(sheet, data.u32()?, 0u8)?, 0);
-                let hidden = data.skip(7)?.u8()? & 0x10 != 0;
-                draft.book.sheet_mut(sheet).hidden_rows.extend(hidden.then_some(self.at.row));
-            }
-            DYNAMIC => self.dynamic = true,
-            MERGED => draft.book.sheet_mut(sheet).merged.extend(range(&mut data, sheet)),
-            FILTER => draft.book.sheet_mut(sheet).filters.extend(range(&mut data, sheet)),
-            BLANK..=LAST_SHORT | RICH_TEXT => {
-                let is_short = (SHORT_BLANK..=LAST_SHORT).contains(&kind);
-                let col = if is_short { self.next_col } else { data.u32()? };
-                self.at = cell(sheet, self.at.row, col)?;
-                (self.next_col, self.last_is_dynamic) =
-                    (col + 1, std::mem::take(&mut self.dynamic));
-                let style = self.styles.get(data.u32()? as usize & 0xff_ffff);
-                draft.set_format(self.at, style.filter(|_| !matches!(kind, BLANK | SHORT_BLANK)));
-                if kind == RICH_TEXT {
-                    draft.corrections.push((self.at, data.skip(1)?.xlsb_text()?.into()));
-                } else if (TEXT_FORMULA..=LAST_FORMULA).contains(&kind) {
-                    let value_size = match kind {
-                        TEXT_FORMULA => (data.u32()? as usize).checked_mul(2)?,
-                        NUMBER_FORMULA => 8,
-                        _ => 1,
-                    };
-                    let tokens = tokens(data.skip(value_size)?.skip(2)?)?;
-                    return Some(Some((self.at, self.tables.formula(tokens, self.at))));
-                }
-            }
-            // These follow the record of their first cell.
-            SHARED | ARRAY => {
-                let (area, (at, called)) = (range(&mut data, sheet)?, draft.take_pointer(sheet)?);
-                let mode = if self.last_is_dynamic { Mode::Dynamic } else { Mode::Array };
-                let formula = match kind {
-                    SHARED => Formula::Shared(
-                        called,
-                        self.tables.text(tokens(&mut data)?, Place::Shared(at)),
-                    ),
-                    _ => Formula::Array(
-                        area,
-                        mode,
-                        self.tables.text(tokens(data.skip(1)?)?, Place::Cell(at)),
-                    ),
-                };
-                return Some(Some((at, formula)));
-            }
-            TABLE => {
-                let area = range(&mut data, sheet)?;
-                let mut input = || Some(cell(sheet, data.u32()?, data.u32()?));
-                let inputs = [input()?, input()?];
-                return Some(Some((
-                    area.first(),
-                    Formula::Table(area, data_table(data.u8()?, inputs)),
-                )));
-            }
-            _ => {}
-        }
-        Some(None)
-    }
 }

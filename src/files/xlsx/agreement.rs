@@ -42,7 +42,8 @@ fn has_formula(book: &Book, at: Cell, text: &str) -> bool {
 /// Adds what differs to `faults`, and tells how many cells there were.
 fn compare(path: &Path, faults: &mut Vec<String>) -> usize {
     let bytes = std::fs::read(path).unwrap();
-    let book = crate::files::xlsx::read(&bytes, &Options::new().settings()).unwrap();
+    let (book, _) =
+        crate::files::read(&bytes, "", &Default::default(), &Options::new().settings()).unwrap();
     let Ok(mut theirs) = Xlsx::new(Cursor::new(&bytes)) else {
         println!("calamine refuses {}", path.display());
         return 0;
@@ -85,11 +86,11 @@ fn compare(path: &Path, faults: &mut Vec<String>) -> usize {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
-fn the_xlsx_reader_agrees_with_calamine_on_every_shared_workbook() {
+#[ignore = "needs FOGLIO_TEST_DATA"]
+fn the_xlsx_reader_agrees_with_calamine_on_every_public_workbook() {
     let inside = |folder: &Path| folder.read_dir().into_iter().flatten().map(|e| e.unwrap().path());
-    let shared = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/workbooks");
-    let files: Vec<_> = inside(&shared)
+    let data = std::env::var_os("FOGLIO_TEST_DATA").expect("FOGLIO_TEST_DATA is set");
+    let files: Vec<_> = inside(&Path::new(&data).join("workbooks"))
         .flat_map(|folder| inside(&folder))
         .filter(|path| path.extension().is_some_and(|end| end == "xlsx" || end == "xlsm"))
         .collect();

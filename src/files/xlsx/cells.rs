@@ -52,6 +52,12 @@ pub fn range(text: &[u8], sheet: SheetId) -> Option<Area> {
     corners.reduce(|a, b| Some(a?.around(b?)))?
 }
 
+/// `$B$3`, which some scripts write for a cell's own address.
+#[cold]
+fn anchored(text: &[u8]) -> Option<Cell> {
+    range(text, 0).filter(|area| area.is_cell()).map(Area::first)
+}
+
 /// Goes through a sheet. It knows where it is, since rows and cells need not say.
 pub struct Scanner {
     sheet: SheetId,
@@ -112,7 +118,7 @@ impl Scanner {
         let mut raw = RawCell { cell, start: tag.start, ..RawCell::default() };
         for (name, value) in tag.attributes {
             match name {
-                b"r" => raw.cell = address(value),
+                b"r" if !value.is_empty() => raw.cell = address(value).or_else(|| anchored(value)),
                 b"s" => raw.style = whole(value).unwrap_or(0) as usize,
                 b"t" => raw.kind = value,
                 b"cm" => raw.dynamic = value != b"0",
@@ -141,7 +147,10 @@ impl Scanner {
 fn plain_row<'a>(xml: &mut Xml<'a>) -> Option<Tag<'a>> {
     let (start, mut ahead) = (xml.place, Xml { ..*xml });
     let closing = ahead.eat(b"</row");
-    let attributes = (closing || ahead.eat(b"<row")).then(|| ahead.until(b'>'))??;
+    if !closing && !ahead.eat(b"<row") {
+        return None;
+    }
+    let attributes = ahead.until(b'>')?;
     let plain = matches!(attributes, [] | [b' ', .., b'"']);
     xml.place = if plain { ahead.place + 1 } else { start };
     plain.then_some(Tag {
@@ -156,7 +165,9 @@ fn plain_row<'a>(xml: &mut Xml<'a>) -> Option<Tag<'a>> {
 #[inline(always)]
 fn plain_cell<'a>(xml: &mut Xml<'a>, sheet: SheetId) -> Option<RawCell<'a>> {
     let mut raw = RawCell { start: xml.place, ..RawCell::default() };
-    xml.eat(b"<c r=\"").then_some(())?;
+    if !xml.eat(b"<c r=\"") {
+        return None;
+    }
     raw.cell = Some(Cell { sheet, ..address(xml.until(b'"')?)? });
     if xml.eat(b"\" s=\"") {
         raw.style = whole(xml.until(b'"')?)? as usize;
@@ -169,7 +180,9 @@ fn plain_cell<'a>(xml: &mut Xml<'a>, sheet: SheetId) -> Option<RawCell<'a>> {
     }
     if xml.eat(b"<f>") {
         raw.formula = Some((Attributes::default(), xml.until(b'<')?));
-        xml.eat(b"</f>").then_some(())?;
+        if !xml.eat(b"</f>") {
+            return None;
+        }
     } else if xml.eat(b"<f ") {
         raw.formula = Some((Attributes(xml.until(b'>')?.strip_suffix(b"/")?), &[]));
         xml.eat(b">");

@@ -4,24 +4,35 @@
 #[cfg(test)]
 mod agreement;
 pub mod cells;
+mod common;
+mod layout;
 pub mod package;
 pub mod parts;
+mod pieces;
 pub mod save;
 mod sheet;
+mod spelling;
+mod text_errors;
+mod values;
 pub mod xml;
-
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use roxmltree::Node;
 
-use crate::book::{Book, Iteration, Sheet};
+use super::Found;
+use super::budget::{Budget, name_bytes};
+use super::refusals::{no_worksheet, too_many_sheets};
+use super::remark::OddCells;
+use crate::book::{Book, Iteration};
 use crate::calc::Settings;
 use crate::error::{Error, Result};
 use crate::functions::FUNCTION_TABLE;
 use crate::syntax::SheetId;
+use crate::threads;
+use crate::value::message;
+use common::Common;
 use package::{Link, Package, attribute, elements, flag, number};
 use parts::Definition;
-use sheet::Common;
+use sheet::ReadSheet;
 
 /// A worksheet, and the name of its part.
 type SheetPart = (SheetId, String);
@@ -30,10 +41,13 @@ type SheetPart = (SheetId, String);
 pub fn workbook_part(package: &Package) -> Result<String> {
     let linked = package.links("")?.into_iter().find(|link| link.kind == "officeDocument");
     let part = linked.map_or("xl/workbook.xml".into(), |link| link.part);
-    package
-        .index(&part)
-        .map(|_| part)
-        .ok_or_else(|| Error::file("this zip file is not a spreadsheet"))
+    if package.index(&part).is_none() {
+        return Err(Error::file(message!(
+            "this zip file is not a spreadsheet",
+            "questo file zip non è un foglio di calcolo"
+        )));
+    }
+    Ok(part)
 }
 
 /// Each sheet's name in order, and its part if it is a worksheet and not a chart.
@@ -48,43 +62,62 @@ pub fn sheet_parts(workbook: Node, links: &[Link]) -> Vec<(String, Option<String
     elements(workbook, "sheets").flat_map(|sheets| elements(sheets, "sheet")).map(sheet).collect()
 }
 
-pub fn read(bytes: &[u8], settings: &Settings) -> Result<Book> {
-    let package = Package::open(bytes, settings.limits.bytes)?;
+pub fn read(bytes: &[u8], settings: &Settings, budget: &Budget, found: &mut Found) -> Result<Book> {
+    let package = Package::open(bytes, budget)?;
     let main = workbook_part(&package)?;
     let (links, mut book) = (package.links(&main)?, Book::new(&FUNCTION_TABLE.names));
     let part =
         |kind| links.iter().find(|link| link.kind == kind && package.index(&link.part).is_some());
     let (sheets, definitions) =
-        package.tree(&main, |root| outline(root, &package, &links, &mut book))?;
+        package.tree(&main, |root| outline(root, &package, &links, budget, &mut book))?;
     let mut filters = Vec::new();
     for (sheet, part) in &sheets {
         for link in package.links(part)?.iter().filter(|link| link.kind == "table") {
             if let Some((table, filtered)) =
                 package.tree(&link.part, |root| Ok(parts::table(root, *sheet)))?
             {
-                filters.extend(filtered.then_some(table.area));
+                if filtered {
+                    filters.push(table.area);
+                }
+                budget.charge(table.columns.len() as u64, table.columns.concat().len() as u64)?;
                 book.directory.tables.push(table);
             }
         }
     }
+    budget
+        .charge(0, definitions.iter().map(|(name, _, formula)| name_bytes(name, formula)).sum())?;
     book.directory.define_all(&definitions, &settings.limits);
     let formats = part("styles")
         .map(|link| package.tree(&link.part, |root| Ok(parts::formats(root, &mut book))));
+    let formats = formats.transpose()?.unwrap_or_default();
+    let text_format = book.formats.iter().position(|code| code == super::TEXT_FORMAT);
     let common = Common {
-        formats: formats.transpose()?.unwrap_or_default(),
+        text_format: text_format.map(|place| place as u16),
+        formats,
         package: &package,
         directory: &book.directory,
         settings,
+        budget,
         date1904: book.date1904,
         strings_part: part("sharedStrings").map(|link| link.part.as_str()),
         rich_errors: parts::rich_errors(&package, &links)?,
         strings: Default::default(),
-        cells: Default::default(),
     };
-    for (id, sheet) in read_sheets(&common, sheets) {
-        *book.sheet_mut(id) = sheet?;
+    let (mut odd_cells, mut error_texts) = (OddCells::default(), Vec::new());
+    for (id, read) in read_sheets(&common, sheets) {
+        let read = read?;
+        *book.sheet_mut(id) = read.sheet;
+        odd_cells.append(read.odd_cells);
+        error_texts.extend(read.error_texts);
+        found.text_lines.extend(read.text_lines);
     }
-    filters.into_iter().for_each(|area| book.sheet_mut(area.sheet).filters.push(area));
+    for area in filters {
+        book.sheet_mut(area.sheet).filters.push(area);
+    }
+    if !error_texts.is_empty() && !package.is_saved_by("Excel") {
+        text_errors::restore(&mut book, &error_texts);
+    }
+    found.remarks.extend(odd_cells.remarks(&book.directory));
     Ok(book)
 }
 
@@ -93,20 +126,20 @@ fn outline(
     root: Node,
     package: &Package,
     links: &[Link],
+    budget: &Budget,
     book: &mut Book,
 ) -> Result<(Vec<SheetPart>, Vec<Definition>)> {
     let mut sheets = Vec::new();
     for (name, part) in sheet_parts(root, links) {
-        let id =
-            book.add_sheet(&name).ok_or_else(|| Error::file("the workbook has too many sheets"))?;
+        let id = book.add_sheet(&name).ok_or_else(too_many_sheets)?;
         sheets.extend(part.map(|part| (id, part)));
     }
     if sheets.is_empty() {
-        return Err(Error::file("this file has no worksheet, so it is not a spreadsheet"));
+        return Err(no_worksheet());
     }
-    book.mac = package.is_from_mac();
     book.compatibility_version =
         elements(root, "version").find_map(|node| number(node, "setVersion")).unwrap_or(1);
+    book.mac = package.is_saved_by("Macintosh Excel");
     book.has_macros = links.iter().any(Link::is_to_macros);
     book.date1904 = elements(root, "workbookPr").any(|node| flag(node, "date1904") == Some(true));
     if let Some(calculation) = elements(root, "calcPr").next() {
@@ -122,7 +155,7 @@ fn outline(
         Some((
             name.trim_start_matches("_xlnm.").into(),
             number(node, "localSheetId"),
-            node.text()?.into(),
+            spelling::plain(node.text()?),
         ))
     };
     let in_book = |definition: &Definition| {
@@ -133,6 +166,8 @@ fn outline(
     for (node, file) in elements(root, "externalReference").zip(1..) {
         let link = links.iter().find(|link| Some(&*link.id) == attribute(node, "id"));
         if let Some(link) = link.filter(|link| package.index(&link.part).is_some()) {
+            // Its values and its sheets take about as much as their XML.
+            budget.charge(0, package.size(&link.part).saturating_mul(2))?;
             definitions
                 .extend(package.tree(&link.part, |root| Ok(parts::external(root, file, book)))?);
         }
@@ -141,24 +176,11 @@ fn outline(
 }
 
 /// Reads the sheets side by side, the largest first.
-fn read_sheets(common: &Common, mut sheets: Vec<SheetPart>) -> Vec<(SheetId, Result<Sheet>)> {
+fn read_sheets(common: &Common, mut sheets: Vec<SheetPart>) -> Vec<(SheetId, Result<ReadSheet>)> {
     sheets.sort_by_cached_key(|(_, part)| std::cmp::Reverse(common.package.size(part)));
     let large = sheets.iter().filter(|(_, part)| common.package.size(part) > 100_000).count();
-    let next = AtomicUsize::new(0);
-    let work = || {
-        let jobs = std::iter::from_fn(|| sheets.get(next.fetch_add(1, Ordering::Relaxed)));
-        jobs.map(|(id, part)| (*id, common.read_sheet(*id, part))).collect::<Vec<_>>()
-    };
-    std::thread::scope(|scope| {
-        let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
-        let others: Vec<_> = (1..large.min(common.settings.threads)).filter_map(spawn).collect();
-        let mut all = work();
-        all.extend(
-            others
-                .into_iter()
-                .flat_map(|other| other.join().unwrap_or_else(|p| std::panic::resume_unwind(p))),
-        );
-        all.sort_by_key(|sheet| sheet.0);
-        all
-    })
+    let read = |(id, part): SheetPart| (id, sheet::read(common, id, &part));
+    let mut all = threads::map(sheets, large.min(common.settings.threads), read);
+    all.sort_by_key(|(id, _)| *id);
+    all
 }

@@ -8,20 +8,24 @@ use roxmltree::{Document, Node};
 use rustc_hash::FxHashMap;
 use zip::ZipArchive;
 
+use super::pieces::{Pieces, damaged_part, utf16_of};
 use crate::error::{Error, Result};
-use crate::value::{Limit, LimitExceeded};
+use crate::files::budget::Budget;
+use crate::files::refusals::unreadable;
+use crate::threads;
+use crate::value::{Limit, LimitExceeded, message};
 
 const PIECE: usize = 128 << 10;
-/// No cell or other element is this long.
-const LONGEST_ITEM: usize = 8 << 20;
 /// A part that is read whole takes many times its size in memory.
 const LARGEST_TREE: usize = 48 << 20;
+/// What a tree takes for each tag with the text after it, and for each attribute.
+const NODE_BYTES: usize = 150;
 
 pub struct Package<'a> {
     pub archive: ZipArchive<Cursor<&'a [u8]>>,
     /// Part names are without case.
     indexes: FxHashMap<String, usize>,
-    most_bytes: u64,
+    budget: &'a Budget<'a>,
     inflated: AtomicU64,
 }
 
@@ -45,20 +49,25 @@ fn normal(name: &str) -> String {
 }
 
 impl<'a> Package<'a> {
-    pub fn open(bytes: &'a [u8], most_bytes: u64) -> Result<Self> {
-        let cut = |error| Error::file(format!("the file is cut short or damaged ({error})"));
-        let archive = ZipArchive::new(Cursor::new(bytes)).map_err(cut)?;
+    pub fn open(bytes: &'a [u8], budget: &'a Budget<'a>) -> Result<Self> {
+        let most_bytes = budget.limits.bytes;
+        let archive = ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
         if archive.decompressed_size().is_some_and(|size| size > most_bytes.into()) {
             return Err(LimitExceeded(Limit::Bytes, most_bytes).into());
         }
         let name = |index| Some((normal(&archive.name_for_index(index)?.ok()?), index));
         let indexes = (0..archive.len()).filter_map(name).collect();
-        Ok(Self { archive, indexes, most_bytes, inflated: AtomicU64::new(0) })
+        Ok(Self { archive, indexes, budget, inflated: AtomicU64::new(0) })
     }
 
     /// The place of a part in the archive.
     pub fn index(&self, part: &str) -> Option<usize> {
         self.indexes.get(&normal(part)).copied()
+    }
+
+    /// The names of all parts, in lower case.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.indexes.keys().map(String::as_str)
     }
 
     /// The size that a part claims to have once decompressed.
@@ -70,10 +79,11 @@ impl<'a> Package<'a> {
     /// Gives `take` the bytes of a part a piece at a time, until it returns `None` or a buffer
     /// for the next.
     fn inflate(&self, part: &str, mut take: impl FnMut(Vec<u8>) -> Option<Vec<u8>>) -> Result<()> {
-        let damaged =
-            |error: &dyn std::fmt::Display| Error::file(format!("{part} is damaged ({error})"));
+        let damaged = |error: &dyn std::fmt::Display| damaged_part(part, error);
+        let missing = || Error::file(message!("{part} is missing", "manca {part}"));
+        let most_bytes = self.budget.limits.bytes;
         let (mut archive, mut piece) = (self.archive.clone(), Vec::new());
-        let index = self.index(part).ok_or_else(|| Error::file(format!("{part} is missing")))?;
+        let index = self.index(part).ok_or_else(missing)?;
         let mut file = archive.by_index(index).map_err(|e| damaged(&e))?;
         let room = (file.size() as usize).saturating_add(1).clamp(512, PIECE);
         loop {
@@ -86,8 +96,8 @@ impl<'a> Package<'a> {
                 }
             }
             piece.truncate(filled);
-            if self.inflated.fetch_add(filled as u64, Ordering::Relaxed) > self.most_bytes {
-                return Err(LimitExceeded(Limit::Bytes, self.most_bytes).into());
+            if self.inflated.fetch_add(filled as u64, Ordering::Relaxed) > most_bytes {
+                return Err(LimitExceeded(Limit::Bytes, most_bytes).into());
             }
             let Some(next) = take(piece).filter(|_| filled == room) else { return Ok(()) };
             piece = next;
@@ -101,58 +111,28 @@ impl<'a> Package<'a> {
         &self,
         part: &str,
         beside: bool,
-        mut read: impl FnMut(&[u8]) -> Result<usize>,
+        read: impl FnMut(&[u8]) -> Result<usize>,
     ) -> Result<()> {
-        let (mut left_over, mut first) = (Vec::new(), true);
-        let mut feed = |mut piece: &[u8]| -> Result<()> {
-            if piece.starts_with(b"\xff\xfe<\0") || piece.starts_with(b"\xfe\xff\0<") {
-                return Err(Error::file(format!(
-                    "{part} is in UTF-16, which foglio reads only in small parts"
-                )));
-            }
-            if std::mem::take(&mut first) && memchr::memmem::find(piece, b"<!DOCTYPE").is_some() {
-                return Err(Error::file(format!("{part} has a DTD, which no spreadsheet has")));
-            }
-            // Only the seam is copied: the start of the piece, to complete what was left over.
-            while !left_over.is_empty() && !piece.is_empty() {
-                let (old, seam) = (left_over.len(), piece.len().min(left_over.len().max(1024)));
-                left_over.extend_from_slice(&piece[..seam]);
-                let used = read(&left_over)?;
-                piece = &piece[if used >= old { used - old } else { seam }..];
-                left_over.drain(..if used >= old { old + seam } else { used });
-                if left_over.len() > LONGEST_ITEM {
-                    return Err(Error::file(format!(
-                        "{part} has an element of over {LONGEST_ITEM} bytes"
-                    )));
-                }
-            }
-            left_over.extend_from_slice(&piece[read(piece)?..]);
-            Ok(())
-        };
-        let mut fed = Ok(());
+        let mut pieces = Pieces::new(part, read);
         if beside && self.size(part) > 4 * PIECE as u64 {
-            let ((full, pieces), (empty, spare)) = (mpsc::sync_channel(8), mpsc::channel());
+            let ((full, inflated), (empty, spare)) = (mpsc::sync_channel(8), mpsc::channel());
             let pass =
                 move |piece| full.send(piece).ok().map(|()| spare.try_recv().unwrap_or_default());
-            std::thread::scope(|scope| {
-                let inflater =
-                    std::thread::Builder::new().spawn_scoped(scope, || self.inflate(part, pass));
-                fed = pieces
-                    .into_iter()
-                    .try_for_each(|piece: Vec<u8>| feed(&piece).map(|()| _ = empty.send(piece)));
-                inflater
-                    .map_err(Error::file)?
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            })?;
-        } else {
-            self.inflate(part, |piece| {
-                fed = feed(&piece);
-                fed.is_ok().then_some(piece)
-            })?;
+            let feed = |piece: Vec<u8>| pieces.feed(&piece).map(|()| _ = empty.send(piece));
+            let both = threads::beside(
+                || self.inflate(part, pass),
+                || inflated.into_iter().try_for_each(feed),
+            );
+            if let Some((inflated, fed)) = both {
+                return inflated.and(fed).and_then(|()| pieces.finish());
+            }
         }
-        fed?;
-        if left_over.is_empty() { Ok(()) } else { Err(Error::file(format!("{part} is cut short"))) }
+        let mut fed = Ok(());
+        self.inflate(part, |piece| {
+            fed = pieces.feed(&piece);
+            if fed.is_ok() { Some(piece) } else { None }
+        })?;
+        fed.and_then(|()| pieces.finish())
     }
 
     /// The whole text of a small part.
@@ -160,26 +140,34 @@ impl<'a> Package<'a> {
         let mut bytes = Vec::new();
         self.inflate(part, |piece| {
             bytes.extend_from_slice(&piece);
-            (bytes.len() <= LARGEST_TREE).then_some(piece)
+            if bytes.len() <= LARGEST_TREE { Some(piece) } else { None }
         })?;
         if bytes.len() > LARGEST_TREE {
-            return Err(Error::file(format!("{part} is too large for what it should hold")));
+            return Err(Error::file(message!(
+                "{part} is too large for what it should hold",
+                "{part} è troppo grande per ciò che dovrebbe contenere"
+            )));
         }
-        Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+        Ok(utf16_of(&bytes).unwrap_or(encoding_rs::UTF_8).decode(&bytes).0.into_owned())
     }
 
-    pub fn is_from_mac(&self) -> bool {
-        self.text("docProps/app.xml").is_ok_and(|app| app.contains("Macintosh Excel"))
+    /// Whether the part that names the program which saved the file has these words.
+    pub fn is_saved_by(&self, program: &str) -> bool {
+        self.text("docProps/app.xml").is_ok_and(|app| app.contains(program))
     }
 
     /// Lends `read` the root element of a small part.
     pub fn tree<T>(&self, part: &str, read: impl FnOnce(Node) -> Result<T>) -> Result<T> {
         let text = self.text(part)?;
         if nesting(text.as_bytes()) > 100 {
-            return Err(Error::file(format!("{part} is nested too deeply")));
+            return Err(Error::file(message!(
+                "{part} is nested too deeply",
+                "{part} ha troppi livelli di annidamento"
+            )));
         }
-        let document = Document::parse(text.trim_start())
-            .map_err(|e| Error::file(format!("{part} is damaged ({e})")))?;
+        let nodes = memchr::memchr2_iter(b'<', b'=', text.as_bytes()).count();
+        self.budget.check_room(text.len() as u64 + nodes as u64 * NODE_BYTES as u64)?;
+        let document = Document::parse(text.trim_start()).map_err(|e| damaged_part(part, &e))?;
         read(document.root_element())
     }
 

@@ -34,9 +34,10 @@ pub fn formats(root: Node, book: &mut Book) -> Vec<u16> {
     list("cellXfs").map(place).collect()
 }
 
-/// A table, and whether it has a filter.
+/// A table, and whether a filter has criteria on it.
 pub fn table(root: Node, sheet: SheetId) -> Option<(Table, bool)> {
     let name = |node| unescape_units(attribute(node, "name").unwrap_or_default()).into_owned();
+    let is_criterion = |node: Node| super::layout::is_criterion(node.tag_name().name().as_bytes());
     let table = Table {
         name: attribute(root, "displayName").map_or_else(|| name(root), Into::into),
         area: range(attribute(root, "ref")?.as_bytes(), sheet)?,
@@ -44,7 +45,7 @@ pub fn table(root: Node, sheet: SheetId) -> Option<(Table, bool)> {
         has_totals: number(root, "totalsRowCount").is_some_and(|rows: u32| rows > 0),
         columns: elements(root, "tableColumn").map(name).collect(),
     };
-    Some((table, elements(root, "filterColumn").next().is_some()))
+    Some((table, root.descendants().any(is_criterion)))
 }
 
 /// Adds the values saved from another file as sheets named like `[1]Prices`, and gives its names.
@@ -76,7 +77,7 @@ pub fn external(root: Node, file: usize, book: &mut Book) -> Vec<Definition> {
         let (quote, rest) = target.split_at(usize::from(target.starts_with('\'')));
         let formula =
             if rest.starts_with('#') { rest.into() } else { format!("{quote}[{file}]{rest}") };
-        Some((attribute(node, "name")?.into(), Some(scope?), formula))
+        Some((attribute(node, "name")?.trim_start_matches("_xlnm.").into(), Some(scope?), formula))
     };
     elements(root, "definedName").filter_map(definition).collect()
 }

@@ -1,148 +1,117 @@
 //! Reads one sheet's cells into columns.
 
-use std::ops::RangeInclusive;
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, Ordering};
-
 use rustc_hash::FxHashMap;
 
 use super::cells::{Item, RawCell, Scanner, address, range};
-use super::package::Package;
-use super::xml::{self, Attributes, Xml, unescape, whole};
-use crate::book::{DataTable, Directory, Mode, Recogniser, Shape, Sheet, Slot};
-use crate::calc::Settings;
+use super::common::Common;
+use super::layout::Layout;
+use super::pieces::cut_short;
+use super::spelling;
+use super::values::Values;
+use super::xml::{Attributes, Xml, unescape, whole};
+use crate::book::{Column, DataTable, Mode, Recogniser, Shape, Sheet, Slot};
 use crate::error::{Error, Result};
+use crate::files::budget::shape_bytes;
+use crate::files::refusals::{missing_shared_formula, overlapping_array};
+use crate::files::remark::OddCells;
 use crate::syntax::{Area, Cell, NameResolver, SheetId, Source};
-use crate::value::{Conventions, ErrorValue, Lang, Limit, LimitExceeded, Scalar, Text, typed};
+use crate::value::{Lang, message};
 
-/// What the readers of all sheets share.
-pub struct Common<'a> {
-    pub package: &'a Package<'a>,
-    pub directory: &'a Directory,
-    pub settings: &'a Settings,
-    pub date1904: bool,
-    pub strings_part: Option<&'a str>,
-    /// For each style, its number format.
-    pub formats: Vec<u16>,
-    /// The errors that a cell's `vm` can stand for.
-    pub rich_errors: Vec<Option<ErrorValue>>,
-    pub strings: OnceLock<Result<Vec<Text>>>,
-    pub cells: AtomicU64,
+/// A sheet, and what else its part has shown.
+pub struct ReadSheet {
+    pub sheet: Sheet,
+    pub odd_cells: OddCells,
+    /// The results that are texts and start as errors do.
+    pub error_texts: Vec<Cell>,
+    pub text_lines: Vec<Area>,
 }
 
-impl Common<'_> {
-    /// The shared strings, read by whichever thread wants them first.
-    pub fn strings(&self) -> Result<&[Text]> {
-        let read = || {
-            let mut strings = Vec::new();
-            let piece = |bytes: &[u8]| {
-                let (mut xml, before) = (Xml::new(bytes), strings.len());
-                strings.extend(std::iter::from_fn(|| shared_string(&mut xml)));
-                self.count_cells((strings.len() - before) as u64 / 2).map(|()| xml.place)
-            };
-            self.strings_part
-                .map_or(Ok(()), |part| self.package.stream(part, false, piece))
-                .map(|()| strings)
-        };
-        self.strings.get_or_init(read).as_deref().map_err(Error::clone)
-    }
-
-    fn count_cells(&self, more: u64) -> Result<()> {
-        let most = self.settings.limits.cells;
-        if self.cells.fetch_add(more, Ordering::Relaxed) + more > most {
-            Err(LimitExceeded(Limit::Cells, most).into())
-        } else {
-            Ok(())
-        }
-    }
-
-    pub fn read_sheet(&self, id: SheetId, part: &str) -> Result<Sheet> {
-        let (shared, orphans, blocks, recogniser, sheet, buffer) = Default::default();
-        let mut reader =
-            Reader { common: self, id, sheet, recogniser, shared, orphans, blocks, buffer };
-        let (mut scanner, mut ended) = (Scanner::new(id), false);
-        self.package.stream(part, self.settings.threads > 1, |bytes| {
-            let (mut xml, mut cells) = (Xml::new(bytes), 0);
-            loop {
-                while let Some(raw) = scanner.plain_cell(&mut xml) {
-                    cells += reader.cell(raw)?;
-                }
-                let Some(item) = scanner.next(&mut xml) else { break };
-                match item {
-                    Item::Cell(raw) => cells += reader.cell(raw)?,
-                    Item::Row(tag, row) if tag.attributes.is_on("hidden") => {
-                        _ = reader.sheet.hidden_rows.insert(row)
-                    }
-                    Item::Other(tag) => {
-                        let area = || range(tag.attributes.get("ref")?, id);
-                        match tag.name {
-                            b"mergeCell" => reader.sheet.merged.extend(area()),
-                            b"autoFilter" => reader.sheet.filters.extend(area()),
-                            b"sheetFormatPr" | b"col" => {
-                                reader.sheet.widths.extend(width(tag.attributes))
-                            }
-                            b"worksheet" => ended = tag.closing || tag.empty,
-                            _ => {}
-                        }
-                    }
-                    Item::Row(..) => {}
-                }
+pub fn read(common: &Common, id: SheetId, part: &str) -> Result<ReadSheet> {
+    let (mut reader, mut scanner) = (Reader::new(common, id), Scanner::new(id));
+    common.package.stream(part, common.settings.threads > 1, |bytes| {
+        let (mut xml, mut cells) = (Xml::new(bytes), 0);
+        reader.respells = spelling::may_be_in(bytes);
+        loop {
+            while let Some(raw) = scanner.plain_cell(&mut xml) {
+                cells += reader.cell(raw)?;
             }
-            self.count_cells(cells).map(|()| xml.place)
-        })?;
-        if ended { reader.finish() } else { Err(Error::file(format!("{part} is cut short"))) }
-    }
-}
-
-/// The columns of a `<col>`, or all for `<sheetFormatPr>`, and how many characters they hold.
-fn width(attributes: Attributes) -> Option<(RangeInclusive<u16>, u8)> {
-    let number = |name| fast_float2::parse::<f64, _>(attributes.get(name)?).ok();
-    // A stated width includes five pixels of padding, at seven to a character.
-    let padded =
-        number("width").or_else(|| number("defaultColWidth")).map(|width| width - 5.0 / 7.0);
-    let width =
-        if attributes.is_on("hidden") { 0.0 } else { padded.or_else(|| number("baseColWidth"))? };
-    let column = |name, default: f64| (number(name).unwrap_or(default) - 1.0) as u16;
-    Some((column("min", 1.0)..=column("max", f64::MAX), width.round() as u8))
-}
-
-fn shared_string(xml: &mut Xml) -> Option<Text> {
-    let start = xml.place;
-    if xml.eat(b"<si><t>")
-        && let Some(raw) = xml.until(b'<')
-        && xml.eat(b"</t></si>")
-    {
-        return Some(xml::text(raw));
-    }
-    xml.place = start;
-    let tag = std::iter::from_fn(|| xml.tag()).find(|tag| tag.name == b"si" && !tag.closing)?;
-    let content = xml.content(&tag);
-    xml.place = if content.is_some() { xml.place } else { tag.start };
-    content.map(xml::rich_text)
+            match scanner.next(&mut xml) {
+                Some(Item::Cell(raw)) => cells += reader.cell(raw)?,
+                Some(Item::Row(tag, row)) => {
+                    reader.layout.row(tag.attributes, row, &mut reader.sheet);
+                }
+                Some(Item::Other(tag)) => reader.layout.tag(&tag, &mut reader.sheet),
+                None => break,
+            }
+        }
+        reader.charge(cells).map(|()| xml.place)
+    })?;
+    if reader.layout.is_complete { reader.finish() } else { Err(cut_short(part)) }
 }
 
 struct Reader<'a> {
     common: &'a Common<'a>,
     id: SheetId,
     sheet: Sheet,
+    layout: Layout<'a>,
     recogniser: Recogniser,
     /// The shapes of shared formulas, by their `si`.
     shared: FxHashMap<u64, Slot>,
     /// Cells of a shared formula whose text had not come yet.
     orphans: Vec<(Cell, u64)>,
     blocks: Vec<Area>,
+    values: Values<'a>,
+    /// The formulas of this piece may have a file's spelling of something.
+    respells: bool,
     buffer: Vec<u8>,
+    /// The memory of the shapes so far, and how many of them that takes in.
+    shape_bytes: u64,
+    measured_shapes: usize,
+    charged_bytes: u64,
 }
 
 impl<'a> Reader<'a> {
+    fn new(common: &'a Common<'a>, id: SheetId) -> Self {
+        Self {
+            common,
+            id,
+            sheet: Sheet::default(),
+            layout: Layout::new(common, id),
+            recogniser: Recogniser::default(),
+            shared: FxHashMap::default(),
+            orphans: Vec::new(),
+            blocks: Vec::new(),
+            values: Values::new(common),
+            respells: false,
+            buffer: Vec::new(),
+            shape_bytes: 0,
+            measured_shapes: 0,
+            charged_bytes: 0,
+        }
+    }
+
+    /// Charges the latest piece: its `cells`, and all else by which the sheet has grown.
+    fn charge(&mut self, cells: u64) -> Result<()> {
+        /// An item of one of the lists, which keep as much room again to grow into.
+        const ITEM_BYTES: usize = 2 * size_of::<Area>();
+        let sheet = &self.sheet;
+        self.shape_bytes +=
+            sheet.shapes[self.measured_shapes..].iter().map(shape_bytes).sum::<u64>();
+        self.measured_shapes = sheet.shapes.len();
+        let of_layout = sheet.merged.len() + sheet.widths.len() + sheet.filters.len();
+        let of_rows = sheet.hidden_rows.len() + self.layout.text_lines.len();
+        let of_formulas = self.shared.len() + self.orphans.len() + self.blocks.len();
+        let items = of_layout + of_rows + of_formulas + self.values.error_texts.len();
+        let lists = items * ITEM_BYTES + sheet.columns.capacity() * size_of::<Column>();
+        let held = self.shape_bytes + self.values.text_bytes + lists as u64;
+        self.common.budget.charge(cells, held - std::mem::replace(&mut self.charged_bytes, held))
+    }
+
     /// Stores a cell, and tells how many cells' worth of memory that took.
     #[inline(always)]
     fn cell(&mut self, raw: RawCell) -> Result<u64> {
-        let sheet_name = || self.common.directory.sheet_name(self.id);
-        let cell = raw
-            .cell
-            .ok_or_else(|| Error::file(format!("{} has a cell outside the sheet", sheet_name())))?;
-        let value = self.value(&raw, cell)?;
+        let cell = raw.cell.ok_or_else(|| self.outside_the_sheet())?;
+        let value = self.values.value(&raw, cell)?;
         let slot = match raw.formula {
             None => Slot::CONSTANT,
             Some((Attributes([]), text)) => self.formula(text, cell),
@@ -161,57 +130,13 @@ impl<'a> Reader<'a> {
         Ok(1 + u64::from(gap / 4))
     }
 
-    #[inline(always)]
-    fn value(&self, raw: &RawCell, cell: Cell) -> Result<Scalar> {
-        let text = raw.value.unwrap_or(&[]);
-        let value = match raw.kind {
-            b"" | b"n" if text.is_empty() => Some(Scalar::Blank),
-            b"" | b"n" => whole(text)
-                .map(|n| n as f64)
-                .or_else(|| fast_float2::parse(text.trim_ascii()).ok())
-                .map(Scalar::number),
-            b"s" if !text.is_empty() => {
-                let strings = self.common.strings()?;
-                whole(text.trim_ascii())
-                    .and_then(|index| strings.get(index as usize))
-                    .cloned()
-                    .map(Scalar::Text)
-            }
-            _ => self.rarer_value(RawCell { ..*raw }, text),
-        };
-        let address = || self.common.directory.address(cell);
-        value.ok_or_else(|| {
-            Error::file(format!(
-                "{} holds `{}`, which is not of its type",
-                address(),
-                xml::text(text)
-            ))
-        })
-    }
-
-    fn rarer_value(&self, raw: RawCell, text: &[u8]) -> Option<Scalar> {
-        Some(match raw.kind {
-            b"inlineStr" if raw.inline.is_some() => xml::rich_text(raw.inline?).into(),
-            b"str" | b"inlineStr" => raw.value.map_or(Scalar::Blank, |text| xml::text(text).into()),
-            _ if text.is_empty() => Scalar::Blank,
-            b"b" => matches!(text.trim_ascii(), b"1" | b"true" | b"TRUE").into(),
-            b"e" => {
-                let rich = raw
-                    .rich_value
-                    .checked_sub(1)
-                    .and_then(|place| *self.common.rich_errors.get(place)?);
-                rich.or_else(|| ErrorValue::read(&xml::text(text), Lang::En))
-                    .unwrap_or(ErrorValue::Value)
-                    .into()
-            }
-            b"d" => {
-                let locale =
-                    Conventions { date1904: self.common.date1904, ..Conventions::of(Lang::En) };
-                typed::number(xml::text(text).replace('T', " ").trim_end_matches('Z'), locale)?
-                    .into()
-            }
-            _ => return None,
-        })
+    #[cold]
+    fn outside_the_sheet(&self) -> Error {
+        let name = self.common.directory.sheet_name(self.id);
+        Error::file(message!(
+            "{name} has a cell outside the sheet",
+            "{name} ha una cella fuori dal foglio"
+        ))
     }
 
     #[inline]
@@ -226,7 +151,12 @@ impl<'a> Reader<'a> {
             return Slot::CONSTANT;
         }
         let source = self.source(at);
-        self.recogniser.shape(unescape(text, &mut self.buffer), source, &mut self.sheet)
+        let text = unescape(text, &mut self.buffer);
+        if self.respells {
+            let plain = spelling::plain(&String::from_utf8_lossy(text));
+            return self.recogniser.shape(plain.as_bytes(), source, &mut self.sheet);
+        }
+        self.recogniser.shape(text, source, &mut self.sheet)
     }
 
     fn special_formula(
@@ -240,7 +170,9 @@ impl<'a> Reader<'a> {
         let shape = match (attributes.get("t"), attributes.get("si").and_then(whole)) {
             (Some(b"shared"), Some(index)) if text.is_empty() => {
                 let known = self.shared.get(&index).copied();
-                self.orphans.extend(known.is_none().then_some((at, index)));
+                if known.is_none() {
+                    self.orphans.push((at, index));
+                }
                 return known.unwrap_or(Slot::CONSTANT);
             }
             (Some(b"shared"), Some(index)) => {
@@ -250,7 +182,10 @@ impl<'a> Reader<'a> {
             }
             (Some(b"array"), _) if !text.is_empty() => {
                 let source = self.source(at);
-                let text = String::from_utf8_lossy(unescape(text, &mut self.buffer));
+                let mut text = String::from_utf8_lossy(unescape(text, &mut self.buffer));
+                if self.respells {
+                    text = spelling::plain(&text).into();
+                }
                 Shape::read(&text, source, if dynamic { Mode::Dynamic } else { Mode::Array })
             }
             (Some(b"dataTable"), _) => {
@@ -276,29 +211,26 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn finish(mut self) -> Result<Sheet> {
+    fn finish(mut self) -> Result<ReadSheet> {
         for (cell, index) in self.orphans {
-            let lost =
-                || Shape::unreadable("", "the text of its shared formula is missing", Mode::Legacy);
+            let lost = || Shape::unreadable("", missing_shared_formula(), Mode::Legacy);
             let slot = *self.shared.entry(index).or_insert_with(|| self.sheet.add_shape(lost()));
             let column = self.sheet.column_mut(cell.col);
             column.set(cell.row, column.value(cell.row).clone(), slot);
         }
         for area in self.blocks {
-            self.common.count_cells(area.size())?;
+            self.common.budget.charge(area.size(), 0)?;
             let is_free =
                 |cell: Cell| self.sheet.column_mut(cell.col).slot(cell.row).block().is_none();
             // Arrays overlap only in a damaged file.
             if !area.cells().all(is_free)
                 || self.sheet.column_mut(area.left).slot(area.top).shape().is_none()
             {
-                return Err(Error::file(format!(
-                    "the array at {} overlaps another",
-                    self.common.directory.address(area)
-                )));
+                return Err(overlapping_array(&self.common.directory.address(area)));
             }
             self.sheet.claim(area);
         }
-        Ok(self.sheet)
+        let Self { sheet, values: Values { odd_cells, error_texts, .. }, layout, .. } = self;
+        Ok(ReadSheet { sheet, odd_cells, error_texts, text_lines: layout.text_lines })
     }
 }

@@ -22,6 +22,15 @@ pub struct Tag<'a> {
     pub start: usize,
 }
 
+impl Tag<'_> {
+    /// The namespace prefix of an opening tag, with its colon. `source` is what it was read from.
+    pub fn prefix<'s>(&self, source: &'s [u8]) -> &'s [u8] {
+        let ends_name = |b: &u8| b.is_ascii_whitespace() || matches!(b, b'>' | b'/');
+        let full_name = source[self.start + 1..].split(ends_name).next();
+        full_name.and_then(|name| name.strip_suffix(self.name)).unwrap_or_default()
+    }
+}
+
 /// Names and values, still escaped.
 #[derive(Clone, Copy, Default)]
 pub struct Attributes<'a>(pub &'a [u8]);
@@ -173,6 +182,12 @@ fn entity(raw: &[u8]) -> Option<(usize, char)> {
     Some((end + 1, character))
 }
 
+/// The UTF-16 unit that `text` starts with, if it starts like `_x000D_`.
+pub fn escaped_unit(text: &[u8]) -> Option<u16> {
+    let [b'_', b'x', digits @ .., b'_'] = text.first_chunk::<7>()? else { return None };
+    digits.iter().try_fold(0, |unit, &b| Some(unit * 16 + char::from(b).to_digit(16)? as u16))
+}
+
 /// Undoes the `_x000D_` with which a spreadsheet writes what XML cannot hold.
 pub fn unescape_units(text: &str) -> Cow<'_, str> {
     if memchr(b'_', text.as_bytes()).is_none() || !text.contains("_x") {
@@ -180,8 +195,7 @@ pub fn unescape_units(text: &str) -> Cow<'_, str> {
     }
     let (mut units, mut rest) = (Vec::new(), text);
     while let Some(next) = rest.chars().next() {
-        let digits = rest.get(..7).and_then(|code| code.strip_prefix("_x")?.strip_suffix('_'));
-        let unit = digits.and_then(|digits| u16::from_str_radix(digits, 16).ok());
+        let unit = escaped_unit(rest.as_bytes());
         units.extend(
             unit.map_or_else(|| next.encode_utf16(&mut [0; 2]).to_vec(), |unit| vec![unit]),
         );

@@ -1,13 +1,14 @@
 //! One cell of a sheet's XML, brought up to date.
 
-use super::markup::{self, attribute, attributes_except, escape};
+use super::markup::{attribute, attributes_except, escape};
 use super::sheet::Patcher;
+use super::{loadable, stored};
 use crate::book::{Mode, Shape};
 use crate::error::{Error, Result};
 use crate::files::xlsx::cells::{RawCell, range};
 use crate::files::xlsx::xml::{self, Attributes, Xml, whole};
 use crate::syntax::{Area, Cell};
-use crate::value::{ErrorValue, Lang, Scalar};
+use crate::value::{ErrorValue, Lang, Message, Scalar, message};
 
 /// Excel opens no file with a longer text in a cell.
 const LONGEST_TEXT: usize = 32_767;
@@ -20,6 +21,8 @@ pub enum Formula<'a> {
     Same(Attributes<'a>, &'a [u8]),
     /// It stays, and fills another range.
     Resized(Attributes<'a>, &'a [u8], Area),
+    /// It stays, but its text lacks prefixes, and so is written from the book.
+    Respelt(Attributes<'a>, &'a Shape),
     /// It is written from the book.
     New(&'a Shape),
 }
@@ -44,8 +47,16 @@ impl<'a> Patcher<'a, '_> {
         let mut formula = Formula::None;
         if let Some((attributes, text)) = raw.formula {
             formula = Formula::Same(attributes, text);
-            if let Some(shape) = book.shape(cell).filter(|_| !attributes.0.is_empty()) {
+            let doubted = slot.shape().filter(|&shape| self.prefixes_needed[shape] > 0);
+            let lacks_prefixes = doubted.is_some_and(|shape| self.lacks_prefixes(shape, text));
+            if (lacks_prefixes || !attributes.0.is_empty())
+                && let Some(shape) = book.shape(cell)
+            {
                 if self.has_edits && self.lacks_master(attributes, text) {
+                    return Some(Formula::New(shape));
+                } else if lacks_prefixes && shape.mode == Mode::Legacy {
+                    return Some(Formula::Respelt(attributes, shape));
+                } else if lacks_prefixes {
                     return Some(Formula::New(shape));
                 } else if shape.mode == Mode::Dynamic {
                     let area = book.block(cell).unwrap_or(cell.into());
@@ -65,10 +76,27 @@ impl<'a> Patcher<'a, '_> {
         shape.map_or(Formula::None, Formula::New)
     }
 
+    /// Whether a cell's text of a formula lacks some of the prefixes that its shape needs.
+    fn lacks_prefixes(&mut self, shape: usize, text: &[u8]) -> bool {
+        // The followers of a shared formula have no text.
+        if text.is_empty() {
+            return false;
+        } else if stored::prefixes_in(text) < self.prefixes_needed[shape] {
+            return true;
+        }
+        // The cells of a plain formula's shape are all spelt alike, so one speaks for the others.
+        if self.book.sheet(self.sheet).shapes[shape].mode == Mode::Legacy {
+            self.prefixes_needed[shape] = 0;
+        }
+        false
+    }
+
     /// Whether this follows a shared formula whose first cell, which had the text, is overwritten.
     fn lacks_master(&mut self, attributes: Attributes, text: &[u8]) -> bool {
         let Some(index) = attributes.get("si").and_then(whole) else { return false };
-        self.masters.extend((!text.is_empty()).then_some(index));
+        if !text.is_empty() {
+            self.masters.insert(index);
+        }
         attributes.get("t") == Some(b"shared") && !self.masters.contains(&index)
     }
 
@@ -99,7 +127,8 @@ impl<'a> Patcher<'a, '_> {
         formula: Formula,
     ) -> Result<()> {
         let old = Xml::new(source).tag().map(|tag| tag.attributes).unwrap_or_default();
-        let stays = matches!(formula, Formula::Same(..) | Formula::Resized(..));
+        let stays =
+            matches!(formula, Formula::Same(..) | Formula::Resized(..) | Formula::Respelt(..));
         let is_withdrawn =
             !stays && !self.changes.is_edited(cell) && self.book.value(cell).is_blank();
         self.reshaped |=
@@ -166,8 +195,11 @@ impl<'a> Patcher<'a, '_> {
             Scalar::Text(text)
                 if text.len() > LONGEST_TEXT && text.encode_utf16().count() > LONGEST_TEXT =>
             {
-                let cause = format!("a file cannot hold a text of over {LONGEST_TEXT} characters");
-                return Err(self.refusal(cell, &cause));
+                let cause = message!(
+                    "a file cannot hold a text of over {LONGEST_TEXT} characters",
+                    "un file non può contenere un testo di oltre {LONGEST_TEXT} caratteri"
+                );
+                return Err(self.refusal(cell, cause));
             }
             Scalar::Text(text) if is_result => self.text(b"v", text),
             Scalar::Text(text) => {
@@ -196,9 +228,18 @@ impl<'a> Patcher<'a, '_> {
                 attribute(&mut self.out, b"ref", area.to_string().as_bytes());
                 text
             }
+            Formula::Respelt(attributes, shape) => {
+                self.open(b"f");
+                attributes_except(&mut self.out, attributes, &[]);
+                printed = self.stored(shape, cell)?;
+                printed.as_bytes()
+            }
             Formula::New(Shape { original: Some(_), .. }) => {
-                let cause =
-                    "its formula, which foglio cannot read, is stored in a cell that was set";
+                let cause = message!(
+                    "its formula, which foglio cannot read, is stored in a cell that was set",
+                    "la sua formula, che foglio non sa leggere, è salvata in una cella che è \
+                     stata modificata"
+                );
                 return Err(self.refusal(cell, cause));
             }
             Formula::New(shape) => {
@@ -208,8 +249,7 @@ impl<'a> Patcher<'a, '_> {
                     attribute(&mut self.out, b"t", b"array");
                     attribute(&mut self.out, b"ref", area.to_string().as_bytes());
                 }
-                printed = markup::formula(self.book, &shape.expr, cell)
-                    .map_err(|cause| self.refusal(cell, &cause))?;
+                printed = self.stored(shape, cell)?;
                 printed.as_bytes()
             }
         };
@@ -221,6 +261,16 @@ impl<'a> Patcher<'a, '_> {
             self.close(b"f");
         }
         Ok(())
+    }
+
+    /// A formula's text for the file. One that was typed must be one that Excel loads.
+    fn stored(&self, shape: &Shape, cell: Cell) -> Result<String> {
+        let refusal = |cause| self.refusal(cell, cause);
+        let text = stored::formula(self.book, &shape.expr, cell).map_err(refusal)?;
+        if self.changes.is_edited(cell) {
+            loadable::check_formula(&shape.expr).map_err(refusal)?;
+        }
+        Ok(text)
     }
 
     #[inline]
@@ -236,11 +286,11 @@ impl<'a> Patcher<'a, '_> {
             attribute(&mut self.out, b"xml:space", b"preserve");
         }
         self.out.push(b'>');
-        escape(&mut self.out, text, true);
+        escape(&mut self.out, text);
         self.close(element);
     }
 
-    fn refusal(&self, cell: Cell, cause: &str) -> Error {
+    fn refusal(&self, cell: Cell, cause: Message) -> Error {
         Error::file(cause).about(self.book.directory.address(cell))
     }
 }

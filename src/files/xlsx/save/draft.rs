@@ -1,17 +1,18 @@
 //! The package being saved: the parts that changed, over those of the file that stay as they are.
 
 use std::collections::BTreeMap;
-use std::io::{Cursor, Write};
-use std::sync::mpsc;
+use std::io::Cursor;
 
 use roxmltree::{Document, Node};
-use zip::result::ZipResult;
-use zip::write::{PreparedZipFile, SimpleFileOptions, ZipFileBuilder};
-use zip::{CompressionMethod, System, ZipWriter};
+use zip::ZipWriter;
+use zip::write::PreparedZipFile;
 
+use super::compress::deflate;
 use crate::error::{Error, Result};
 use crate::files::xlsx::package::{Link, Package, attribute, elements};
 use crate::files::xlsx::workbook_part;
+use crate::files::xlsx::xml::Xml;
+use crate::value::message;
 
 pub const TYPES: &str = "[Content_Types].xml";
 pub const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n";
@@ -77,6 +78,31 @@ impl<'a> Draft<'a> {
         Ok(text.map(|text| self.changes.insert(part.into(), Change::Text(text))).is_some())
     }
 
+    /// Replaces each element of a name, none inside another, for which `new` gives a text.
+    pub fn replace_each(
+        &mut self,
+        part: &str,
+        name: &str,
+        new: impl Fn(Node) -> Option<String>,
+    ) -> Result<()> {
+        let text = self.read(part, |root| {
+            let (old, mut text) = (root.document().input_text(), String::new());
+            let mut copied = root.range().start;
+            for element in elements(root, name) {
+                if let Some(new) = new(element).filter(|_| element.range().start >= copied) {
+                    text += &old[copied..element.range().start];
+                    text += &new;
+                    copied = element.range().end;
+                }
+            }
+            if text.is_empty() { None } else { Some(text + &old[copied..]) }
+        })?;
+        if let Some(text) = text {
+            self.changes.insert(part.into(), Change::Text(text));
+        }
+        Ok(())
+    }
+
     /// Adds `item` at the end of a list, and tells how many came before it.
     pub fn append(
         &mut self,
@@ -98,7 +124,12 @@ impl<'a> Draft<'a> {
             };
             open + &in_namespace_of(list, item) + &end
         })?;
-        count.ok_or_else(|| Error::file(format!("{part} is damaged (a list is missing)")))
+        count.ok_or_else(|| {
+            Error::file(message!(
+                "{part} is damaged (a list is missing)",
+                "{part} è danneggiato (manca un elenco)"
+            ))
+        })
     }
 
     /// Gives the root the child `empty`, unless `wanted` finds one. The schema puts it after
@@ -266,6 +297,13 @@ pub fn in_namespace_of(parent: Node, xml: &str) -> String {
     xml.split('<').skip(1).map(tag).collect()
 }
 
+/// The source of an element that holds only text, with another text, which is escaped already.
+pub fn with_content(node: Node, content: &str) -> String {
+    let mut xml = Xml::new(source(node).as_bytes());
+    xml.tag();
+    format!("{}{content}</{}>", &source(node)[..xml.place], full_name(node))
+}
+
 /// An element's source, with an attribute set.
 pub fn with_attribute(node: Node, name: &str, value: impl std::fmt::Display) -> String {
     let (text, whole) = (node.document().input_text(), node.range());
@@ -277,41 +315,4 @@ pub fn with_attribute(node: Node, name: &str, value: impl std::fmt::Display) -> 
         &text[whole.start..old.start],
         &text[old.end..whole.end]
     )
-}
-
-fn builder(name: &str) -> ZipResult<ZipFileBuilder> {
-    let options = SimpleFileOptions::DEFAULT
-        .system(System::Dos)
-        .compression_method(CompressionMethod::Deflated);
-    ZipFileBuilder::new(name, options.compression_level(Some(2)))
-}
-
-fn deflate(name: &str, pieces: impl IntoIterator<Item = Vec<u8>>) -> ZipResult<PreparedZipFile> {
-    let mut file = builder(name)?;
-    pieces.into_iter().try_for_each(|piece| file.write_all(&piece))?;
-    file.finish()
-}
-
-pub type Sink<'a> = &'a mut dyn FnMut(Vec<u8>) -> Result<()>;
-
-/// Compresses the pieces that `make` gives its sink; with `beside`, on another thread meanwhile.
-pub fn compress<T>(
-    name: &str,
-    beside: bool,
-    make: impl FnOnce(Sink) -> Result<T>,
-) -> Result<(T, PreparedZipFile)> {
-    if !beside {
-        let mut file = builder(name).map_err(Error::file)?;
-        let made = make(&mut |piece| file.write_all(&piece).map_err(Error::file))?;
-        return Ok((made, file.finish().map_err(Error::file)?));
-    }
-    let (sender, pieces) = mpsc::sync_channel(8);
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().spawn_scoped(scope, || deflate(name, pieces));
-        let thread = thread.map_err(Error::file)?;
-        let made = make(&mut move |piece| sender.send(piece).map_err(Error::file));
-        let file = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        let file = file.map_err(Error::file)?;
-        Ok((made?, file))
-    })
 }

@@ -1,38 +1,17 @@
-//! Text and formulas as a file's XML holds them.
+//! Text and attributes as a file's XML holds them.
 
-use super::prefix::prefix;
-use crate::book::Book;
-use crate::files::xlsx::xml::Attributes;
-use crate::syntax::{Cell, Expr, Printer};
-use crate::value::Lang;
-
-/// Excel opens no file with a longer formula.
-const LONGEST_FORMULA: usize = 8192;
-
-/// A formula as a file stores it, or why Excel would refuse it.
-pub fn formula(book: &Book, expr: &Expr, at: Cell) -> Result<String, String> {
-    let printer = Printer { stored: Some(prefix), ..book.printer(at, Lang::En) };
-    let stored = printer.print(expr);
-    let is_long = |text: &str| text.encode_utf16().count() > LONGEST_FORMULA;
-    if is_long(&stored) && is_long(&book.printer(at, Lang::En).print(expr)) {
-        return Err(format!("a file cannot hold a formula of over {LONGEST_FORMULA} characters"));
-    }
-    let mut out = Vec::new();
-    escape(&mut out, &stored, false);
-    Ok(String::from_utf8_lossy(&out).into_owned())
-}
+use crate::files::xlsx::xml::{Attributes, escaped_unit};
 
 /// A name, for the value of an attribute.
 pub fn quoted(name: &str) -> String {
     let mut out = Vec::new();
-    escape(&mut out, name, true);
+    escape(&mut out, name);
     String::from_utf8_lossy(&out).replace('"', "&quot;")
 }
 
-/// Appends text. What XML cannot hold becomes `_x0001_`; so in a value, though not in a formula,
-/// the underscore of text that merely looks like that is escaped too.
-pub fn escape(out: &mut Vec<u8>, text: &str, is_value: bool) {
-    let looks_escaped = |rest: &[u8]| matches!(rest.get(..7), Some([_, b'x', code @ .., b'_']) if code.iter().all(u8::is_ascii_hexdigit));
+/// Appends text. What XML cannot hold becomes `_x0001_`, so the underscore of text that merely
+/// looks like that is escaped too.
+pub fn escape(out: &mut Vec<u8>, text: &str) {
     for (place, c) in text.char_indices() {
         let rest = &text.as_bytes()[place..];
         match c {
@@ -41,7 +20,7 @@ pub fn escape(out: &mut Vec<u8>, text: &str, is_value: bool) {
             '>' => out.extend_from_slice(b"&gt;"),
             '\r' => out.extend_from_slice(b"&#13;"),
             '\t' | '\n' => out.push(c as u8),
-            '_' if is_value && looks_escaped(rest) => out.extend_from_slice(b"_x005F_"),
+            '_' if escaped_unit(rest).is_some() => out.extend_from_slice(b"_x005F_"),
             ..' ' | '\u{fffe}' | '\u{ffff}' => out.extend(format!("_x{:04X}_", c as u32).bytes()),
             _ => out.extend_from_slice(&rest[..c.len_utf8()]),
         }

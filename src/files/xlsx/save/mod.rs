@@ -2,12 +2,17 @@
 //! and every other part is copied still compressed. Any other workbook first gets a bare file.
 
 mod cell;
+mod compress;
 mod draft;
+mod loadable;
 mod markup;
 mod metadata;
+mod names;
+mod order;
 mod prefix;
 mod sheet;
 mod skeleton;
+mod stored;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -16,15 +21,17 @@ use rustc_hash::FxHashSet;
 
 pub use skeleton::new_xlsx;
 
-use super::package::{Package, attribute, elements, number};
+use super::package::{Package, elements, number};
 use super::sheet_parts;
-use crate::book::Book;
+use crate::book::{Book, Shape};
 use crate::calc::Settings;
 use crate::error::{Error, Result};
-use crate::files::Remark;
+use crate::files::budget::Budget;
+use crate::files::{Remark, RemarkKind};
 use crate::syntax::{Cell, NameResolver, SheetId};
-use crate::value::{Lang, message};
-use draft::{DECLARATION, Draft, TYPES, compress, in_namespace_of, named};
+use crate::value::{Lang, Message, message};
+use compress::compress;
+use draft::{DECLARATION, Draft, TYPES, named};
 use metadata::Metadata;
 use sheet::Patcher;
 
@@ -35,7 +42,7 @@ pub struct Changes<'a> {
     /// The names of the whole workbook that were defined.
     pub defined: &'a BTreeSet<String>,
     /// The formulas whose cells stay as the file has them.
-    pub kept: &'a BTreeMap<Cell, crate::value::Message>,
+    pub kept: &'a BTreeMap<Cell, Message>,
     /// The formulas of which only the result can be written.
     pub as_values: &'a FxHashSet<Cell>,
     pub settings: &'a Settings,
@@ -56,14 +63,19 @@ impl Changes<'_> {
 
 /// The .xlsx `file` brought up to date with `book`, and notes of what that cost it.
 pub fn patch(file: &[u8], book: &Book, changes: &Changes) -> Result<(Vec<u8>, Vec<Remark>)> {
-    let package = Package::open(file, changes.settings.limits.bytes.saturating_mul(2))?;
+    let mut limits = changes.settings.limits;
+    // A part may be read more than once.
+    limits.bytes = limits.bytes.saturating_mul(3);
+    let budget = Budget::new(&limits);
+    let package = Package::open(file, &budget)?;
     let mut draft = Draft::new(&package)?;
     check_headers(book, changes)?;
     write_sheets(&mut draft, book, changes)?;
-    write_names(&mut draft, book, changes.defined)?;
-    let Some(new) = draft.finish()? else { return Ok((file.to_vec(), Vec::new())) };
+    names::write_defined(&mut draft, book, changes.defined)?;
+    names::add_prefixes(&mut draft, book)?;
+    let mut notes = Vec::from_iter(unloadable_formula(book));
+    let Some(new) = draft.finish()? else { return Ok((file.to_vec(), notes)) };
     let signed = package.links("")?.iter().any(|link| link.kind == "origin");
-    let mut notes = Vec::new();
     if signed {
         notes.push(Remark::not_saved(message!(
             "the file's digital signature is no longer valid",
@@ -71,6 +83,28 @@ pub fn patch(file: &[u8], book: &Book, changes: &Changes) -> Result<(Vec<u8>, Ve
         )));
     }
     Ok((new, notes))
+}
+
+/// A note on the first formula that Excel will not load. It came with the file, since a typed
+/// one is refused, and so the file is no worse than it was.
+fn unloadable_formula(book: &Book) -> Option<Remark> {
+    book.own_sheets().find_map(|id| {
+        let sheet = book.sheet(id);
+        let fault = |shape: &Shape| loadable::check_formula(&shape.expr).err();
+        let faults: Vec<_> = sheet.shapes.iter().map(fault).collect();
+        if faults.iter().all(Option::is_none) {
+            return None;
+        }
+        let with_fault = |cell| Some((cell, faults[book.slot(cell).shape()?].as_ref()?));
+        let (cell, cause) = sheet.formula_cells(id).find_map(with_fault)?;
+        let address = book.directory.address(cell);
+        let message = message!(
+            "{address}: Excel will offer to repair the file, which came with this formula: {}",
+            "{address}: Excel proporrà di riparare il file, che conteneva già questa formula: {}",
+            cause
+        );
+        Some(Remark::on_cell(RemarkKind::OddCell, cell, message))
+    })
 }
 
 /// The extension under which Excel opens an .xlsx file or one of its kin.
@@ -81,7 +115,8 @@ pub fn extension(file: &[u8], settings: &Settings) -> Result<&'static str> {
         ("addin.macroEnabled.main+xml", "xlam"),
         ("template.main+xml", "xltx"),
     ];
-    let package = Package::open(file, settings.limits.bytes)?;
+    let budget = Budget::new(&settings.limits);
+    let package = Package::open(file, &budget)?;
     let types = package.index(TYPES).map(|_| package.text(TYPES)).transpose()?.unwrap_or_default();
     Ok(KIN.iter().find(|kin| types.contains(kin.0)).map_or("xlsx", |kin| kin.1))
 }
@@ -94,9 +129,11 @@ fn check_headers(book: &Book, changes: &Changes) -> Result<()> {
                 && (book.shape(*cell).is_some() || book.value(*cell).display(Lang::En) != **name)
         };
         if let Some((cell, _)) = table.area.cells().zip(&table.columns).find(renamed) {
-            let cause = format!(
-                "this heads a column of the table {}, which foglio cannot rename",
-                table.name
+            let name = &table.name;
+            let cause = message!(
+                "this heads a column of the table {name}, which foglio cannot rename",
+                "questa è l'intestazione di una colonna della tabella {name}, che foglio non può \
+                 rinominare"
             );
             return Err(Error::file(cause).about(book.directory.address(cell)));
         }
@@ -117,29 +154,57 @@ fn write_sheets(draft: &mut Draft, book: &Book, changes: &Changes) -> Result<()>
             }
             Some((_, Some(part))) => (part.clone(), None),
             Some(_) => {
-                return Err(Error::file(format!(
-                    "{name} is no worksheet, so it cannot hold cells"
+                return Err(Error::file(message!(
+                    "{name} is no worksheet, so it cannot hold cells",
+                    "{name} non è un foglio di lavoro, quindi non può contenere celle"
                 )));
             }
             None => add_sheet(draft, name).map(|(part, text)| (part, Some(text)))?,
         };
         let beside = changes.settings.threads > 1
             && (package.size(&part) > 100_000 || changes.edited.is_none());
-        let ((changed, formulas), file) = compress(&draft.entry_name(&part), beside, |sink| {
-            let mut patcher = Patcher::new((book, changes, sheet), draft, &mut metadata, sink);
-            match &new {
-                Some(text) => patcher.piece(text.as_bytes()).map(drop)?,
-                None => package.stream(&part, false, |bytes| patcher.piece(bytes))?,
-            }
-            patcher.finish()
+        // Patches `whole` in the place of the file's own part, if it is given.
+        let mut patch = |whole: Option<&[u8]>| {
+            compress(&draft.entry_name(&part), beside, |sink| {
+                let mut patcher = Patcher::new(book, sheet, changes, draft, &mut metadata, sink);
+                match whole {
+                    Some(whole) => patcher.piece(whole).map(drop)?,
+                    None => package.stream(&part, false, |bytes| patcher.piece(bytes))?,
+                }
+                patcher.finish()
+            })
+        };
+        let (mut patched, mut file) = patch(new.as_ref().map(String::as_bytes))?;
+        if patched.is_none()
+            && let Some(sorted) = order::sorted(&whole_part(package, &part, changes.settings)?)
+        {
+            (patched, file) = patch(Some(&sorted))?;
+        }
+        let patched = patched.ok_or_else(|| {
+            Error::file(message!(
+                "{part} is damaged (it has cells outside its rows)",
+                "{part} è danneggiato (ha celle fuori dalle sue righe)"
+            ))
         })?;
-        reshaped |= formulas;
-        if changed {
+        reshaped |= patched.reshaped;
+        if patched.changed {
             draft.set(&part, file);
         }
     }
     // Excel repairs a file whose chain lists a cell without a formula, and rebuilds a missing one.
     if reshaped { draft.remove("calcChain") } else { Ok(()) }
+}
+
+/// A sheet's XML in one piece, to be sorted.
+fn whole_part(package: &Package, part: &str, settings: &Settings) -> Result<Vec<u8>> {
+    // Sorting holds it twice, and an index of its cells.
+    Budget::new(&settings.limits).check_room(package.size(part).saturating_mul(6))?;
+    let mut whole = Vec::new();
+    package.stream(part, false, |piece| {
+        whole.extend_from_slice(piece);
+        Ok(piece.len())
+    })?;
+    Ok(whole)
 }
 
 /// Adds an empty sheet, and tells its part and its XML.
@@ -156,37 +221,4 @@ fn add_sheet(draft: &mut Draft, name: &str) -> Result<(String, String)> {
     let item = format!(r#"<sheet xmlns:r="{links}" name="{name}" sheetId="{id}" r:id="{link}"/>"#);
     draft.append(&draft.main.clone(), named("sheets"), &item)?;
     Ok((part, DECLARATION.to_string() + &text))
-}
-
-fn write_names(draft: &mut Draft, book: &Book, defined: &BTreeSet<String>) -> Result<()> {
-    let ids: BTreeSet<_> =
-        defined.iter().filter_map(|name| book.directory.name(SheetId::MAX, name)).collect();
-    let (main, mut new) = (draft.main.clone(), String::new());
-    for defined in ids.into_iter().map(|id| &book.directory.names[id as usize]) {
-        let formula = markup::formula(book, &defined.expr, Cell::a1(0))
-            .map_err(|cause| Error::file(cause).about(&defined.name))?;
-        let is_old = |node: &Node| {
-            named("definedName")(node)
-                && !node.has_attribute("localSheetId")
-                && attribute(*node, "name")
-                    .is_some_and(|old| crate::value::text::same_name(old, &defined.name))
-        };
-        let item = format!(
-            r#"<definedName name="{}">{formula}</definedName>"#,
-            markup::quoted(&defined.name)
-        );
-        if !draft.replace(&main, is_old, |old| in_namespace_of(old, &item))? {
-            new += &item;
-        }
-    }
-    add_names(draft, &new)
-}
-
-fn add_names(draft: &mut Draft, items: &str) -> Result<()> {
-    let (main, after) = (draft.main.clone(), ["sheets", "functionGroups", "externalReferences"]);
-    if !items.is_empty() {
-        draft.ensure(&main, named("definedNames"), "<definedNames/>", &after)?;
-        draft.append(&main, named("definedNames"), items)?;
-    }
-    Ok(())
 }

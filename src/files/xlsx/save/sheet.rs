@@ -4,21 +4,32 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashSet;
 
-use super::Changes;
-use super::draft::{Draft, Sink};
+use super::compress::Sink;
+use super::draft::Draft;
 use super::markup::{attribute, attributes_except};
 use super::metadata::Metadata;
-use crate::book::Book;
+use super::order::Order;
+use super::{Changes, stored};
+use crate::book::{Book, Shape};
 use crate::error::{Error, Result};
 use crate::files::xlsx::cells::{Item, Scanner, range};
 use crate::files::xlsx::xml::{Attributes, Tag, Xml, whole};
 use crate::syntax::{Area, Cell, MAX_ROWS, SheetId};
+use crate::value::message;
 use crate::value::{Limit, LimitExceeded};
 
 const PIECE: usize = 128 << 10;
 
+/// What patching did to a sheet.
+pub struct Patched {
+    pub changed: bool,
+    /// A formula came, went or left some of its cells.
+    pub reshaped: bool,
+}
+
 pub struct Patcher<'a, 'p> {
     pub book: &'a Book,
+    pub sheet: SheetId,
     pub changes: &'a Changes<'a>,
     pub draft: &'a mut Draft<'p>,
     pub metadata: &'a mut Metadata,
@@ -29,6 +40,10 @@ pub struct Patcher<'a, 'p> {
     pub changed: bool,
     /// A formula came, went or left some of its cells.
     pub reshaped: bool,
+    /// For each shape, how many prefixes its text must have; 0 once that is beyond doubt.
+    pub prefixes_needed: Vec<usize>,
+    /// `None` once a row or a cell has come out of order.
+    order: Option<Order>,
     sink: Sink<'a>,
     written: u64,
     scanner: Scanner,
@@ -44,7 +59,9 @@ pub struct Patcher<'a, 'p> {
 
 impl<'a, 'p> Patcher<'a, 'p> {
     pub fn new(
-        (book, changes, sheet): (&'a Book, &'a Changes<'a>, SheetId),
+        book: &'a Book,
+        sheet: SheetId,
+        changes: &'a Changes<'a>,
         draft: &'a mut Draft<'p>,
         metadata: &'a mut Metadata,
         sink: Sink<'a>,
@@ -60,8 +77,14 @@ impl<'a, 'p> Patcher<'a, 'p> {
         wanted.retain(|&cell| !book.value(cell).is_blank() || book.shape(cell).is_some());
         wanted.sort_by_key(|cell| std::cmp::Reverse((cell.row, cell.col)));
         wanted.dedup();
+        let needed = |shape: &Shape| {
+            if stored::may_add_prefixes(book) { stored::prefixes_needed(&shape.expr) } else { 0 }
+        };
         Self {
             book,
+            sheet,
+            prefixes_needed: book.sheet(sheet).shapes.iter().map(needed).collect(),
+            order: Some(Order::default()),
             changes,
             draft,
             metadata,
@@ -85,6 +108,10 @@ impl<'a, 'p> Patcher<'a, 'p> {
     pub fn piece(&mut self, bytes: &[u8]) -> Result<usize> {
         let (mut xml, mut copied) = (Xml::new(bytes), 0);
         while let Some(item) = self.scanner.next(&mut xml) {
+            if !self.order.as_mut().is_some_and(|order| order.admits(&item)) {
+                self.order = None;
+                return Ok(bytes.len());
+            }
             match item {
                 Item::Cell(raw) => {
                     let Some(cell) = raw.cell else { continue };
@@ -122,13 +149,19 @@ impl<'a, 'p> Patcher<'a, 'p> {
         self.flush_if(PIECE).map(|()| xml.place)
     }
 
-    /// Tells whether anything changed, and whether the formulas did.
-    pub fn finish(mut self) -> Result<(bool, bool)> {
-        if let Some(&cell) = self.wanted.last() {
-            let address = self.book.directory.address(cell);
-            return Err(Error::file(format!("{address}: the file's sheet has no place for cells")));
+    /// `None` if the sheet is out of order, in which case what was written is of no use.
+    pub fn finish(mut self) -> Result<Option<Patched>> {
+        if self.order.is_none() {
+            return Ok(None);
+        } else if let Some(&cell) = self.wanted.last() {
+            let cause = message!(
+                "the file's sheet has no place for cells",
+                "il foglio del file non ha posto per le celle"
+            );
+            return Err(Error::file(cause).about(self.book.directory.address(cell)));
         }
-        self.flush_if(0).map(|()| (self.changed, self.reshaped))
+        self.flush_if(0)?;
+        Ok(Some(Patched { changed: self.changed, reshaped: self.reshaped }))
     }
 
     #[inline]
@@ -152,10 +185,7 @@ impl<'a, 'p> Patcher<'a, 'p> {
     #[inline]
     fn note_prefix(&mut self, tag: &Tag, bytes: &[u8]) {
         if tag.name == b"worksheet" && !tag.closing {
-            let name =
-                bytes[tag.start + 1..].split(|b| b.is_ascii_whitespace() || *b == b'>').next();
-            self.prefix =
-                name.and_then(|name| name.strip_suffix(tag.name)).unwrap_or_default().into();
+            self.prefix = tag.prefix(bytes).into();
         }
     }
 

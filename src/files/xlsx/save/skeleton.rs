@@ -6,32 +6,41 @@ use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, XlsxError}
 use rustc_hash::FxHashSet;
 
 use super::draft::{Draft, named, with_attribute};
-use super::{Changes, add_names, markup, write_sheets};
-use crate::book::{Book, Slot};
+use super::{Changes, loadable, markup, names, write_sheets};
+use crate::book::{Book, Shape, Slot};
 use crate::calc::Settings;
 use crate::error::{Error, Result};
 use crate::files::Remark;
+use crate::files::budget::Budget;
 use crate::files::xlsx::package::Package;
 use crate::syntax::{Cell, Expr, ExprKind, MAX_ROWS, NameResolver, Sheets};
 use crate::value::{Message, message};
 
-/// The file, and notes of the formulas and names that it could not take.
+/// The file, and notes of the formulas and names that it could not take. A formula that
+/// `was_typed` and that Excel would not load is refused instead.
 pub fn new_xlsx(
     book: &Book,
+    was_typed: impl Fn(Cell) -> bool,
     kept: &BTreeMap<Cell, Message>,
     settings: &Settings,
 ) -> Result<(Vec<u8>, Vec<Remark>)> {
     let bare = skeleton(book).map_err(Error::file)?;
-    let package = Package::open(&bare, u64::MAX)?;
+    let mut limits = settings.limits;
+    // The limit is for what is written, which is checked as it is.
+    limits.bytes = u64::MAX;
+    let budget = Budget::new(&limits);
+    let package = Package::open(&bare, &budget)?;
     let (mut draft, mut notes) = (Draft::new(&package)?, Vec::new());
     let mut lost = Vec::new();
     for sheet in book.own_sheets() {
-        let shapes = book.sheet(sheet).shapes.iter();
-        let fit: Vec<_> = shapes
-            .map(|shape| shape.original.is_none() && stands_alone(book, &shape.expr))
-            .collect();
-        let is_lost = |cell: &Cell| {
-            kept.contains_key(cell) || book.slot(*cell).shape().is_some_and(|shape| !fit[shape])
+        let shapes = &book.sheet(sheet).shapes;
+        let fits = |shape: &Shape| shape.original.is_none() && stands_alone(book, &shape.expr);
+        let loads = |shape: &Shape| loadable::check_formula(&shape.expr).is_ok();
+        let fit: Vec<_> = shapes.iter().map(fits).collect();
+        let loadable: Vec<_> = shapes.iter().map(loads).collect();
+        let is_lost = |&cell: &Cell| {
+            let is_unfit = |shape: usize| !fit[shape] || !loadable[shape] && !was_typed(cell);
+            kept.contains_key(&cell) || book.slot(cell).shape().is_some_and(is_unfit)
         };
         lost.extend(book.sheet(sheet).formula_cells(sheet).filter(is_lost));
     }
@@ -133,14 +142,14 @@ fn write_names(draft: &mut Draft, book: &Book) -> Result<Option<Remark>> {
         let name =
             if built_in { "_xlnm." } else { "" }.to_string() + &markup::quoted(&defined.name);
         let is_name = !defined.name.is_empty() && !defined.name.contains(|c: char| c <= ' ');
-        match markup::formula(book, &defined.expr, Cell::a1(0)) {
+        match names::definition(book, &defined.name, &defined.expr) {
             Ok(formula) if is_name && stands_alone(book, &defined.expr) => {
                 items += &format!(r#"<definedName name="{name}"{scope}>{formula}</definedName>"#);
             }
             _ => lost.push(defined.name.clone()),
         }
     }
-    add_names(draft, &items)?;
+    names::add(draft, &items)?;
     let left_out = message!(
         "names that foglio cannot carry over are left out",
         "i nomi che foglio non può trasferire sono omessi"
