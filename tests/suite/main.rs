@@ -25,6 +25,7 @@ mod recalc_edits;
 mod recalc_failures;
 mod recalc_loadable;
 mod recalc_peers;
+mod recalc_schema;
 mod regions;
 mod repl;
 mod shared;

@@ -8,6 +8,7 @@ use zip::CompressionMethod::Stored;
 use zip::write::SimpleFileOptions;
 
 use crate::common::{files_in, foglio, test_data};
+use crate::fixture::Parts;
 
 fn open(bytes: &[u8]) -> Workbook {
     Workbook::from_bytes(bytes, &Options::new()).unwrap()
@@ -395,6 +396,18 @@ fn an_ods_files_calculation_settings_hold() {
     let mut book = open(&ods_row(settings, &(cells + &ods_formula("[.E1]/2+1")), ""));
     check(&mut book, &[("C1", "TRUE"), ("ROUND(E1,9)", "2")]);
     assert!(book.warnings().is_empty());
+}
+
+#[test]
+fn an_ods_file_says_how_a_text_names_a_sheet() {
+    let cells =
+        [r#"<table:table-cell office:string-value="S!A1"/>"#, &ods_formula("INDIRECT([.A1])")];
+    let file = Parts::unzip(&ods_row("", &cells.concat(), ""));
+    let mut book = file.open();
+    book.get("B1").unwrap();
+    assert!(book.warnings()[0].contains("INDIRECT may differ"));
+    let settings = r#"<settings><config-item name="SyntaxStringRef">2</config-item></settings>"#;
+    check(&mut file.with("settings.xml", settings).open(), &[("B1", r#""S!A1""#)]);
 }
 
 #[test]

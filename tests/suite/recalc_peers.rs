@@ -10,7 +10,7 @@ use crate::fixture::{Folder, Parts, assert_fine};
 
 const FIXED: [&str; 4] = ["--seed", "1", "--now", "2026-01-31T12:00"];
 
-fn public_workbooks(extensions: &[&str]) -> Vec<PathBuf> {
+pub fn public_workbooks(extensions: &[&str]) -> Vec<PathBuf> {
     let folders = files_in(&test_data("workbooks")).into_iter().filter(|path| path.is_dir());
     let is_wanted = |path: &PathBuf| {
         path.extension().is_some_and(|e| extensions.iter().any(|wanted| e == *wanted))

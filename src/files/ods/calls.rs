@@ -90,7 +90,9 @@ impl Dialect {
             "ADDRESS" => arguments == 5,
             _ => false,
         };
-        if may_name_a_sheet && !self.is_excels {
+        // Tables are not read from this format.
+        let may_name_a_table = name == "INDIRECT" && arguments == 1 && has("[");
+        if may_name_a_table || may_name_a_sheet && !self.has_excels_references {
             Some(message!(
                 "writes a sheet's name in references",
                 "scrive il nome di un foglio nei riferimenti"

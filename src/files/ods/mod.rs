@@ -12,7 +12,7 @@ use super::binary::bytes::cell;
 use super::budget::Budget;
 use super::draft::{Draft, Formula, unlike_a_cell};
 use super::refusals::damaged;
-use super::xlsx::package::Package;
+use super::xlsx::package::{Package, attribute, elements};
 use super::xlsx::xml::{Attributes, Tag, Xml, unescape, whole};
 use crate::book::{Book, Iteration, Mode};
 use crate::error::{Error, Result};
@@ -60,8 +60,8 @@ pub fn read(bytes: &[u8], budget: &Budget, found: &mut Found) -> Result<Book> {
             && !part.ends_with("script-lc.xml")
     };
     draft.book.has_macros = package.names().any(is_module);
-    reader.dialect.is_excels =
-        package.text("meta.xml").is_ok_and(|t| t.contains("MicrosoftOffice"));
+    let is_excels = package.text("meta.xml").is_ok_and(|meta| meta.contains("MicrosoftOffice"));
+    reader.dialect.has_excels_references = is_excels || asks_for_excels_references(&package);
     package.stream("content.xml", false, |piece| {
         let mut xml = Xml::new(piece);
         while let Some(tag) = xml.tag() {
@@ -84,6 +84,17 @@ pub fn read(bytes: &[u8], budget: &Budget, found: &mut Found) -> Result<Book> {
         found.remarks.extend(letter_case::doubtful_comparison(&book));
     }
     Ok(book)
+}
+
+/// Whether LibreOffice was set to read `Sheet!A1` in a text, as it is for a converted workbook.
+fn asks_for_excels_references(package: &Package) -> bool {
+    const EXCEL_A1: &str = "2";
+    let setting = |root: roxmltree::Node| {
+        let mut items = elements(root, "config-item");
+        let item = items.find(|item| attribute(*item, "name") == Some("SyntaxStringRef"));
+        Ok(item.and_then(|item| item.text()) == Some(EXCEL_A1))
+    };
+    package.tree("settings.xml", setting).unwrap_or(false)
 }
 
 /// Gives the draft its names, and turns its formulas into Excel's.

@@ -14,8 +14,8 @@ use crate::value::{ErrorValue, Lang, message, text};
 /// How one workbook's formulas are to be read. The default is OpenDocument's.
 #[derive(Default)]
 pub struct Dialect {
-    /// Excel saved the file, so references in texts are in its syntax.
-    pub is_excels: bool,
+    /// References in texts are in Excel's syntax.
+    pub has_excels_references: bool,
     pub wildcards: bool,
     pub no_regex: bool,
     /// A criterion need match only a part of a cell.
