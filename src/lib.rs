@@ -19,7 +19,7 @@
 //! ```
 //!
 //! [`teach`] explains formulas and puts them to the test, [`generate`] makes the workbooks of games
-//! and lessons, and [`play`] plays on them.
+//! and lessons, [`play`] plays on them, and [`lessons`] holds the course as data.
 
 mod address;
 mod book;
@@ -36,7 +36,7 @@ mod workbook;
 
 pub use address::Address;
 pub use error::{Error, ErrorKind, Misreading, Result};
-pub use games::{generate, play};
+pub use games::{generate, lessons, play};
 pub use value::{ErrorValue, Lang, Limits, Locale, Message, Remedy};
 pub use workbook::{
     CellView, DefinedName, Difference, Example, FormulaKind, FunctionHelp, Options, Rows, Saved,

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::ops::ControlFlow::Continue;
 use std::path::{Path, PathBuf};
 
+use foglio::lessons::FIRST_EDITION;
 use foglio::teach::{Exercise, Experiment, Mark, Marker};
 use foglio::{Lang, Options, Result, Workbook, in_parallel};
 use serde_json::json;
@@ -64,6 +65,7 @@ impl Grade {
         bar.finish_and_clear();
         written?;
         if !common.json && class.iter().any(|(_, marks)| marks.is_some()) {
+            let exercises = &exercises[..trim_to_edition(&mut class)];
             let report =
                 Report { exercises, class, numbered: self.key.is_none(), lang: common.lang };
             writeln!(io::stdout(), "{}", [report.table(), report.mistakes()].concat().join("\n"))?;
@@ -104,6 +106,15 @@ fn mark(file: &Path, marker: &Marker, options: &Options) -> Result<Marks> {
         ))),
     });
     marks.map_err(|error| error.about(file.display()))
+}
+
+/// Drops the later lessons if every file is of the first edition, and returns how many marks are left.
+fn trim_to_edition(class: &mut [(String, Option<Marks>)]) -> usize {
+    let mut read: Vec<_> = class.iter_mut().filter_map(|(_, marks)| marks.as_mut()).collect();
+    if read.iter().all(|marks| marks.iter().skip(FIRST_EDITION).all(Option::is_none)) {
+        read.iter_mut().for_each(|marks| marks.truncate(FIRST_EDITION));
+    }
+    read.first().map_or(0, |marks| marks.len())
 }
 
 fn write_json(file: &Path, exercises: &[Exercise], marks: Marks) -> io::Result<()> {

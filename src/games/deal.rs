@@ -8,7 +8,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 use super::kit::{Block, Sheet, Span, Workings, quote, style};
-use crate::Options;
+use super::restart;
+use crate::{Lang, Options};
 
 /// The game that the workbooks open on: no mine lies where a newcomer is likely to dig first.
 pub const FIRST_GAME: u32 = 5;
@@ -52,6 +53,7 @@ impl Dice {
 
 /// The input in which the player types a game number.
 pub struct GameNumber {
+    pub cell: Block,
     name: String,
 }
 
@@ -64,16 +66,29 @@ impl GameNumber {
         (labels, inputs): (Span, Span),
         cols: [Span; 2],
     ) -> Self {
-        let texts = sheet.lang.pick(["Game number", "Or try"], ["Numero partita", "Oppure prova"]);
+        let texts =
+            sheet.lang.pick(["Game number", "One at random"], ["Numero partita", "Uno a caso"]);
         for (cols, text) in cols.into_iter().zip(texts) {
             sheet.put(sheet.block(labels, cols), &style::label(), text);
         }
         let input = sheet.put(sheet.block(inputs, cols[0]), &style::input(), game);
-        sheet.allow_whole(input, 1, LAST_GAME);
         let suggestion = format!("RANDBETWEEN(1,{LAST_GAME})");
         let grey = style::centred().set_font_color(style::GREY);
         sheet.formula(sheet.block(inputs, cols[1]), &grey, &suggestion);
-        Self { name: sheet.name(&format!("{prefix}_Game"), input) }
+        Self { cell: input, name: sheet.name(&format!("{prefix}_Game"), input) }
+    }
+
+    /// Refuses a new number unless `is_clear` holds.
+    pub fn guard(&self, sheet: &mut Sheet, is_clear: &str) {
+        restart::guard(sheet, self.cell, LAST_GAME, is_clear);
+    }
+
+    /// Says what the two cells are for.
+    pub fn advice(lang: Lang) -> &'static str {
+        lang.pick(
+            "Any number will do. The grey one beside it is a suggestion.",
+            "Va bene qualunque numero. Quello grigio accanto è un suggerimento.",
+        )
     }
 
     /// The step that gives the number to deal from, whatever the input holds.
@@ -90,18 +105,19 @@ impl GameNumber {
                  Senza numero, si gioca la partita 1.",
             ),
         );
-        let name = &self.name;
-        workings.step(words, (1, 1), |_| {
-            format!("IF(ISNUMBER({name}),MEDIAN(1,INT({name}),{LAST_GAME}),1)")
-        })
+        workings.step(words, (1, 1), |_| self.in_use())
     }
 
-    /// The banner's formula `otherwise`, or a prompt while the input is not the number `in_use`.
-    pub fn prompt(&self, sheet: &Sheet, in_use: Block, otherwise: &str) -> String {
+    /// The banner's formula `otherwise`, or a prompt while the input is not a game number.
+    pub fn prompt(&self, sheet: &Sheet, otherwise: &str) -> String {
         let prompt = quote(&sheet.lang.pick(
             format!("Type a game number from 1 to {LAST_GAME}."),
             format!("Scrivi un numero di partita da 1 a {LAST_GAME}."),
         ));
-        format!("IF(COUNTIF({},{in_use})=0,{prompt},{otherwise})", self.name)
+        format!("IF(COUNTIF({},{})=0,{prompt},{otherwise})", self.name, self.in_use())
+    }
+
+    fn in_use(&self) -> String {
+        format!("IF(ISNUMBER({0}),MEDIAN(1,INT({0}),{LAST_GAME}),1)", self.name)
     }
 }

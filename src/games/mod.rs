@@ -7,7 +7,9 @@ pub mod kit;
 pub mod lessons;
 mod mastermind;
 mod mines;
+mod moved;
 pub mod play;
+mod restart;
 mod welcome;
 
 pub use deal::{Dice, FIRST_GAME, LAST_GAME};
@@ -47,20 +49,29 @@ pub fn open(
 
 /// The workbook of the three games.
 pub fn games(lang: Lang, setup: &Setup) -> Result<Vec<u8>, XlsxError> {
-    let [mastermind, mastermind_workings, codes] = mastermind::sheets(lang, setup.game);
-    let [campo_mino, campo_mino_workings] = mines::campo_mino(lang, setup.game);
-    let [minesweeper, minesweeper_workings] = mines::minesweeper(lang, setup);
+    let (mastermind, codes) = mastermind::sheets(lang, setup.game);
+    let games = [mastermind, mines::campo_mino(lang, setup.game), mines::minesweeper(lang, setup)];
+    let welcome = welcome::sheet(lang, &games);
+    let [mastermind, campo_mino, minesweeper] = games;
     let sheets = vec![
-        welcome::sheet(lang),
-        mastermind,
-        campo_mino,
-        minesweeper,
-        mastermind_workings,
+        welcome,
+        mastermind.board,
+        campo_mino.board,
+        minesweeper.board,
+        mastermind.workings,
         codes,
-        campo_mino_workings,
-        minesweeper_workings,
+        campo_mino.workings,
+        minesweeper.workings,
     ];
     kit::workbook(lang.pick("Games made of formulas", "Giochi fatti di formule"), sheets)
+}
+
+/// One game, written.
+struct Sheets {
+    board: kit::Sheet,
+    workings: kit::Sheet,
+    /// The cells that the player types in.
+    moves: kit::Block,
 }
 
 /// The names of a game's playing sheet and of its workings.

@@ -10,6 +10,7 @@ use super::results::pairs;
 use super::vary::{Case, Subject, Trials, Way, locate_like};
 use super::{Experiment, Progress, Scenario};
 use crate::calc::Operand;
+use crate::games::lessons::{Lesson, NumberFormat};
 use crate::syntax::{Area, Cell, Expr, NameResolver};
 use crate::value::{Lang, Scalar, message};
 use crate::{Address, Error, ErrorKind, Message, Remedy, Result, Value, Workbook};
@@ -20,8 +21,7 @@ pub struct Exercise {
     trials: Trials,
     key: Subject,
     answer: Answer,
-    /// A lesson's defined names. A file that has none of them does not hold the lesson.
-    names: Option<Vec<String>>,
+    lesson: Option<&'static Lesson>,
 }
 
 /// Where an answer is in one workbook.
@@ -79,11 +79,16 @@ impl Exercise {
             )));
         }
         let answer = Answer { reference: reference.into(), area, formula };
-        Ok(Self { name: reference.into(), trials, key: key.subject.clone(), answer, names: None })
+        Ok(Self { name: reference.into(), trials, key: key.subject.clone(), answer, lesson: None })
     }
 
-    pub(super) fn into_lesson(self, name: &str, defined_names: Vec<String>) -> Self {
-        Self { name: name.into(), names: Some(defined_names), ..self }
+    pub(super) fn into_lesson(self, lesson: &'static Lesson) -> Self {
+        Self { name: lesson.id.into(), lesson: Some(lesson), ..self }
+    }
+
+    /// The lesson, unless this is a teacher's own exercise.
+    pub fn lesson(&self) -> Option<&'static Lesson> {
+        self.lesson
     }
 
     /// The lesson's name, or the answer's reference.
@@ -130,9 +135,7 @@ impl Exercise {
         workbook: &Workbook,
         progress: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Option<Mark>> {
-        let defined =
-            |name: &String| workbook.book().directory.name(workbook.sheet, name).is_some();
-        if self.names.as_ref().is_some_and(|names| !names.iter().any(defined)) {
+        if self.lesson.is_some_and(|lesson| !holds(workbook, lesson)) {
             return Ok(None);
         }
         let (learner, answer) = match self.find_in(workbook.clone()) {
@@ -143,7 +146,7 @@ impl Exercise {
             }
         };
         // A lesson's own check compares text as `=` does, and the mark must agree with it.
-        let agree: fn([&Scalar; 2]) -> bool = match self.names {
+        let agree: fn([&Scalar; 2]) -> bool = match self.lesson {
             Some(_) => |[a, b]| same([a, b]) || a.equals(b),
             None => same,
         };
@@ -163,15 +166,16 @@ impl Exercise {
         };
         let wrong = answer.area.cells().zip(pairs(&got, &expected)).find(|(_, pair)| !agree(*pair));
         let wrong = wrong.filter(|_| !answer.area.is_cell());
-        let scenario = Scenario::of(labels, &self.trials.space, &case);
+        let scenario = self.scenario(labels, &case);
         let cause = copies.iter().find_map(|(_, learner)| cause(&learner.workbook, answer.area));
         let results = [&got, &expected].map(Value::of_result);
+        let format = self.lesson.map_or(NumberFormat::General, Lesson::answer_format);
         let summary = match wrong {
             Some((cell, values)) => {
-                let summary = summarise(&values.map(Value::of), &scenario, cause.as_ref());
+                let summary = summarise(&values.map(Value::of), format, &scenario, cause.as_ref());
                 message!("{cell} {}", "{cell} {}", summary)
             }
-            None => summarise(&results, &scenario, cause.as_ref()),
+            None => summarise(&results, format, &scenario, cause.as_ref()),
         };
         let (cell, [got, expected]) = (wrong.map(|(cell, _)| workbook.address_of(cell)), results);
         let mistake =
@@ -179,10 +183,20 @@ impl Exercise {
         Ok(Some(Mark::Wrong(Box::new(mistake))))
     }
 
+    fn scenario(&self, labels: Vec<String>, case: &Case) -> Scenario {
+        let mut scenario = Scenario::of(labels, &self.trials.space, case);
+        if let Some(lesson) = self.lesson
+            && let Some(description) = describe_as_typed(lesson, &scenario)
+        {
+            scenario.description = description;
+        }
+        scenario
+    }
+
     /// The learner's inputs and answer, unless that is empty.
     fn find_in(&self, mut workbook: Workbook) -> Result<Option<(Subject, Answer)>> {
         let reference = &self.answer.reference;
-        if self.names.is_some() {
+        if self.lesson.is_some() {
             // The check knows the right value, and only the cycle stops an answer that reads it.
             workbook.engine.book.iteration = None;
         }
@@ -210,7 +224,7 @@ impl Exercise {
         let expected =
             expected.map_err(|error| error.about(message!("the key", "la soluzione")))?;
         Ok(Mark::Wrong(Box::new(Mistake {
-            scenario: Scenario::of(labels, &self.trials.space, case),
+            scenario: self.scenario(labels, case),
             got: None,
             expected: Value::of_result(&expected),
             cell: None,
@@ -221,8 +235,36 @@ impl Exercise {
     }
 }
 
-fn summarise(results: &[Value; 2], scenario: &Scenario, cause: Option<&Message>) -> Message {
-    let [got, expected] = results.each_ref().map(|value| Message::new(|lang| value.literal(lang)));
+/// A file that has none of a lesson's defined names, as one older than the lesson, does not hold it.
+fn holds(workbook: &Workbook, lesson: &Lesson) -> bool {
+    let mut parts = lesson.inputs().map(|(_, input)| input.name).chain(["Answer"]);
+    parts.any(|part| workbook.book().directory.name(workbook.sheet, &lesson.name(part)).is_some())
+}
+
+/// The inputs of a lesson that has a date or a percentage among its single cells, written so that
+/// the learner can type them in.
+fn describe_as_typed(lesson: &Lesson, scenario: &Scenario) -> Option<Message> {
+    let is_special = |format| matches!(format, NumberFormat::Date | NumberFormat::Percent);
+    let are_single = lesson.inputs().count() == scenario.cells.len();
+    if !are_single || !lesson.inputs().any(|(cells, _)| is_special(cells.format)) {
+        return None;
+    }
+    Some(Message::new(|lang| {
+        let parts = lesson.inputs().zip(&scenario.cells).map(|((cells, input), (_, value))| {
+            format!("{}={}", lesson.name(input.name), cells.format.literal(value, lang))
+        });
+        parts.collect::<Vec<_>>().join(", ")
+    }))
+}
+
+fn summarise(
+    results: &[Value; 2],
+    format: NumberFormat,
+    scenario: &Scenario,
+    cause: Option<&Message>,
+) -> Message {
+    let [got, expected] =
+        results.each_ref().map(|value| Message::new(|lang| format.literal(value, lang)));
     let summary = message!(
         "gives {} instead of {} with {}",
         "dà {} invece di {} con {}",

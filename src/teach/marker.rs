@@ -29,19 +29,24 @@ impl Marker {
         if settings.limits.work == Limits::DEFAULT.work {
             options = options.limits(Limits { work: LESSON_WORK, ..settings.limits });
         }
-        let (solved, lessons) = lessons::solved().map_err(Error::file)?;
-        let solved = Workbook::from_bytes(solved, &options)?;
-        let mut exercises = Vec::new();
-        for lesson in lessons {
-            let (answer, mut varied) = (lesson.name("Answer"), Vec::new());
-            for (name, values) in &lesson.inputs {
-                varied.push((name.clone(), Values::read(values, Conventions::of(Lang::En))?));
+        // A sample favours the numbers in its key's formulas. So a lesson has a key of its own, but
+        // those of the first edition share one, and are tried on the inputs that they always were.
+        let (all, mut exercises) = (lessons::all(), Vec::new());
+        let (first_edition, later) = all.split_at(lessons::FIRST_EDITION);
+        for group in std::iter::once(first_edition).chain(later.chunks(1)) {
+            let solved = lessons::solved(group).map_err(Error::file)?;
+            let solved = Workbook::from_bytes(solved, &options)?;
+            for lesson in group {
+                let mut varied = Vec::new();
+                for (_, input) in lesson.inputs() {
+                    let values = Values::read(&input.allowed.tried(), Conventions::of(Lang::En))?;
+                    varied.push((lesson.name(input.name), values));
+                }
+                let mut key = Experiment::new(solved.clone(), varied)?;
+                key.sample = sample.map(|trials| trials.max(1));
+                let exercise = Exercise::new(&mut key, &lesson.name("Answer"), LESSON_TRIALS)?;
+                exercises.push(exercise.into_lesson(lesson));
             }
-            let names = varied.iter().map(|(name, _)| name).chain([&answer]).cloned().collect();
-            let mut key = Experiment::new(solved.clone(), varied)?;
-            key.sample = sample.map(|trials| trials.max(1));
-            let exercise = Exercise::new(&mut key, &answer, LESSON_TRIALS)?;
-            exercises.push(exercise.into_lesson(lesson.id, names));
         }
         Ok(Self { exercises, options })
     }

@@ -35,7 +35,7 @@ pub fn generated(options: &[&str]) -> Workbook {
     Workbook::open(folder.path().join("games.xlsx")).unwrap()
 }
 
-fn values(book: &mut Workbook, reference: &str) -> Vec<Value> {
+pub fn values(book: &mut Workbook, reference: &str) -> Vec<Value> {
     match book.get(reference).unwrap() {
         Value::Array(rows) => rows.into_iter().flatten().collect(),
         value => vec![value],
@@ -192,8 +192,8 @@ fn the_italian_workbook_in_an_italian_excel_gives_the_same_results() {
 
 #[test]
 fn the_files_hold_only_what_excel_2010_has_and_no_macros_or_arrays() {
-    let known = "AND COLUMN COUNT COUNTA COUNTIF FLOOR IF INDEX INT ISNUMBER LEN MATCH MEDIAN MID MIN \
-                 MOD RAND RANDBETWEEN REPT ROW ROWS SMALL SUBSTITUTE SUM SUMIF VALUE";
+    let known = "ADDRESS AND CHAR COLUMN COUNT COUNTA COUNTIF FLOOR IF IFERROR INDEX INT ISNUMBER LEN \
+                 MATCH MEDIAN MID MIN MOD OR RAND RANDBETWEEN REPT ROW ROWS SMALL SUBSTITUTE SUM SUMIF VALUE";
     let known: Vec<&str> = known.split_whitespace().collect();
     let file = std::fs::File::open(project("workbooks/games.xlsx")).unwrap();
     let (mut zip, mut sheets) = (zip::ZipArchive::new(file).unwrap(), 0);
@@ -215,7 +215,7 @@ fn the_files_hold_only_what_excel_2010_has_and_no_macros_or_arrays() {
     assert_eq!(sheets, 8);
 }
 
-const PLAYING_SHEETS: [&str; 3] =
+pub const PLAYING_SHEETS: [&str; 3] =
     ["Mastermind!A1:Z30", "'Campo Mino'!A1:Z30", "Minesweeper!A1:Z30"];
 
 #[test]
@@ -226,8 +226,9 @@ fn a_playing_sheet_gives_nothing_away() {
         for number in 2..20 {
             book = dealt_from(book, number);
             let after = texts(&mut book, sheet);
-            // The game number and the suggested one may differ.
-            assert!(before.iter().zip(&after).filter(|(a, b)| a != b).count() <= 2, "{sheet}");
+            // The game number, the suggested one and what tells of the star may differ.
+            let differs = |(a, b): &(&String, &String)| a != b && !format!("{a}{b}").contains('★');
+            assert!(before.iter().zip(&after).filter(differs).count() <= 2, "{sheet}");
         }
     }
 }

@@ -26,6 +26,12 @@ pub fn recalculate(folder: &Path, files: &[PathBuf]) {
     assert!(soffice.args(files).output().unwrap().status.success());
 }
 
+/// Reads the text saved in a file for a cell, given by its sheet, its row and its column.
+pub fn saved_results(path: &PathBuf) -> impl FnMut(&str, (u32, u32)) -> String + use<> {
+    let mut book = calamine::open_workbook::<Xlsx<_>, _>(path).unwrap();
+    move |sheet, at| book.worksheet_range(sheet).unwrap().get_value(at).unwrap().to_string()
+}
+
 /// Compares the saved results of two files, and returns how many formulas it compared.
 pub fn compare(ours: &Path, theirs: &Path) -> usize {
     let [mut a, mut b] =

@@ -53,9 +53,9 @@ fn results(ran: &Ran) -> Vec<String> {
 
 fn assert_all(file: &Path, result: &str) -> Vec<Json> {
     let ran = grade(file, result == "right");
-    assert_eq!(results(&ran), [result; 11], "{}\n{}{}", file.display(), ran.out, ran.err);
+    assert_eq!(results(&ran)[..11], [result; 11], "{}\n{}{}", file.display(), ran.out, ran.err);
     assert_eq!(ran.status, i32::from(result == "wrong"));
-    ran.json()
+    ran.json()[..11].to_vec()
 }
 
 fn assert_marked(answers: &[&str], file: &str, result: &str) -> Vec<Json> {
@@ -137,19 +137,19 @@ fn the_table_has_a_row_a_file_and_an_unreadable_one_stops_nothing() {
     class.write("other.xlsx", &["A1 1"]);
     let ran = class.grade("empty.xlsx ada.xlsx other.xlsx bruno.xlsx");
     let table = [
-        "             1   2   3   4   5   6   7   8   9  10  11  right",
+        "             1   2   3   4   5   6   7   8   9  10  11  12  13  14  15  16  17  18  19  20  21  22  23  24  25  26  27  right",
         "empty.xlsx  could not be marked",
-        "ada.xlsx     ✓   ✓   -   -   -   -   -   -   -   -   -   2/11",
+        "ada.xlsx     ✓   ✓   -   -   -   -   -   -   -   -   -   -   -   -   -   -   -   -   -   -   -   -   -   -   -   -   -   2/27",
         "other.xlsx  could not be marked",
-        "bruno.xlsx   ✓   ✗   ✗   -   -   -   -   -   -   -   -   1/11",
-        "right        2   1   0   0   0   0   0   0   0   0   0",
+        "bruno.xlsx   ✓   ✗   ✗   -   -   -   -   -   -   -   -   -   -   -   -   -   -   -   -   -   -   -   -   -   -   -   -   1/27",
+        "right        2   1   0   0   0   0   0   0   0   0   0   0   0   0   0   0   0   0   0   0   0   0   0   0   0   0   0",
     ];
     assert_eq!(ran.out.lines().take(6).collect::<Vec<_>>(), table);
     assert!(ran.out.contains("('2 Copia'!D7 is empty)"), "{}", ran.out);
     assert!(ran.out.contains("3 Absolute: C8 gives #DIV/0! instead of 0 with Absolute_Points=1"));
     assert!(ran.err.contains("empty.xlsx") && ran.err.contains("other.xlsx: it holds none"));
     assert_eq!(ran.status, 2);
-    assert_eq!(class.grade("ada.xlsx nowhere.xlsx bruno.xlsx --json").json().len(), 22);
+    assert_eq!(class.grade("ada.xlsx nowhere.xlsx bruno.xlsx --json").json().len(), 54);
 }
 
 #[test]
@@ -203,8 +203,8 @@ fn what_goes_wrong_in_one_answer_is_that_answers_mark() {
         ("Position", "work limit"),
     ];
     let ran = grade(&file, false);
-    assert_eq!((ran.status, ran.json().len()), (1, 11), "{}", ran.err);
-    for line in ran.json() {
+    assert_eq!((ran.status, ran.json().len()), (1, 27), "{}", ran.err);
+    for line in &ran.json()[..11] {
         match causes.iter().find(|(lesson, _)| line["lesson"] == *lesson) {
             Some((_, cause)) => assert!(line["cause"].as_str().unwrap().contains(cause), "{line}"),
             None => assert_eq!(line["result"], "right", "{line}"),

@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use foglio::lessons;
 use foglio::{Lang, Options, Value, Workbook};
 
 use crate::common::{foglio, project};
@@ -153,11 +154,6 @@ fn the_check_says_what_kind_of_mistake_it_is() {
         (0, "C8 =1/0", "gives an error"),
         (0, "C8 =C4*C5-C6 | C5 ", "every yellow cell"),
         (1, "C7 =C4-C5", "Right so far"),
-        (2, CLASSIC_MISTAKES[2], "should not have moved"),
-        (5, "C7 =C5*6+1", "whole numbers"),
-        (7, CLASSIC_MISTAKES[7], "some of them are in the right place"),
-        (9, CLASSIC_MISTAKES[9], "mine in the middle too"),
-        (10, "M5:P8 =IF(C5=-1,\"M\",C5)", "without an x shows something"),
     ] {
         let mut book = filled(FILES[0], &[]);
         assert!(!shown(&mut book, lesson + 1).contains(words));
@@ -168,10 +164,12 @@ fn the_check_says_what_kind_of_mistake_it_is() {
 
 #[test]
 fn nothing_typed_brings_an_error_value_to_the_check() {
-    let answered = filled(FILES[0], &CONSTANTS);
+    let mut answered = crate::lessons_course::answered(FILES[0], "as taught");
+    (0..).zip(CONSTANTS).for_each(|(lesson, entries)| enter(&mut answered, lesson, entries));
     for typed in ["", "text", "=NA()", "TRUE", "-7.5"] {
-        for (place, (lesson, parts)) in LESSONS.into_iter().enumerate() {
-            for part in parts.split(", ").filter_map(|part| part.split(' ').next()) {
+        for (place, described) in lessons::all().into_iter().enumerate() {
+            let lesson = described.id;
+            for part in described.inputs().map(|(_, input)| input.name).chain(["Answer"]) {
                 let mut book = answered.clone();
                 book.enter(&format!("{lesson}_{part}"), typed).unwrap();
                 let banner = book.eval(&format!(
@@ -187,7 +185,8 @@ fn nothing_typed_brings_an_error_value_to_the_check() {
 #[test]
 fn a_hint_appears_on_request_and_no_sheet_shows_its_solution() {
     for mut book in FILES.map(|file| filled(file, &[])) {
-        for (place, (lesson, _)) in LESSONS.into_iter().enumerate() {
+        for (place, described) in lessons::all().into_iter().enumerate() {
+            let lesson = described.id;
             let mut hint = |request| {
                 book.enter(&format!("{lesson}_ShowHint"), request).unwrap();
                 book.get(&format!("{lesson}_Hint")).unwrap().to_string()
@@ -195,7 +194,7 @@ fn a_hint_appears_on_request_and_no_sheet_shows_its_solution() {
             let [none, any, first, second] = ["", "x", "1", "2"].map(&mut hint);
             assert!(none.is_empty() && first.len() > 20 && any == first, "{lesson}");
             assert!(second != first && second.contains('…'), "{lesson}");
-            let solution = AS_TAUGHT[place].rsplit(" =").next().unwrap();
+            let (_, solution) = described.solutions().swap_remove(0);
             assert!(
                 !shown(&mut book, place + 1).contains(&solution.replace('"', "\"\"")),
                 "{lesson}"
@@ -210,11 +209,14 @@ fn the_italian_lessons_show_and_take_italian_formulas() {
     enter(&mut book, 5, "C7 =ARROTONDA.DIFETTO(C5*6;1)+1 | C5 0,5");
     assert_eq!(book.get("Dice_Check").unwrap(), "right".into());
     assert!(shown(&mut book, 6).contains("=ARROTONDA.DIFETTO(7,8;1)"));
-    for (place, (lesson, _)) in LESSONS.into_iter().enumerate() {
+    for (place, lesson) in lessons::all().iter().map(|lesson| lesson.id).enumerate() {
         for request in [1, 2] {
             book.set(&format!("{lesson}_ShowHint"), request).unwrap();
             let shown = shown(&mut book, place + 1);
-            for english in ["COUNTIF", "SUM(", "IF(", "MOD", "RAND", "FLOOR", "GAP", "`", " the "] {
+            for english in
+                "COUNTIF SUM( IF( MOD RAND FLOOR LOOKUP MATCH LEFT TRUE #VALUE GAP ` piol"
+                    .split(' ')
+            {
                 assert!(!shown.contains(english), "{lesson}: {english}");
             }
         }
@@ -223,12 +225,14 @@ fn the_italian_lessons_show_and_take_italian_formulas() {
 
 #[test]
 fn the_files_suit_excel_2010_and_have_their_results_saved() {
-    let known = "AND COUNT COUNTIF FLOOR IF IFERROR INT ISBLANK ISNUMBER ISTEXT LEN MIN MOD NOT OR RAND SUM SUMPRODUCT";
+    let known = "ABS AND AVERAGE COUNT COUNTA COUNTIF DATE DAY FIND FLOOR IF IFERROR INDEX INT ISBLANK \
+                 ISERROR ISLOGICAL ISNA ISNUMBER ISTEXT LEFT LEN MATCH MAX MIN MOD MONTH NOT OR RAND \
+                 RIGHT ROUND SUBSTITUTE SUM SUMIF SUMPRODUCT VLOOKUP YEAR";
     for file in FILES {
         let ran = foglio(&["verify", "--json", file]);
         assert_eq!((ran.status, &ran.json()[0]["skipped"]), (0, &1.into()), "{}", ran.out);
         let mut zip = zip::ZipArchive::new(std::fs::File::open(project(file)).unwrap()).unwrap();
-        for sheet in 1..=LESSONS.len() + 1 {
+        for sheet in 1..=lessons::all().len() + 1 {
             let mut xml = String::new();
             zip.by_name(&format!("xl/worksheets/sheet{sheet}.xml"))
                 .unwrap()

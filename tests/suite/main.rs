@@ -10,13 +10,17 @@ mod explain_page;
 mod fixture;
 mod formulas;
 mod games;
+#[cfg(unix)]
+mod games_live;
 mod games_mastermind;
 mod games_mines;
 mod games_office;
+mod games_sheets;
 mod grade;
 mod hidden_rows;
 mod hostile;
 mod lessons;
+mod lessons_course;
 mod other_formats;
 mod play;
 mod play_terminal;

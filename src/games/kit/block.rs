@@ -104,6 +104,17 @@ impl Block {
         format!("{}{}", column_name(self.cols.start as u16), self.rows.start + 1)
     }
 
+    /// The whole block as a label for people, such as `C5:F8`.
+    pub fn range(self) -> String {
+        let last = self.nth_row(self.rows.len - 1).nth_col(self.cols.len - 1);
+        format!("{}:{}", self.address(), last.address())
+    }
+
+    /// The top left cell.
+    pub fn first(self) -> Self {
+        self.nth_row(0).nth_col(0)
+    }
+
     fn corner(self, (row, col): At) -> (Line, Line) {
         let line = |span: Span, n| match span.len {
             1 => Line::fixed(span.start),

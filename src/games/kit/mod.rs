@@ -5,6 +5,7 @@
 //! blocks out as numbered steps. Formulas are written in English, as files hold them.
 
 mod block;
+mod example;
 pub mod style;
 mod workings;
 
@@ -77,6 +78,12 @@ impl Sheet {
         Block { sheet: self.name, rows, cols }
     }
 
+    /// The cell A1.
+    pub fn top(&self) -> Block {
+        let first = Span { start: 0, len: 1 };
+        self.block(first, first)
+    }
+
     /// Defines a name for the whole workbook, and returns it for use in formulas.
     pub fn name(&mut self, name: &str, block: Block) -> String {
         self.names.push((name.into(), block));
@@ -90,7 +97,7 @@ impl Sheet {
             self.edit(|page| page.merge_range(top, left, bottom, right, "", style));
         }
         self.edit(|page| page.write_with_format(top, left, value, style));
-        block.nth_row(0).nth_col(0)
+        block.first()
     }
 
     /// Like [`Sheet::put`], for a formula (without its `=`).
@@ -98,10 +105,16 @@ impl Sheet {
         self.put(block, style, rust_xlsxwriter::Formula::new(self.local(formula)))
     }
 
-    /// Like [`Sheet::put`], for a link to the sheet called `target`.
-    pub fn link(&mut self, block: Block, style: &Format, text: &str, target: &str) {
-        let url = Url::new(format!("internal:{}A1", block::prefix(target)));
-        self.put(block, style, url.set_text(text));
+    /// Like [`Sheet::put`], for a link that lands on the first cell of `target`.
+    pub fn link(&mut self, block: Block, style: &Format, text: &str, target: Block) {
+        let url = format!("internal:{}{}", block::prefix(target.sheet), target.address());
+        self.put(block, style, Url::new(url).set_text(text));
+    }
+
+    /// Like [`Sheet::put`], for a text whose parts each have a style.
+    pub fn rich_text(&mut self, block: Block, style: &Format, parts: &[(&Format, &str)]) {
+        let (top, left, ..) = corners(self.put(block, style, ""));
+        self.edit(|page| page.write_rich_string_with_format(top, left, parts, style));
     }
 
     /// Gives each cell of the block a constant; `""` leaves it empty.
@@ -175,7 +188,8 @@ impl Sheet {
         translate(&format!("={}", self.local(formula)), self.lang)
     }
 
-    fn local(&self, formula: &str) -> String {
+    /// A formula without this sheet's own name in its references.
+    pub fn local(&self, formula: &str) -> String {
         formula.replace(&block::prefix(self.name), "")
     }
 }
@@ -192,6 +206,7 @@ pub fn quote(text: &str) -> String {
 /// The bytes of an .xlsx file that holds these sheets, the same every time. Results are not saved yet.
 pub fn workbook(title: &str, sheets: Vec<Sheet>) -> Result<Vec<u8>, XlsxError> {
     let mut book = rust_xlsxwriter::Workbook::new();
+    book.set_default_format(&style::base(), 17, 64)?;
     let created = ExcelDateTime::from_ymd(2026, 1, 1)?;
     let properties = DocProperties::new().set_title(title).set_author("foglio");
     book.set_properties(&properties.set_creation_datetime(&created));

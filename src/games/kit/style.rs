@@ -21,8 +21,14 @@ pub const PEGS: [u32; 6] = [0xFF5A52, 0xFFDD33, 0x4CD964, 0x4DA6FF, 0xFF9F2E, 0x
 pub const COUNTS: [u32; 8] =
     [0x0000FF, 0x007B00, 0xE00000, 0x00007B, 0x7B0000, 0x007B7B, 0x000000, 0x707070];
 
+/// The font that all else builds on. Columns are measured in its digits, and every system has
+/// Arial or a font of the same widths, so a sheet takes the same room everywhere.
+pub fn base() -> Format {
+    Format::new().set_font_name("Arial").set_font_scheme(FontScheme::None).set_font_size(10)
+}
+
 fn plain() -> Format {
-    Format::new().set_font_color(INK).set_align(FormatAlign::VerticalCenter)
+    base().set_font_color(INK).set_align(FormatAlign::VerticalCenter)
 }
 
 pub fn centred() -> Format {
@@ -30,16 +36,16 @@ pub fn centred() -> Format {
 }
 
 pub fn title() -> Format {
-    plain().set_bold().set_font_size(24)
+    plain().set_bold().set_font_size(22)
 }
 
 pub fn heading() -> Format {
-    plain().set_bold().set_font_size(13).set_font_color(BLUE)
+    plain().set_bold().set_font_size(12).set_font_color(BLUE)
 }
 
 /// Sentences, wrapped from the top of their block.
 pub fn prose() -> Format {
-    Format::new().set_font_color(INK).set_text_wrap().set_align(FormatAlign::Top)
+    base().set_font_color(INK).set_text_wrap().set_align(FormatAlign::Top)
 }
 
 /// Credits and other small print.
@@ -58,8 +64,7 @@ pub fn link() -> Format {
 
 /// The text of a formula.
 pub fn code() -> Format {
-    let code =
-        prose().set_font_name("Consolas").set_font_family(3).set_font_scheme(FontScheme::None);
+    let code = prose().set_font_name("Consolas").set_font_family(3);
     code.set_font_size(9).set_background_color(PAPER).set_align(FormatAlign::Left).set_indent(1)
 }
 
@@ -70,12 +75,12 @@ pub fn cell() -> Format {
 
 /// A cell that the user may type in.
 pub fn input() -> Format {
-    let input = cell().set_unlocked().set_bold().set_font_size(13);
+    let input = cell().set_unlocked().set_bold().set_font_size(12);
     input.set_background_color(PALE_YELLOW).set_border_color(0xD9B93C)
 }
 
 pub fn banner() -> Format {
-    centred().set_bold().set_font_size(14).set_text_wrap().set_background_color(PALE_BLUE)
+    centred().set_bold().set_font_size(12).set_text_wrap().set_background_color(PALE_BLUE)
 }
 
 /// For a conditional format: `text` on `fill`.

@@ -7,18 +7,28 @@ use crate::value::Lang;
 
 const ROW: u32 = 21;
 const TEXT_WIDTH: u32 = 310;
-/// How many letters surely fit on a line of `TEXT_WIDTH`, and how high the line is.
-const PROSE: (usize, u32) = (46, 20);
-const CODE: (usize, u32) = (36, 16);
+const PROSE: Type = Type { letters: 46, line: 17 };
+const CODE: Type = Type { letters: 36, line: 16 };
+
+/// How many letters surely fit on a line of `TEXT_WIDTH`, and how many pixels high the line is.
+struct Type {
+    letters: usize,
+    line: u32,
+}
 
 /// Every step's block starts in the same column and has an empty border.
 pub struct Workings {
     pub sheet: Sheet,
-    sentences: Span,
-    texts: Span,
-    cells: Span,
-    /// Each step's block, and the pixels that its sentence needs.
-    steps: Vec<(Block, u32)>,
+    pub(super) sentences: Span,
+    pub(super) texts: Span,
+    pub(super) cells: Span,
+    steps: Vec<Step>,
+}
+
+struct Step {
+    block: Block,
+    /// The pixels that its sentence needs.
+    height: u32,
 }
 
 impl Workings {
@@ -33,9 +43,9 @@ impl Workings {
         sheet.cols(1, 16);
         let cells = sheet.cols(cols, pixels);
 
-        let title = sheet.rows(1, 48);
+        let title = sheet.rows(1, 42);
         sheet.put(sheet.block(title, sentences.to(texts)), &style::title(), name);
-        let rows = sheet.rows(1, height(intro, (2 * PROSE.0, PROSE.1)));
+        let rows = sheet.rows(1, height(intro, Type { letters: 2 * PROSE.letters, ..PROSE }));
         sheet.put(sheet.block(rows, sentences.to(texts)), &style::prose(), intro);
         Self { sheet, sentences, texts, cells, steps: Vec::new() }
     }
@@ -86,7 +96,7 @@ impl Workings {
         self.sheet.put(self.sheet.block(rows.to(spare), self.sentences), &style::prose(), sentence);
         let block = self.sheet.block(rows, self.cells.take(cols));
         let needed = height(sentence, PROSE);
-        self.steps.push((block, needed));
+        self.steps.push(Step { block, height: needed });
         self.make_room(block, needed);
         block
     }
@@ -114,7 +124,8 @@ impl Workings {
         let edged = style::code().set_border_left(FormatBorder::Thick);
         self.sheet.put(beside, &edged.set_border_left_color(style::LINE), text);
 
-        let sentence = self.steps.iter().find(|step| step.0 == block).map_or(0, |step| step.1);
+        let step = self.steps.iter().find(|step| step.block == block);
+        let sentence = step.map_or(0, |step| step.height);
         self.make_room(block, sentence.max(height(text, CODE)));
     }
 
@@ -126,7 +137,7 @@ impl Workings {
 }
 
 /// Spreadsheets do not fit merged cells to their text, so the height is estimated, generously.
-fn height(text: &str, (letters, line): (usize, u32)) -> u32 {
+fn height(text: &str, Type { letters, line }: Type) -> u32 {
     let lines = text.lines().map(|line| line.chars().count().div_ceil(letters).max(1));
     lines.sum::<usize>() as u32 * line + 10
 }

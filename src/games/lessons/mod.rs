@@ -1,78 +1,54 @@
-//! The lessons workbook: short exercises that lead from a cell reference to both games.
+//! The course: short exercises that lead from a cell reference to both games and to everyday data.
 //!
-//! `grade` finds a lesson by its defined names, `<Lesson>_Answer` and one for each input. A
-//! filled-in file must stay gradable, so a lesson's names, their shapes and its task never change.
+//! Each [`Lesson`] is plain data. Its sheet and its marking are made from that, and so can a page be.
+//!
+//! Marking finds a lesson by its defined names, `<Lesson>_Answer` and one for each input. A
+//! filled-in file must stay markable, so a lesson's names, their shapes and its task never change,
+//! and a new lesson goes after the others.
 
-mod basics;
-mod check;
-mod contents;
-mod mastermind;
-mod mines;
-mod page;
+mod cells;
+mod course;
+mod lesson;
+mod place;
+mod sheet;
+mod words;
 
+use std::sync::LazyLock;
+
+pub use cells::{Allowed, Cells, Input, NumberFormat, Role};
+pub use lesson::{Chapter, Highlight, Lesson, UsualMistake};
+pub use place::Place;
 use rust_xlsxwriter::XlsxError;
+pub use words::{Passage, Words};
 
 use super::{Setup, kit};
 use crate::value::Lang;
-use page::Page;
 
-type Words = (&'static str, &'static str);
+/// How many lessons the first edition had. They are the first of [`all`].
+pub const FIRST_EDITION: usize = 11;
 
-/// Each lesson's name, its tab in English and in Italian, and what writes it.
-type Entry = (&'static str, Words, fn(&mut Page));
-
-const COURSE: [Entry; 11] = [
-    ("Reference", ("1 Cells", "1 Celle"), basics::reference),
-    ("Relative", ("2 Copy", "2 Copia"), basics::relative),
-    ("Absolute", ("3 Dollar", "3 Dollaro"), basics::absolute),
-    ("Sum", ("4 Sum", "4 Somma"), basics::sum),
-    ("Count", ("5 Count", "5 Conta"), mastermind::count),
-    ("Dice", ("6 Dice", "6 Dadi"), mastermind::dice),
-    ("Exact", ("7 Exact", "7 Esatti"), mastermind::exact),
-    ("Misplaced", ("8 Misplaced", "8 Fuori posto"), mastermind::misplaced),
-    ("Position", ("9 Position", "9 Posizione"), mines::position),
-    ("Neighbours", ("10 Neighbours", "10 Vicini"), mines::neighbours),
-    ("Board", ("11 Board", "11 Campo"), mines::board),
-];
-
-/// What the rest of the program knows of a lesson.
-pub struct Lesson {
-    /// What its defined names start with, in every language.
-    pub id: &'static str,
-    tab: &'static str,
-    title: &'static str,
-    /// Each input's defined name, and the values to try in it, written as for `--vary`.
-    pub inputs: Vec<(String, String)>,
+/// The course, in order.
+pub fn chapters() -> &'static [Chapter] {
+    static CHAPTERS: LazyLock<Vec<Chapter>> = LazyLock::new(course::chapters);
+    &CHAPTERS
 }
 
-impl Lesson {
-    pub fn name(&self, part: &str) -> String {
-        format!("{}_{part}", self.id)
-    }
+/// Every lesson, in the order of their numbers.
+pub fn all() -> Vec<&'static Lesson> {
+    chapters().iter().flat_map(|chapter| &chapter.lessons).collect()
 }
 
 /// The workbook that a learner is given.
-pub fn workbook(lang: Lang, _: &Setup) -> Result<Vec<u8>, XlsxError> {
-    Ok(write(lang, false)?.0)
+pub(crate) fn workbook(lang: Lang, _: &Setup) -> Result<Vec<u8>, XlsxError> {
+    let mut sheets = vec![sheet::contents(lang)];
+    sheets.extend(all().into_iter().map(|lesson| sheet::unsolved(lesson, lang)));
+    kit::workbook(sheet::TITLE.plain(lang), sheets)
 }
 
-/// The workbook with every answer filled in, and its lessons.
-pub fn solved() -> Result<(Vec<u8>, Vec<Lesson>), XlsxError> {
-    write(Lang::En, true)
-}
-
-fn write(lang: Lang, solved: bool) -> Result<(Vec<u8>, Vec<Lesson>), XlsxError> {
-    let tab = |(english, italian): Words| lang.pick(english, italian);
-    let (mut sheets, mut lessons) = (Vec::new(), Vec::new());
-    for (place, (id, words, write)) in COURSE.into_iter().enumerate() {
-        let lesson = Lesson { id, tab: tab(words), title: "", inputs: Vec::new() };
-        let next = COURSE.get(place + 1).map(|(_, words, _)| tab(*words));
-        let mut page = Page::new(lesson, (place + 1, next), lang, solved);
-        write(&mut page);
-        sheets.push(page.sheet);
-        lessons.push(page.lesson);
-    }
-    sheets.insert(0, contents::sheet(lang, &lessons));
-    let title = lang.pick("From a cell to a game", "Da una cella a un gioco");
-    Ok((kit::workbook(title, sheets)?, lessons))
+/// An English workbook of these lessons alone, with every answer filled in. Its first sheet is
+/// named as the contents are, and is empty.
+pub(crate) fn solved(lessons: &[&Lesson]) -> Result<Vec<u8>, XlsxError> {
+    let mut sheets = vec![sheet::empty_contents(Lang::En)];
+    sheets.extend(lessons.iter().map(|lesson| sheet::solved(lesson)));
+    kit::workbook(sheet::TITLE.plain(Lang::En), sheets)
 }

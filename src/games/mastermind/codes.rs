@@ -38,7 +38,7 @@ pub fn sheet(lang: Lang, score: Score) -> Codes {
          The code fits (1) if it gets the same exact pegs and the same colours in common, and \
          fitted every guess before. First the guesses are copied here, one in each column.",
         "Questo codice può essere quello segreto? Confronta con lui ogni tentativo, come con il \
-         codice segreto. È possibile (1) se dà gli stessi pioli esatti e gli stessi colori in \
+         codice segreto. È possibile (1) se dà gli stessi chiodini bianchi e gli stessi colori in \
          comune, ed era possibile anche prima. In alto sono copiati i tentativi, uno per colonna.",
     );
     let row = sheet.rows(1, 70);
@@ -57,7 +57,7 @@ pub fn sheet(lang: Lang, score: Score) -> Codes {
         sheet.values(sheet.block(numbers, cols), &bold, |(_, col)| col + 1);
     }
 
-    let look = Format::new().set_align(FormatAlign::Center);
+    let look = style::base().set_align(FormatAlign::Center);
     let places = sheet.block(list, place_cols);
     sheet.values(places, &look.clone().set_bold(), |(row, place)| {
         (row + FIRST) / COLOURS.pow(PLACES - 1 - place) % COLOURS + 1
@@ -94,7 +94,7 @@ impl Guess {
         let Score { guesses, tally, exact, misplaced } = score;
         let labels = sheet.lang.pick(
             ["The guess", "Times it holds each colour", "Exact pegs", "Colours in common"],
-            ["Il tentativo", "Quante volte ha ogni colore", "Pioli esatti", "Colori in comune"],
+            ["Il tentativo", "Quante volte ha ogni colore", "Chiodini bianchi", "Colori in comune"],
         );
         let mut copy = |label: &str, len, source: &dyn Fn(At) -> String| {
             sheet.rows(1, 6);

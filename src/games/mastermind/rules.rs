@@ -1,15 +1,13 @@
-//! Mastermind's workings: the secret, the pegs, the hint and the outcome.
+//! Mastermind's workings: the pegs, the hint and the outcome.
 
 use super::board::Inputs;
-use super::{COLOURS, PLACES, TURNS, codes};
-use crate::games::Tabs;
-use crate::games::deal::{self, Salt};
+use super::{COLOURS, PLACES, TURNS, codes, example, secret};
 use crate::games::kit::{Block, Sheet, Workings, style};
+use crate::games::{Tabs, moved};
 use crate::value::Lang;
 
 /// What the playing sheet displays.
 pub struct Rules {
-    pub game: Block,
     pub secret: Block,
     pub score: Score,
     pub remaining: Block,
@@ -32,90 +30,25 @@ pub struct Score {
 pub fn write(lang: Lang, inputs: &Inputs) -> (Rules, Workings, Sheet) {
     let intro = lang.pick(
         "Every step of the game, after Luigi Avini. Each formula is shown for the first cell of \
-         its block and filled across the rest. Careful: the secret is on this sheet.",
+         its block and filled across the rest.",
         "Tutti i passi del gioco, secondo Luigi Avini. Ogni formula è quella della prima cella del \
-         suo blocco, copiata nelle altre. Attenzione: qui si vede il codice segreto.",
+         suo blocco, copiata nelle altre.",
     );
     let mut w = Workings::new(Tabs::mastermind(lang).workings, lang, intro, COLOURS, 66);
-    let (game, secret) = secret(&mut w, inputs);
-    let score = score(&mut w, inputs.guesses, secret);
+    example::write(&mut w);
+    w.section(lang.pick("Your game", "La tua partita"));
+    let secret = secret::reserve(&mut w);
+    let (score, counts) = score(&mut w, inputs.guesses, secret);
     let codes = codes::sheet(lang, score);
     let (remaining, hint) = hint(&mut w, score, &codes);
-    let (played, state) = outcome(&mut w, score);
-    (Rules { game, secret, score, remaining, hint, played, state }, w, codes.sheet)
+    let moved = moved::count(&mut w, inputs.guesses, &[inputs.game.cell, inputs.custom]);
+    fill_counts(&mut w, counts, score, moved);
+    let (played, state) = outcome(&mut w, score, moved);
+    (Rules { secret, score, remaining, hint, played, state }, w, codes.sheet)
 }
 
-fn secret(w: &mut Workings, inputs: &Inputs) -> (Block, Block) {
-    let lang = w.sheet.lang;
-    let code = (1, PLACES);
-    w.section(lang.pick("The secret", "Il codice segreto"));
-    let words = lang.pick(
-        (
-            "Luigi's dice",
-            "RAND gives a fraction between 0 and 1. Times 6, rounded down, plus 1, it is a die. \
-             Press F9: these dice roll again, as they do after every guess. A secret has to stay \
-             still, so they cannot be the secret.",
-        ),
-        (
-            "I dadi di Luigi",
-            "CASUALE dà una frazione tra 0 e 1. Per 6, arrotondata in giù, più 1, è un dado. \
-             Premi F9: i dadi rotolano di nuovo, come dopo ogni tentativo. Un codice segreto deve \
-             stare fermo, quindi non possono essere loro.",
-        ),
-    );
-    w.step(words, code, |_| format!("FLOOR(RAND()*{COLOURS},1)+1"));
-
-    let game = inputs.game.step(w);
-    let words = lang.pick(
-        ("The places", "A code has four places, numbered from 0."),
-        ("I posti", "Un codice ha quattro posti, numerati da 0."),
-    );
-    let places = w.given(words, code, |(_, place)| place);
-    let words = lang.pick(
-        (
-            "Dice that stay still",
-            "Stir the game number and the place together: square, keep the remainder after \
-             dividing by a large prime, and repeat. The result looks random but never changes.",
-        ),
-        (
-            "Dadi che stanno fermi",
-            "Mescola il numero della partita e il posto: eleva al quadrato, tieni il resto della \
-             divisione per un grande numero primo, e ripeti. Il risultato sembra casuale ma non \
-             cambia mai.",
-        ),
-    );
-    let mixed = w.step(words, code, |at| deal::mix(game, places.at(at), Salt::Mastermind));
-
-    let words = lang.pick(
-        ("A friend's secret", "How many of the four secret cells on the board hold a colour."),
-        ("Il codice di un amico", "Quante delle quattro celle segrete contengono un colore."),
-    );
-    let (custom, name) = (inputs.custom, "Mastermind_Custom");
-    w.sheet.name(name, custom);
-    let chosen = w.step(words, (1, 1), |_| {
-        let each = (1..=COLOURS).map(|colour| format!("COUNTIF({name},{colour})"));
-        format!("MIN(COUNT({name}),SUM({}))", each.collect::<Vec<_>>().join(","))
-    });
-    let words = lang.pick(
-        (
-            "The secret",
-            "The friend's, if all four places are filled. Otherwise the remainder after dividing \
-             by 6, plus 1, turns each stirred number into a colour.",
-        ),
-        (
-            "Il codice segreto",
-            "Quello dell'amico, se ha riempito i quattro posti. Altrimenti il resto della \
-             divisione per 6, più 1, trasforma ogni numero mescolato in un colore.",
-        ),
-    );
-    let secret = w.step(words, code, |at| {
-        format!("IF({chosen}={PLACES},{},MOD({},{COLOURS})+1)", custom.at(at), mixed.at(at))
-    });
-    w.sheet.name("Mastermind_Secret", secret);
-    (game, secret)
-}
-
-fn score(w: &mut Workings, guesses: Block, secret: Block) -> Score {
+/// The pegs, and the step that says which guesses count, which is left for [`fill_counts`].
+fn score(w: &mut Workings, guesses: Block, secret: Block) -> (Score, Block) {
     let lang = w.sheet.lang;
     let (each_turn, each_colour) = ((TURNS, 1), (TURNS, COLOURS));
     w.section(lang.pick("Counting colours", "Contare i colori"));
@@ -161,15 +94,10 @@ fn score(w: &mut Workings, guesses: Block, secret: Block) -> Score {
     });
     let words = lang.pick(
         ("Exact pegs", "Count the zeros: each is a right colour in the right place."),
-        ("Pioli esatti", "Conta gli zeri: ognuno è un colore giusto al posto giusto."),
+        ("Chiodini bianchi", "Conta gli zeri: ognuno è un colore giusto al posto giusto."),
     );
     let exact = w.step(words, each_turn, |at| counted(at, format!("COUNTIF({},0)", gaps.row(at))));
     w.sheet.name("Mastermind_Exact", exact);
-    w.fill(counts, &style::cell(), |at| {
-        let whole = format!("COUNT({})={PLACES},SUM({})={PLACES}", guesses.row(at), tally.row(at));
-        let in_turn = format!("SUM({0})=ROWS({0})-1", counts.above(at));
-        format!("IF(AND({whole},{in_turn},COUNTIF({},{PLACES})=0),1,0)", exact.above(at))
-    });
 
     w.section(lang.pick("Right colour, wrong place", "Colore giusto al posto sbagliato"));
     let words = lang.pick(
@@ -194,16 +122,26 @@ fn score(w: &mut Workings, guesses: Block, secret: Block) -> Score {
              exact pegs, so they must be subtracted: the step that is easiest to forget.",
         ),
         (
-            "Pioli fuori posto",
-            "SOMMA dà tutti i colori in comune, dovunque siano. Ci sono dentro anche i pioli \
-             esatti, che vanno quindi sottratti: è il passo più facile da dimenticare.",
+            "Chiodini neri",
+            "SOMMA dà tutti i colori in comune, dovunque siano. Ci sono dentro anche i chiodini \
+             bianchi, che vanno quindi sottratti: è il passo più facile da dimenticare.",
         ),
     );
     let misplaced = w.step(words, each_turn, |at| {
         counted(at, format!("SUM({})-{}", shared.row(at), exact.at(at)))
     });
     w.sheet.name("Mastermind_Misplaced", misplaced);
-    Score { guesses, tally, exact, misplaced }
+    (Score { guesses, tally, exact, misplaced }, counts)
+}
+
+fn fill_counts(w: &mut Workings, counts: Block, score: Score, moved: Block) {
+    let Score { guesses, tally, exact, .. } = score;
+    w.fill(counts, &style::cell(), |at| {
+        let whole = format!("COUNT({})={PLACES},SUM({})={PLACES}", guesses.row(at), tally.row(at));
+        let in_turn = format!("SUM({0})=ROWS({0})-1", counts.above(at));
+        let not_won = format!("COUNTIF({},{PLACES})=0", exact.above(at));
+        format!("IF({moved}>0,0,IF(AND({whole},{in_turn},{not_won}),1,0))")
+    });
 }
 
 fn hint(w: &mut Workings, score: Score, codes: &codes::Codes) -> (Block, Block) {
@@ -218,7 +156,7 @@ fn hint(w: &mut Workings, score: Score, codes: &codes::Codes) -> (Block, Block) 
         (
             "Codici rimasti",
             "Il foglio seguente elenca tutti i 1296 codici, con un 1 per quelli che finora \
-             avrebbero dato gli stessi pioli. Somma la colonna di questo tentativo.",
+             avrebbero dato gli stessi chiodini. Somma la colonna di questo tentativo.",
         ),
     );
     let remaining = w.step(words, (TURNS, 1), |at| {
@@ -244,7 +182,7 @@ fn hint(w: &mut Workings, score: Score, codes: &codes::Codes) -> (Block, Block) 
     (remaining, hint)
 }
 
-fn outcome(w: &mut Workings, Score { exact, .. }: Score) -> (Block, String) {
+fn outcome(w: &mut Workings, Score { exact, .. }: Score, moved: Block) -> (Block, String) {
     let lang = w.sheet.lang;
     w.section(lang.pick("Won or lost", "Vittoria o sconfitta"));
     let words = lang.pick(
@@ -254,10 +192,14 @@ fn outcome(w: &mut Workings, Score { exact, .. }: Score) -> (Block, String) {
     let played = w.step(words, (1, 1), |_| format!("COUNT({exact})"));
     let words = lang.pick(
         ("The state", "Four exact pegs win. Ten guesses without them lose."),
-        ("Lo stato", "Con quattro pioli esatti vinci (won). Dopo dieci tentativi perdi (lost)."),
+        (
+            "Lo stato",
+            "Con quattro chiodini bianchi vinci (won). Dopo dieci tentativi perdi (lost).",
+        ),
     );
     let state = w.step(words, (1, 1), |_| {
-        format!(r#"IF(COUNTIF({exact},{PLACES})>0,"won",IF({played}={TURNS},"lost","playing"))"#)
+        let unsolved = format!(r#"IF({played}={TURNS},"lost","playing")"#);
+        format!(r#"IF({moved}>0,"broken",IF(COUNTIF({exact},{PLACES})>0,"won",{unsolved}))"#)
     });
     (played, w.sheet.name("Mastermind_State", state))
 }

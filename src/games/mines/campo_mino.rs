@@ -1,10 +1,10 @@
 //! Campo Mino's workings, with both of Giorgio Abraini's ways to count.
 
 use super::board::{Board, Look};
-use super::{Field, steps};
-use crate::games::Tabs;
+use super::{Field, example, steps};
 use crate::games::deal::{self, Salt};
-use crate::games::kit::{Block, Sheet, Workings, style};
+use crate::games::kit::{Block, Workings, style};
+use crate::games::{Sheets, Tabs};
 use crate::value::Lang;
 
 const PREFIX: &str = "CampoMino";
@@ -12,8 +12,7 @@ const SIDE: u32 = 4;
 const MINES: u32 = 3;
 const FIELD: Field = Field { width: SIDE, height: SIDE, mines: MINES };
 
-/// The playing sheet and the workings.
-pub fn sheets(lang: Lang, game: u32) -> [Sheet; 2] {
+pub fn sheets(lang: Lang, game: u32) -> Sheets {
     let tabs = Tabs::campo_mino(lang);
     let look = Look {
         name: tabs.play,
@@ -30,16 +29,16 @@ pub fn sheets(lang: Lang, game: u32) -> [Sheet; 2] {
     let mut board = Board::new(lang, PREFIX, FIELD, game, &look);
     let intro = lang.pick(
         "Every step of the game, after Giorgio Abraini. Each formula is shown for the first cell \
-         of its block and filled across the rest. Careful: the mines are on this sheet.",
+         of its block and filled across the rest.",
         "Tutti i passi del gioco, secondo Giorgio Abraini. Ogni formula è quella della prima cella \
-         del suo blocco, copiata nelle altre. Attenzione: qui si vedono le mine.",
+         del suo blocco, copiata nelle altre.",
     );
     let mut w = Workings::new(tabs.workings, lang, intro, SIDE, steps::CELL_WIDTH);
 
-    w.section(lang.pick("Hiding the mines", "Nascondere le mine"));
-    let game = board.game.step(&mut w);
+    example::write(&mut w);
+    w.section(lang.pick("Your game", "La tua partita"));
     let indexes = steps::indexes(&mut w, FIELD);
-    let positions = positions(&mut w, game, indexes);
+    let positions = reserve_positions(&mut w);
 
     w.section(
         lang.pick(
@@ -66,17 +65,40 @@ pub fn sheets(lang: Lang, game: u32) -> [Sheet; 2] {
     let open = steps::flags(&mut w, words, FIELD.shape(), |at| {
         format!("IF({}=0,{},0)", tags.at(at), dug.at(at))
     });
-    let rules = steps::outcome(&mut w, PREFIX, game, [tags, dug, open]);
+    let rules = steps::outcome(&mut w, PREFIX, &board, [tags, dug, open]);
+
+    deal(&mut w, &board, indexes, positions);
 
     let count = format!("COUNT({positions})");
     let cell =
-        board.sheet.formula(board.mines, &style::cell().set_bold().set_font_size(13), &count);
+        board.sheet.formula(board.mines, &style::cell().set_bold().set_font_size(12), &count);
     board.sheet.name("CampoMino_Mines", cell);
     board.show(w, &rules, None)
 }
 
-fn positions(w: &mut Workings, game: Block, indexes: Block) -> Block {
+/// The step that shows where the mines are. [`deal`] fills it, once the rules are written.
+fn reserve_positions(w: &mut Workings) -> Block {
+    let words = w.sheet.lang.pick(
+        (
+            "The three positions",
+            "The indexes of the mines. The last steps on this sheet give each square a key, and \
+             the three smallest keys get the mines.",
+        ),
+        (
+            "Le tre posizioni",
+            "Gli indici delle mine. Gli ultimi passi di questo foglio danno una chiave a ogni \
+             casella, e le mine vanno alle tre più piccole.",
+        ),
+    );
+    let positions = w.reserve(words, (1, MINES));
+    w.sheet.name("CampoMino_Positions", positions);
+    positions
+}
+
+fn deal(w: &mut Workings, board: &Board, indexes: Block, positions: Block) {
     let lang = w.sheet.lang;
+    w.section(lang.pick("The arithmetic of the deal", "I conti che nascondono le mine"));
+    let game = board.game.step(w);
     let words = lang.pick(
         (
             "A key for each square",
@@ -91,21 +113,7 @@ fn positions(w: &mut Workings, game: Block, indexes: Block) -> Block {
     );
     let keys = w.reserve(words, FIELD.shape());
     w.fill(keys, &steps::key_style(), |at| deal::key(game, indexes.at(at), Salt::CampoMino));
-    let words = lang.pick(
-        (
-            "The three positions",
-            "The mines go under the smallest key, the second smallest and the third. MOD takes \
-             the index back out of the key.",
-        ),
-        (
-            "Le tre posizioni",
-            "Le mine vanno sotto la chiave più piccola, la seconda e la terza. RESTO ricava \
-             l'indice dalla chiave.",
-        ),
-    );
-    let positions = w.step(words, (1, MINES), |at| format!("MOD(SMALL({keys},{}),1000)", at.1 + 1));
-    w.sheet.name("CampoMino_Positions", positions);
-    positions
+    w.fill(positions, &style::cell(), |(_, nth)| format!("MOD(SMALL({keys},{}),1000)", nth + 1));
 }
 
 fn each_mine_adds(w: &mut Workings, indexes: Block, positions: Block, mines: Block) -> Block {
@@ -178,7 +186,7 @@ fn compare(w: &mut Workings, looked: Block, added: Block) {
     let lang = w.sheet.lang;
     let words = lang.pick(
         ("First way minus second", "Where the two ways give the same tag, 0 is left."),
-        ("Primo modo meno secondo", "Dove i due modi danno lo stesso numero resta 0."),
+        ("Primo modo meno secondo", "Dove i due modi danno lo stesso Tag resta 0."),
     );
     let gaps = w.step(words, FIELD.shape(), |at| format!("{}-{}", looked.at(at), added.at(at)));
     let words = lang.pick(

@@ -1,16 +1,15 @@
 //! Minesweeper's workings.
 
 use super::board::{Board, Look};
-use super::{Field, regions, steps};
+use super::{Field, example, regions, steps};
 use crate::games::deal::{self, Salt};
-use crate::games::kit::{Block, Sheet, Workings, style};
-use crate::games::{Setup, Tabs};
+use crate::games::kit::{Block, Workings, style};
+use crate::games::{Setup, Sheets, Tabs, restart};
 use crate::value::Lang;
 
 const PREFIX: &str = "Minesweeper";
 
-/// The playing sheet and the workings.
-pub fn sheets(lang: Lang, &Setup { game, field }: &Setup) -> [Sheet; 2] {
+pub fn sheets(lang: Lang, &Setup { game, field }: &Setup) -> Sheets {
     let tabs = Tabs::minesweeper(lang);
     let look = Look {
         name: tabs.play,
@@ -26,29 +25,53 @@ pub fn sheets(lang: Lang, &Setup { game, field }: &Setup) -> [Sheet; 2] {
     };
     let mut board = Board::new(lang, PREFIX, field, game, &look);
     let input = board.sheet.put(board.mines, &style::input(), field.mines);
-    board.sheet.allow_whole(input, 1, field.most_mines());
+    restart::guard(&mut board.sheet, input, field.most_mines(), &board.is_clear);
     let wanted = board.sheet.name("Minesweeper_Mines", input);
 
     let intro = lang.pick(
         "Every step of the game. Each formula is shown for the first cell of its block and filled \
-         across the rest. Careful: the mines are on this sheet.",
+         across the rest.",
         "Tutti i passi del gioco. Ogni formula è quella della prima cella del suo blocco, copiata \
-         nelle altre. Attenzione: qui si vedono le mine.",
+         nelle altre.",
     );
     let mut w = Workings::new(tabs.workings, lang, intro, field.width, steps::CELL_WIDTH);
-    w.section(lang.pick("Hiding the mines", "Nascondere le mine"));
-    let game = board.game.step(&mut w);
-    let (start, mines) = mines(&mut w, field, game, &wanted);
+    example::write(&mut w);
+    w.section(lang.pick("Your game", "La tua partita"));
+    let mines = reserve_mines(&mut w, field);
     let tags = steps::tags(&mut w, PREFIX, mines);
     let regions = regions::find(&mut w, tags);
     let dug = steps::dug(&mut w, board.moves);
     let open = regions::open(&mut w, regions, dug);
-    let rules = steps::outcome(&mut w, PREFIX, game, [tags, dug, open]);
+    let rules = steps::outcome(&mut w, PREFIX, &board, [tags, dug, open]);
+    w.section(lang.pick("The arithmetic of the deal", "I conti che nascondono le mine"));
+    let game = board.game.step(&mut w);
+    let start = deal(&mut w, field, game, &wanted, mines);
     board.show(w, &rules, Some(&start))
 }
 
-/// The name of the first square, and a block with 1 on each mine.
-fn mines(w: &mut Workings, field: Field, game: Block, wanted: &str) -> (String, Block) {
+/// The step with 1 on each mine. [`deal`] fills it, once the rules are written.
+fn reserve_mines(w: &mut Workings, field: Field) -> Block {
+    let words = w.sheet.lang.pick(
+        (
+            "The mines",
+            "1 on a mine. The last steps on this sheet give the squares keys, and the smallest \
+             keys get the mines. COUNTIF counts the keys below this one: with 10 mines, a square \
+             is a mine if fewer than 10 are.",
+        ),
+        (
+            "Le mine",
+            "1 su una mina. Gli ultimi passi di questo foglio danno una chiave alle caselle, e le \
+             mine vanno alle più piccole. CONTA.SE conta le chiavi minori di questa: con 10 mine, \
+             la casella è una mina se sono meno di 10.",
+        ),
+    );
+    let mines = w.reserve(words, field.shape());
+    steps::light(w, mines, "=1");
+    mines
+}
+
+/// Fills `mines`, and returns the name of the square to start on.
+fn deal(w: &mut Workings, field: Field, game: Block, wanted: &str, mines: Block) -> String {
     let lang = w.sheet.lang;
     let Field { width, height, mines: usual } = field;
     let words = lang.pick(
@@ -114,20 +137,8 @@ fn mines(w: &mut Workings, field: Field, game: Block, wanted: &str) -> (String, 
             deal::key(game, indexes.at(at), Salt::Minesweeper)
         )
     });
-    let words = lang.pick(
-        (
-            "The mines",
-            "The smallest keys get the mines. COUNTIF counts the keys below this one: with 10 \
-             mines, a square is a mine if fewer than 10 are.",
-        ),
-        (
-            "Le mine",
-            "Le mine vanno alle chiavi più piccole. CONTA.SE conta le chiavi minori di questa: \
-             con 10 mine, la casella è una mina se sono meno di 10.",
-        ),
-    );
-    let mines = steps::flags(w, words, field.shape(), |at| {
+    w.fill(mines, &style::cell(), |at| {
         format!(r#"IF({0}="",0,IF(COUNTIF({keys},"<"&{0})<{count},1,0))"#, keys.at(at))
     });
-    (w.sheet.name("Minesweeper_Start", start), mines)
+    w.sheet.name("Minesweeper_Start", start)
 }

@@ -2,6 +2,7 @@
 
 mod board;
 mod campo_mino;
+mod example;
 mod minesweeper;
 mod regions;
 mod steps;
@@ -11,6 +12,7 @@ use std::ops::RangeInclusive;
 pub use campo_mino::sheets as campo_mino;
 pub use minesweeper::sheets as minesweeper;
 
+use crate::value::message;
 use crate::{Error, Result};
 
 /// The size of a field, and how many mines it starts with.
@@ -29,8 +31,10 @@ impl Field {
     pub fn new((width, height): (u32, u32), mines: Option<u32>) -> Result<Self> {
         if !Self::SIDES.contains(&width) || !Self::SIDES.contains(&height) {
             let (low, high) = Self::SIDES.into_inner();
-            let cause = format!("a field is {low} to {high} squares a side, not {width}x{height}");
-            return Err(Error::argument(cause));
+            return Err(Error::argument(message!(
+                "a field is {low} to {high} squares a side, not {width}x{height}",
+                "un campo ha da {low} a {high} caselle per lato, non {width}x{height}"
+            )));
         }
         let mines = mines.unwrap_or(match (width, height) {
             (9, 9) => 10,
@@ -41,8 +45,9 @@ impl Field {
         let field = Self { width, height, mines };
         match field.most_mines() {
             most if (1..=most).contains(&mines) => Ok(field),
-            most => Err(Error::argument(format!(
-                "a {width}x{height} field takes 1 to {most} mines, not {mines}"
+            most => Err(Error::argument(message!(
+                "a {width}x{height} field takes 1 to {most} mines, not {mines}",
+                "in un campo {width}x{height} stanno da 1 a {most} mine, non {mines}"
             ))),
         }
     }

@@ -3,14 +3,15 @@
 use rust_xlsxwriter::Format;
 
 use super::Field;
+use super::board::Board;
 use crate::games::kit::{At, Block, Workings, style};
+use crate::games::moved;
 
 /// What the playing sheet displays.
 pub struct Rules {
-    pub game: Block,
     pub tags: Block,
-    /// 1 on each safe square that is uncovered.
-    pub shown: Block,
+    /// What the player knows of each square.
+    pub board: Block,
     /// How many safe squares are still covered.
     pub left: Block,
     pub state: String,
@@ -22,7 +23,10 @@ pub const CELL_WIDTH: u32 = 68;
 pub fn indexes(w: &mut Workings, field: Field) -> Block {
     let words = w.sheet.lang.pick(
         ("The squares", "Each square has an index, row by row from 0."),
-        ("Le caselle", "Ogni casella ha un indice, riga per riga a partire da 0."),
+        (
+            "Le caselle",
+            "Come i pulsanti di Giorgio, ogni casella ha un indice, riga per riga da 0.",
+        ),
     );
     w.given(words, field.shape(), |(row, col)| row * field.width + col)
 }
@@ -41,7 +45,7 @@ pub fn tags(w: &mut Workings, prefix: &str, mines: Block) -> Block {
         ),
         (
             "Ogni casella conta le vicine",
-            "Una mina vale -1. Ogni altra casella conta le mine nel blocco 3 per 3 che la \
+            "Il Tag di una mina è -1. Ogni altra casella conta le mine nel blocco 3 per 3 che la \
              circonda. Grazie alle celle vuote intorno al campo, sui bordi la formula è la stessa.",
         ),
     );
@@ -85,7 +89,7 @@ pub fn light(w: &mut Workings, block: Block, test: &str) {
 pub fn outcome(
     w: &mut Workings,
     prefix: &str,
-    game: Block,
+    board: &Board,
     [tags, dug, open]: [Block; 3],
 ) -> Rules {
     let lang = w.sheet.lang;
@@ -105,6 +109,8 @@ pub fn outcome(
         format!("IF({}=-1,0,MIN(1,SUM({},{})))", tags.at(at), dug.at(at), open.around(at))
     });
 
+    let moved = moved::count(w, board.moves, &[board.game.cell, board.mines]);
+
     w.section(lang.pick("Won or lost", "Vittoria o sconfitta"));
     let words = lang.pick(
         ("Safe squares left", "All the safe squares, less those that are shown."),
@@ -116,7 +122,31 @@ pub fn outcome(
         ("Lo stato", "Se scavi una mina perdi (lost). Se scopri ogni casella libera vinci (won)."),
     );
     let state = w.step(words, (1, 1), |_| {
-        format!(r#"IF(SUMIF({tags},-1,{dug})>0,"lost",IF({left}=0,"won","playing"))"#)
+        let unexploded = format!(r#"IF({left}=0,"won","playing")"#);
+        format!(r#"IF({moved}>0,"broken",IF(SUMIF({tags},-1,{dug})>0,"lost",{unexploded}))"#)
     });
-    Rules { game, tags, shown, left, state: w.sheet.name(&format!("{prefix}_State"), state) }
+    let state = w.sheet.name(&format!("{prefix}_State"), state);
+
+    let words = lang.pick(
+        (
+            "The board",
+            "A shown square displays its tag. Once the game is lost, every mine displays M. Any \
+             other square displays its flag, or nothing. The playing sheet copies this, and its \
+             conditional formats add the colours.",
+        ),
+        (
+            "Il campo",
+            "Una casella scoperta mostra il suo Tag. A partita persa ogni mina mostra M. Le altre \
+             mostrano la bandiera, o niente. Il foglio di gioco copia questo blocco, e la \
+             formattazione condizionale lo colora.",
+        ),
+    );
+    // No branch reads the tag of a covered square in mid-game, so explaining one spoils nothing.
+    let known = w.step(words, tags.shape(), |at| {
+        let flag = format!(r#"IF(COUNTIF({},"f")=1,"F","")"#, board.moves.at(at));
+        let mine = format!(r#"IF({state}="lost",{},0)=-1"#, tags.at(at));
+        format!(r#"IF({}=1,{},IF({mine},"M",{flag}))"#, shown.at(at), tags.at(at))
+    });
+    w.sheet.name(&format!("{prefix}_Board"), known);
+    Rules { tags, board: known, left, state }
 }

@@ -1,12 +1,14 @@
 //! Mastermind's playing sheet.
 
-use rust_xlsxwriter::{Format, FormatAlign, FormatBorder};
+mod panels;
+
+use rust_xlsxwriter::{Format, FormatBorder};
 
 use super::rules::Rules;
 use super::{COLOURS, PLACES, TURNS};
 use crate::games::deal::GameNumber;
 use crate::games::kit::{Block, Sheet, Span, Workings, quote, style};
-use crate::games::{Tabs, banner};
+use crate::games::{Tabs, banner, restart};
 use crate::value::Lang;
 
 const BOARD: u32 = style::INK;
@@ -26,7 +28,7 @@ pub struct Inputs {
 
 pub struct Board {
     pub inputs: Inputs,
-    sheet: Sheet,
+    pub sheet: Sheet,
     pegs: String,
     show_hint: String,
     rows: Rows,
@@ -35,12 +37,17 @@ pub struct Board {
 
 struct Rows {
     title: Span,
-    /// Two lines of settings, each with its labels above. They stand over the guesses' rows, so
-    /// that Tab goes from one guess straight to the next.
-    settings: [(Span, Span); 2],
+    /// The settings stand over the guesses' rows, so that Tab goes from one guess to the next.
+    settings: [Settings; 2],
     turns: Span,
     hint: Span,
-    foot: Span,
+}
+
+/// A row of inputs, under a row of labels.
+#[derive(Clone, Copy)]
+struct Settings {
+    labels: Span,
+    inputs: Span,
 }
 
 struct Cols {
@@ -49,6 +56,7 @@ struct Cols {
     code: Span,
     pegs: Span,
     counts: Span,
+    help: Span,
 }
 
 impl Board {
@@ -58,32 +66,43 @@ impl Board {
         sheet.cols(1, 16);
         let panel = sheet.cols(COLOURS, 52);
         sheet.cols(1, 24);
-        let cols = Cols {
-            panel,
-            number: sheet.cols(1, 76),
-            code: sheet.cols(PLACES, 46),
-            pegs: sheet.cols(PLACES, 26),
-            counts: sheet.cols(3, 62),
-        };
-        sheet.rows(1, 8);
+        let (number, code) = (sheet.cols(1, 64), sheet.cols(PLACES, 44));
+        let (pegs, counts) = (sheet.cols(PLACES, 26), sheet.cols(3, 60));
+        sheet.cols(1, 24);
+        let cols = Cols { panel, number, code, pegs, counts, help: sheet.cols(1, 216) };
+        // All this must fit the 470 pixels that a screen 768 high leaves for cells.
+        sheet.rows(1, 4);
         let rows = Rows {
-            title: sheet.rows(1, 46),
-            settings: [(18, 28), (20, 35)].map(|px| (sheet.rows(1, px.0), sheet.rows(1, px.1))),
-            turns: sheet.rows(TURNS, 35),
-            hint: sheet.rows(1, 35),
-            foot: sheet.rows(1, 22),
+            title: sheet.rows(1, 44),
+            settings: [26, 30].map(|pixels| Settings {
+                labels: sheet.rows(1, 17),
+                inputs: sheet.rows(1, pixels),
+            }),
+            turns: sheet.rows(TURNS, 30),
+            hint: sheet.rows(1, 30),
         };
 
         let third = |n: u32| panel.nth(2 * n).take(2);
         let [first, second] = rows.settings;
-        let game = GameNumber::new(&mut sheet, "Mastermind", game, first, [third(0), third(1)]);
-        let mut setting = |name, (labels, inputs), cols, label: &str, value: &str| {
+        let game = GameNumber::new(
+            &mut sheet,
+            "Mastermind",
+            game,
+            (first.labels, first.inputs),
+            [third(0), third(1)],
+        );
+        let mut setting = |name, Settings { labels, inputs }, cols, label: &str, value: &str| {
             sheet.put(sheet.block(labels, cols), &style::label(), label);
             let input = sheet.put(sheet.block(inputs, cols), &style::input(), value);
             (sheet.name(name, input), input)
         };
-        let (pegs, pegs_cell) =
-            setting("Mastermind_Pegs", first, third(2), lang.pick("Peg colours", "Pioli"), "Luigi");
+        let (pegs, pegs_cell) = setting(
+            "Mastermind_Pegs",
+            first,
+            third(2),
+            lang.pick("Whose pegs?", "Quali chiodini?"),
+            "Luigi",
+        );
         let label = lang.pick("Hint? Type x", "Aiuto? Scrivi x");
         let (show_hint, hint_cell) = setting("Mastermind_ShowHint", second, third(2), label, "");
         let message = lang.pick("Choose Luigi or Boxed.", "Scegli Luigi o Scatola.");
@@ -100,49 +119,19 @@ impl Board {
         sheet.allow_whole(guesses, 1, COLOURS);
         sheet.name("Mastermind_Guesses", guesses);
         sheet.select(guesses);
+        let is_clear = format!("COUNTA({guesses})=0");
+        game.guard(&mut sheet, &is_clear);
+        restart::guard(&mut sheet, custom, COLOURS, &is_clear);
         Self { inputs: Inputs { game, custom, guesses }, sheet, pegs, show_hint, rows, cols }
     }
 
     /// Writes all that the rules calculate.
-    pub fn show(mut self, rules: &Rules, w: &mut Workings) -> Sheet {
+    pub fn show(&mut self, rules: &Rules, w: &mut Workings) {
         self.instructions();
+        self.help();
         self.banner(rules);
         self.codes(rules);
         self.answers(rules, w);
-        self.sheet
-    }
-
-    fn instructions(&mut self) {
-        let Self { sheet, rows, cols, .. } = self;
-        let lang = sheet.lang;
-        sheet.put(sheet.block(rows.title, cols.panel), &style::title(), "Mastermind");
-        let colours = sheet.block(rows.turns.nth(1), cols.panel);
-        sheet.values(colours, &hole(), |(_, col)| col + 1);
-        paint_pegs(sheet, colours);
-        let heading = style::heading().set_align(FormatAlign::Bottom);
-        let title = lang.pick("How to play", "Come si gioca");
-        sheet.put(sheet.block(rows.turns.nth(0), cols.panel), &heading, title);
-        let text = lang.pick(
-            "Guess the secret code: type four colours, 1 to 6, in the lit row, with Tab after \
-             each. A colour may appear more than once.\n\nEach small peg stands for one right \
-             colour, in the right place or the wrong one. The pegs do not say which.",
-            "Indovina il codice: scrivi quattro colori, da 1 a 6, nella riga accesa, con Tab dopo \
-             ognuno. Un colore si può ripetere.\n\nOgni piolo vale un colore giusto, al posto \
-             giusto o a quello sbagliato. I pioli non dicono quale.",
-        );
-        let middle = style::prose().set_align(FormatAlign::VerticalCenter);
-        sheet.put(sheet.block(rows.turns.nth(2).take(5), cols.panel), &middle, text);
-        let title = lang.pick("A new game", "Una nuova partita");
-        sheet.put(sheet.block(rows.turns.nth(7), cols.panel), &heading, title);
-        let text = lang.pick(
-            "Type a new game number. Then select all your guesses and press Delete. A friend's \
-             secret stays until you delete it too.",
-            "Scrivi un nuovo numero di partita. Poi seleziona tutti i tentativi e premi Canc. Il \
-             codice di un amico resta finché non cancelli anche quello.",
-        );
-        sheet.put(sheet.block(rows.turns.nth(8).to(rows.hint), cols.panel), &style::prose(), text);
-        let credit = lang.pick("After Luigi Avini's Mastermind", "Dal Mastermind di Luigi Avini");
-        sheet.put(sheet.block(rows.foot, cols.panel), &style::note(), credit);
     }
 
     fn banner(&mut self, rules: &Rules) {
@@ -152,7 +141,8 @@ impl Board {
             format!(r#""You won! You found the code at guess "&{played}&".""#),
             format!(r#""Hai vinto! Codice trovato al tentativo "&{played}&".""#),
         );
-        let lost = lang.pick("You lost. The secret is shown below.", "Hai perso. Ecco il codice.");
+        let lost =
+            quote(lang.pick("You lost. The secret is shown below.", "Hai perso. Ecco il codice."));
         let [guess, fresh, begun] = lang
             .pick(
                 ["Guess ", " of 10: type four colours.", " needs four colours, each from 1 to 6."],
@@ -165,28 +155,28 @@ impl Board {
             .map(quote);
         let typed = format!("COUNTA({})>{PLACES}*{played}", inputs.guesses);
         let turn = format!("{guess}&({played}+1)&IF({typed},{begun},{fresh})");
-        let playing = inputs.game.prompt(sheet, rules.game, &turn);
-        let block = sheet.block(rows.title, cols.number.to(cols.counts));
-        banner::write(sheet, block, &rules.state, [&won, &quote(lost), &playing]);
+        let playing = inputs.game.prompt(sheet, &turn);
+        let block = sheet.block(rows.title, cols.number.to(cols.help));
+        banner::write(sheet, block, &rules.state, banner::Says { won, lost, playing });
     }
 
     /// The column of big pegs: the secret, the guesses and the hint.
     fn codes(&mut self, rules: &Rules) {
         let Self { sheet, rows, cols, inputs, show_hint, .. } = self;
         let (lang, state) = (sheet.lang, &rules.state);
-        let [(_, top), (labels, secret_row)] = rows.settings;
+        let [Settings { inputs: top, .. }, Settings { labels, inputs: secret_row }] = rows.settings;
         sheet.put(sheet.block(top.to(labels), cols.number.to(cols.code)), &on_board(), "");
 
         let secret = sheet.block(secret_row, cols.code);
         sheet.put(sheet.block(secret_row, cols.number), &on_board(), lang.pick("Secret", "Codice"));
-        sheet.formulas(secret, &on_board().set_font_size(21), |at| {
-            format!(r#"IF({state}="playing","?",{})"#, rules.secret.at(at))
+        sheet.formulas(secret, &on_board().set_font_size(18), |at| {
+            format!(r#"IF(OR({state}="won",{state}="lost"),{},"?")"#, rules.secret.at(at))
         });
         let hint = sheet.block(rows.hint, cols.code);
         let label = quote(lang.pick("Hint", "Aiuto"));
         let asked = |then: String| format!(r#"IF(COUNTA({show_hint})=0,"",{then})"#);
         sheet.formula(sheet.block(rows.hint, cols.number), &on_board(), &asked(label));
-        sheet.formulas(hint, &on_board().set_font_size(21), |at| {
+        sheet.formulas(hint, &on_board().set_font_size(18), |at| {
             asked(rules.hint.at(at).to_string())
         });
         sheet.put(sheet.block(rows.hint, cols.pegs.to(cols.counts)), &on_board(), "");
@@ -194,7 +184,7 @@ impl Board {
         let numbers = sheet.block(rows.turns, cols.number);
         sheet.values(numbers, &on_board(), |(turn, _)| turn + 1);
         let exact = sheet.block(rows.turns, cols.counts.take(1));
-        let lit = format!(r#"AND({state}="playing",{}=COUNT({exact})+1)"#, numbers.at((0, 0)));
+        let lit = format!(r#"AND({}="?",{}=COUNT({exact})+1)"#, secret.first(), numbers.at((0, 0)));
         for pegs in [secret, inputs.guesses, hint] {
             paint_pegs(sheet, pegs);
         }
@@ -206,7 +196,7 @@ impl Board {
     fn answers(&mut self, rules: &Rules, w: &mut Workings) {
         let Self { sheet, rows, cols, pegs, .. } = self;
         let lang = sheet.lang;
-        let [(_, top), (labels, key)] = rows.settings;
+        let [Settings { inputs: top, .. }, Settings { labels, inputs: key }] = rows.settings;
         sheet.put(sheet.block(top.to(key), cols.pegs), &on_board(), "");
         let heads = lang.pick(
             ["Right place", "Wrong place", "Codes left"],
@@ -215,7 +205,7 @@ impl Board {
         let counts = [rules.score.exact, rules.score.misplaced, rules.remaining];
         for (n, (head, count)) in (0..).zip(heads.into_iter().zip(counts)) {
             let col = cols.counts.nth(n);
-            let small = on_board().set_font_size(10).set_text_wrap();
+            let small = on_board().set_font_size(9).set_text_wrap();
             sheet.put(sheet.block(top.to(labels), col), &small, head);
             let column = sheet.block(rows.turns, col);
             sheet.formulas(column, &on_board(), |at| count.at(at).to_string());
@@ -243,8 +233,8 @@ impl Board {
                  each hole its own. Luigi's white pegs are the exact ones; the boxed game's are black.",
             ),
             (
-                "I pioli sul tavolo",
-                "RIPETI scrive un piolo per ogni colore esatto, poi uno per ognuno fuori posto, e \
+                "I chiodini sul tavolo",
+                "RIPETI scrive un chiodino per ogni colore esatto, poi uno per ognuno fuori posto, e \
                  ogni foro prende il suo. Per Luigi gli esatti sono bianchi; nel gioco in scatola \
                  sono neri.",
             ),
@@ -258,7 +248,7 @@ impl Board {
 }
 
 /// Four cells that show only whether they are filled, even in the formula bar.
-fn custom_secret(sheet: &mut Sheet, (labels, inputs): (Span, Span), cols: Span) -> Block {
+fn custom_secret(sheet: &mut Sheet, Settings { labels, inputs }: Settings, cols: Span) -> Block {
     let label =
         sheet.lang.pick("Or a friend types a secret here", "O un amico scrive qui un codice");
     sheet.put(sheet.block(labels, cols), &style::label(), label);
@@ -274,7 +264,6 @@ fn custom_secret(sheet: &mut Sheet, (labels, inputs): (Span, Span), cols: Span) 
     );
     let filled = Format::new().set_num_format(style::showing("●"));
     sheet.when(custom, &format!(r#"{}<>"""#, custom.at((0, 0))), filled);
-    sheet.allow_whole(custom, 1, COLOURS);
     custom
 }
 
@@ -286,16 +275,16 @@ fn paint_pegs(sheet: &mut Sheet, block: Block) {
 }
 
 fn on_board() -> Format {
-    style::centred().set_font_size(12).set_font_color(style::WHITE).set_background_color(BOARD)
+    style::centred().set_font_size(11).set_font_color(style::WHITE).set_background_color(BOARD)
 }
 
 fn hole() -> Format {
-    let hole = on_board().set_font_size(21).set_background_color(HOLE);
+    let hole = on_board().set_font_size(18).set_background_color(HOLE);
     hole.set_border(FormatBorder::Medium).set_border_color(BOARD)
 }
 
 fn peg() -> Format {
-    let peg = style::centred().set_font_name("Arial").set_font_size(20).set_font_color(0x000000);
+    let peg = style::centred().set_font_size(18).set_font_color(0x000000);
     let peg = peg.set_background_color(WOOD).set_border_color(BOARD);
     peg.set_border_top(FormatBorder::Medium).set_border_bottom(FormatBorder::Medium)
 }
