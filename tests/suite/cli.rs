@@ -185,3 +185,23 @@ fn every_command_has_an_example_and_completions() {
         assert!(example.contains(&format!("foglio {name}")) && script.contains(name), "{name}");
     }
 }
+
+#[test]
+fn show_gives_json_for_each_filled_cell_in_any_language() {
+    let folder = crate::fixture::Folder::with("in.csv", "x\n");
+    let shown = |lang, formula| {
+        folder.foglio(&["show", "in.csv", "--json", "--lang", lang, "--set", formula]).out
+    };
+    let wanted = r#"{"cell":"Sheet1!A1","value":"x","text":"x","formula":null}
+{"cell":"Sheet1!B3","value":1.5,"text":"1.5","formula":"=SUM(1,0.5)"}
+"#;
+    assert_eq!(shown("en", "B3==SUM(1,0.5)"), wanted);
+    assert_eq!(shown("it", "B3==SOMMA(1;0,5)"), wanted);
+}
+
+#[test]
+fn errors_are_italian_and_still_name_their_flag() {
+    let ran = foglio(&["eval", "--lang", "it", "--limit", "array=5", "SEQUENZA(9)", "SUM(1,2,3)"]);
+    assert!(ran.err.starts_with("errore: ") && ran.err.contains("(alzalo con --limit array=N)"));
+    assert!(ran.err.contains("aiuto: ") && ran.err.contains("usa --lang en"), "{}", ran.err);
+}

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use crate::common::{command, files_in, foglio, project, run};
 
+const STATUS: &str = "echo $?\n";
+
 fn pages() -> Vec<(PathBuf, String)> {
     let mut pages = files_in(&project("docs"));
     pages.retain(|page| page.extension().is_some_and(|extension| extension == "md"));
@@ -23,7 +25,22 @@ fn fits(wanted: &[&str], got: &[&str]) -> bool {
     }
 }
 
+/// 2 for an error, 1 for a counterexample or a wrong answer, and else 0.
+fn implied_status(shown: &str) -> i32 {
+    let has_line = |starts: &[&str]| {
+        shown.lines().any(|line| starts.iter().any(|start| line.starts_with(start)))
+    };
+    // The legend under a table of marks has a cross too.
+    let has_cross = shown.lines().any(|line| line.contains('✗') && !line.starts_with('✓'));
+    if has_line(&["error:", "errore:"]) {
+        2
+    } else {
+        i32::from(has_cross || has_line(&["Different ", "Diverse "]))
+    }
+}
+
 /// Each page's `console` blocks run in the shell, in a folder with a copy of the workbooks.
+/// A command must exit as its output implies, or as a `$ echo $?` after it shows.
 #[test]
 #[cfg(unix)]
 fn the_console_examples_print_what_they_show() {
@@ -43,22 +60,32 @@ fn the_console_examples_print_what_they_show() {
             .split("```console")
             .skip(1)
             .map(|rest| rest.split("\n```").next().unwrap().replace("\\\n", " "));
-        for example in blocks
+        let examples: Vec<_> = blocks
             .flat_map(|block| block.split("\n$ ").skip(1).map(String::from).collect::<Vec<_>>())
-        {
-            let (line, wanted) = example.split_once('\n').unwrap_or((&example, ""));
+            .collect();
+        let mut examples = examples.iter().peekable();
+        while let Some(example) = examples.next() {
+            let (line, wanted) = example.split_once('\n').unwrap_or((example, ""));
+            let asked = examples.next_if(|next| next.starts_with(STATUS));
+            let status = asked.map_or(implied_status(wanted), |asked| {
+                asked[STATUS.len()..].trim().parse().unwrap()
+            });
             let mut shell = std::process::Command::new("sh");
             shell
                 .args(["-c", &format!("exec 2>&1; {line}")])
                 .current_dir(&folder)
                 .env("PATH", &path)
                 .env_remove("FOGLIO_LANG");
-            let got = run(shell.env("XDG_STATE_HOME", folder.path()), "").out;
-            if !fits(
-                &wanted.trim_end().lines().collect::<Vec<_>>(),
-                &got.trim_end().lines().collect::<Vec<_>>(),
-            ) {
-                faults.push(format!("{}: $ {line}\n{got}", page.display()));
+            let got = run(shell.env("XDG_STATE_HOME", folder.path()), "");
+            let [wanted, printed] =
+                [wanted, &got.out].map(|text| text.trim_end().lines().collect::<Vec<_>>());
+            if got.status != status || !fits(&wanted, &printed) {
+                faults.push(format!(
+                    "{}: $ {line}\n{}(exit status {})",
+                    page.display(),
+                    got.out,
+                    got.status
+                ));
             }
             ran += 1;
         }

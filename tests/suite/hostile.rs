@@ -94,7 +94,8 @@ fn a_cell_in_the_far_corner() {
     assert_fine(&capped(&folder, &["recalc", "in.xlsx", "-o", "out.xlsx"]));
     assert!(Parts::unzip(&folder.read("out.xlsx")).rows().contains("<v>2</v>"));
     assert_refused(&capped(&folder, &["recalc", "in.xlsx", "-o", "out.csv"]), "cells limit");
-    assert!([0, 2].contains(&capped(&folder, &["show", "in.xlsx"]).status));
+    assert_refused(&capped(&folder, &["show", "in.xlsx"]), "too large to print");
+    assert_eq!(capped(&folder, &["show", "in.xlsx", "--json"]).json().len(), 2);
 }
 
 #[test]
