@@ -7,9 +7,6 @@ use super::words::{Pick, message};
 /// A message, and after it the flag that its remedy stands for.
 pub fn with_flag(words: &str, remedy: Option<Remedy>, lang: Lang) -> String {
     let hint = remedy.map(hint).unwrap_or_default();
-    if words.contains(hint.in_lang(Lang::En)) {
-        return words.into();
-    }
     format!("{words}{}", hint.in_lang(lang))
 }
 

@@ -2,7 +2,8 @@
 
 use super::Lang;
 
-/// The choice, most often one of the [`Options`](crate::Options), that would help with an error or a warning.
+/// The choice that would help with an error or a warning: most often one of the
+/// [`Options`](crate::Options).
 ///
 /// A message says what is wrong and stops there, because each program has its own name for the
 /// choice: a flag, a keyword argument or a button. The program adds that from this value.
