@@ -5,7 +5,7 @@ use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::common::{command, foglio, run};
+use crate::common::{command, finish, foglio, run};
 
 #[test]
 fn json_holds_each_kind_of_value() {
@@ -161,8 +161,8 @@ fn a_closed_pipe_ends_the_program_quietly() {
         .spawn()
         .unwrap();
     child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stderr.len()), (Some(0), 0));
+    let ran = finish(child);
+    assert_eq!((ran.status, &*ran.err), (0, ""));
 }
 
 #[test]

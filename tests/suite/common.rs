@@ -2,7 +2,7 @@
 
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 /// Only a watchdog against a hang: no command in a test takes nearly this long.
@@ -54,7 +54,12 @@ pub fn run(command: &mut Command, input: &str) -> Ran {
     let mut child = piped.spawn().unwrap();
     let (mut stdin, input) = (child.stdin.take().unwrap(), input.to_owned());
     std::thread::spawn(move || stdin.write_all(input.as_bytes()));
-    let (out, err) = (drain(child.stdout.take().unwrap()), drain(child.stderr.take().unwrap()));
+    finish(child)
+}
+
+/// Waits for a command and what is left in its pipes, and fails the test if it hangs.
+pub fn finish(mut child: Child) -> Ran {
+    let pipes = [child.stdout.take().map(drain), child.stderr.take().map(drain)];
     let started = Instant::now();
     let status = loop {
         if let Some(status) = child.try_wait().unwrap() {
@@ -63,11 +68,12 @@ pub fn run(command: &mut Command, input: &str) -> Ran {
         if started.elapsed() > TIMEOUT {
             child.kill().unwrap();
             child.wait().unwrap();
-            panic!("{command:?} hangs");
+            panic!("the command hangs");
         }
         std::thread::sleep(Duration::from_millis(2));
     };
-    Ran { status, out: out.join().unwrap(), err: err.join().unwrap() }
+    let [out, err] = pipes.map(|pipe| pipe.map(|text| text.join().unwrap()).unwrap_or_default());
+    Ran { status, out, err }
 }
 
 /// Reads a pipe meanwhile, so that it cannot fill up and stop the command.

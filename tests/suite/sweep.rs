@@ -5,7 +5,7 @@ use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::common::{Ran, command, foglio};
+use crate::common::{Ran, command, finish, foglio};
 
 /// Runs a command line that is quoted as for a shell.
 pub fn shell(line: &str) -> Ran {
@@ -151,6 +151,6 @@ fn output_streams_and_a_closed_pipe_ends_it_quietly() {
     let mut sweep = command(&["sweep", "RAND()", "--trials", "1000000000000000"]);
     let mut child = sweep.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     assert_eq!(BufReader::new(child.stdout.take().unwrap()).lines().take(10).count(), 10);
-    let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+    let ran = finish(child);
+    assert_eq!((ran.status, &*ran.err), (0, ""));
 }
