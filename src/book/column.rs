@@ -260,13 +260,22 @@ impl Column {
         }
     }
 
-    /// Makes a calculated cell wait again.
+    /// Makes a cell wait again, and tells whether it was done.
     #[inline]
-    pub fn reopen(&mut self, row: u32) {
+    pub fn reopen(&mut self, row: u32) -> bool {
         let (run, place) = self.make(row);
-        if run.pending.set(place, true) {
-            self.pending += 1;
-            self.version += 1;
-        }
+        let was_done = run.pending.set(place, true);
+        self.pending += u32::from(was_done);
+        self.version += u64::from(was_done);
+        was_done
+    }
+
+    /// What its cells take, apart from their texts.
+    pub fn bytes(&self) -> usize {
+        let of_run = |run: &Run| {
+            let others = size_of_val(&run.slots[..]) + size_of_val(&run.formats[..]);
+            size_of::<Run>() + run.values.capacity() * size_of::<Scalar>() + others
+        };
+        size_of::<Self>() + self.runs.iter().map(of_run).sum::<usize>()
     }
 }

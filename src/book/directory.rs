@@ -2,21 +2,26 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Mode, Shape};
 use crate::syntax::{
-    Area, Cell, Expr, FunctionNames, Name, NameResolver, SheetId, Source, Table, quote_sheet,
+    Area, Cell, Expr, ExprKind, FunctionNames, Name, NameResolver, SheetId, Source, Table,
+    quote_sheet,
 };
 use crate::value::{Lang, Limits, text};
 
 #[derive(Clone, Debug)]
 pub struct DefinedName {
+    /// Its place among the names.
+    pub id: u32,
     pub name: String,
     /// The sheet that it belongs to, if not to the whole workbook.
     pub scope: Option<SheetId>,
     /// Relative to A1.
     pub expr: Arc<Expr>,
+    /// Whether a reference in it moves with the cell that uses it.
+    pub moves: bool,
 }
 
 /// Apart from the cells, so that sheets can be read side by side while they all consult it.
@@ -28,12 +33,17 @@ pub struct Directory {
     pub names: Vec<DefinedName>,
     name_ids: FxHashMap<(Option<SheetId>, String), u32>,
     pub tables: Vec<Table>,
+    /// The names, in lower case, of a program's own functions.
+    pub closures: FxHashSet<String>,
 }
+
+/// The id of a name that is known, but has no formula: that of a program's own function.
+const NO_FORMULA: u32 = u32::MAX;
 
 impl Directory {
     pub(super) fn new(functions: &'static FunctionNames) -> Self {
-        let (sheets, sheet_ids, names, name_ids, tables) = Default::default();
-        Self { functions, sheets, sheet_ids, names, name_ids, tables }
+        let (sheets, sheet_ids, names, name_ids, tables, closures) = Default::default();
+        Self { functions, sheets, sheet_ids, names, name_ids, tables, closures }
     }
 
     pub(super) fn add_sheet(&mut self, name: &str) -> Option<SheetId> {
@@ -52,7 +62,9 @@ impl Directory {
     pub fn define(&mut self, name: &str, scope: Option<SheetId>, expr: Expr) {
         let id =
             *self.name_ids.entry((scope, text::folded(name))).or_insert(self.names.len() as u32);
-        let defined = DefinedName { name: name.into(), scope, expr: Arc::new(expr) };
+        let mut moves = false;
+        expr.walk(&mut |part| moves |= matches!(&part.kind, ExprKind::Ref(r) if r.moves()));
+        let defined = DefinedName { id, name: name.into(), scope, expr: Arc::new(expr), moves };
         match self.names.get_mut(id as usize) {
             Some(old) => *old = defined,
             None => self.names.push(defined),
@@ -79,7 +91,10 @@ impl Directory {
 
     /// What a name in a formula on `sheet` stands for.
     pub fn definition(&self, name: &Name, sheet: SheetId) -> Option<&DefinedName> {
-        let id = name.id.or_else(|| self.name(name.sheet.unwrap_or(sheet), &name.text))?;
+        let id = name
+            .id
+            .filter(|&id| id != NO_FORMULA)
+            .or_else(|| self.name(name.sheet.unwrap_or(sheet), &name.text))?;
         self.names.get(id as usize)
     }
 
@@ -106,7 +121,8 @@ impl NameResolver for Directory {
     fn name(&self, sheet: SheetId, name: &str) -> Option<u32> {
         let own = (Some(sheet), text::folded(name));
         let shared = |name| self.name_ids.get(&(None, name)).filter(|_| !self.is_external(sheet));
-        self.name_ids.get(&own).or_else(|| shared(own.1)).copied()
+        let closure = self.closures.contains(&own.1).then_some(NO_FORMULA);
+        self.name_ids.get(&own).or_else(|| shared(own.1)).copied().or(closure)
     }
 
     fn table(&self, name: Option<&str>, at: Cell) -> Option<&Table> {

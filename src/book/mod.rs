@@ -8,7 +8,7 @@ mod sheet;
 mod template;
 
 pub use column::{Column, Slot};
-pub use directory::Directory;
+pub use directory::{DefinedName, Directory};
 pub use shape::{DataTable, Mode, Shape};
 pub use sheet::Sheet;
 pub use template::Recogniser;
@@ -41,6 +41,8 @@ pub struct Book {
     pub asks_recalculation: bool,
     /// The file has macros, which may define functions of their own.
     pub has_macros: bool,
+    /// What the texts took when the file was read, for the `memory` limit.
+    pub text_bytes: u64,
 }
 
 impl Book {
@@ -57,6 +59,7 @@ impl Book {
             precision_as_displayed: false,
             asks_recalculation: false,
             has_macros: false,
+            text_bytes: 0,
         }
     }
 
@@ -70,6 +73,11 @@ impl Book {
     /// The workbook's own sheets: not those that stand for the sheets of other files.
     pub fn own_sheets(&self) -> impl Iterator<Item = SheetId> {
         (0..self.sheets.len() as SheetId).filter(|&sheet| !self.directory.is_external(sheet))
+    }
+
+    /// The range of each of its own sheets.
+    pub fn whole_sheets(&self) -> Vec<Area> {
+        self.own_sheets().map(Area::whole).collect()
     }
 
     #[inline]
@@ -107,6 +115,21 @@ impl Book {
         self.column(cell).map_or(&BLANK, |column| column.value(cell.row))
     }
 
+    /// The value, unless the cell waits to be calculated.
+    #[inline(always)]
+    pub fn done(&self, cell: Cell) -> Option<&Scalar> {
+        self.column(cell).map_or(Some(&BLANK), |column| column.done(cell.row))
+    }
+
+    pub fn is_pending(&self, cell: Cell) -> bool {
+        self.done(cell).is_none()
+    }
+
+    /// Whether a formula's saved value only stands in for a result that was never calculated.
+    pub fn is_placeholder(&self, saved: &Scalar) -> bool {
+        saved.is_blank() || self.asks_recalculation && *saved == Scalar::Number(0.0)
+    }
+
     #[inline]
     pub fn slot(&self, cell: Cell) -> Slot {
         self.column(cell).map_or(Slot::CONSTANT, |column| column.slot(cell.row))
@@ -125,8 +148,24 @@ impl Book {
     }
 
     /// The cells that the formula in `anchor` fills, if it is an array formula or has spilled.
+    #[inline]
     pub fn block(&self, anchor: Cell) -> Option<Area> {
         self.sheet(anchor.sheet).block(anchor)
+    }
+
+    /// The cells that the formula in `anchor` fills, which is most often that cell alone.
+    #[inline]
+    pub fn filled_by(&self, anchor: Cell) -> Area {
+        self.block(anchor).unwrap_or(anchor.into())
+    }
+
+    /// What the cells take, apart from their texts.
+    pub fn cell_bytes(&self) -> u64 {
+        self.sheets
+            .iter()
+            .flat_map(|sheet| &sheet.columns)
+            .map(|column| column.bytes() as u64)
+            .sum()
     }
 
     pub fn format(&self, cell: Cell) -> &str {
@@ -158,4 +197,12 @@ impl Book {
                 .map_or_else(|| self.printer(cell, lang).print(&shape.expr), |t| t.to_string()),
         )
     }
+}
+
+/// How many rows and columns of a range come before there is nothing but blanks, given its
+/// [`Book::columns`].
+#[inline]
+pub fn filled(columns: &[Column], area: Area) -> (usize, usize) {
+    let end = columns.iter().map(Column::end).max().unwrap_or(0);
+    (area.rows().min(end.saturating_sub(area.top) as usize), columns.len())
 }

@@ -1,7 +1,6 @@
 //! A formula apart from its place: one shape serves every cell that it is filled into.
 
-use super::Directory;
-use crate::syntax::{Cell, Expr, ExprKind, Form, Returns, Sheets, Span, Takes, Unary, Unreadable};
+use crate::syntax::{Cell, Expr, ExprKind, Span, Unreadable};
 use crate::value::Text;
 
 /// What a formula does where it wants one value and is given a range.
@@ -24,25 +23,19 @@ pub struct DataTable {
     pub column_input: Option<Cell>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Shape {
     pub expr: Expr,
     pub mode: Mode,
+    /// Typed as in Excel 365, and not read from a file. Its mode is `Legacy` if that means the same.
+    pub typed: bool,
     /// The text to show for a formula that has no tree to print.
     pub original: Option<Text>,
 }
 
 impl Shape {
     pub fn new(expr: Expr, mode: Mode) -> Self {
-        Self { expr, mode, original: None }
-    }
-
-    /// A formula typed in Excel 365. Like Excel, this keeps one that cannot meet an array as a
-    /// legacy formula, which spares it the bookkeeping of spills.
-    pub fn typed(expr: Expr, directory: &Directory, at: Cell) -> Self {
-        let mode =
-            if is_plain(&expr, true, directory, at, 0) { Mode::Legacy } else { Mode::Dynamic };
-        Self::new(expr, mode)
+        Self { expr, mode, typed: false, original: None }
     }
 
     pub fn table(table: DataTable) -> Self {
@@ -52,6 +45,7 @@ impl Shape {
         Self {
             expr,
             mode: Mode::Table(Box::new(table)),
+            typed: false,
             original: Some(format!("TABLE({row},{column})").into()),
         }
     }
@@ -59,35 +53,6 @@ impl Shape {
     /// A formula that cannot be calculated, whose cell keeps its saved value.
     pub fn unreadable(text: &str, cause: impl Into<Unreadable>, mode: Mode) -> Self {
         let expr = Expr { kind: ExprKind::Unreadable(cause.into().into()), span: Span::default() };
-        Self { expr, mode, original: Some(text.into()) }
-    }
-}
-
-/// Whether `expr` means the same in a legacy formula, and is one value where `one` is wanted.
-fn is_plain(expr: &Expr, one: bool, directory: &Directory, at: Cell, names: u8) -> bool {
-    let plain = |expr, one| is_plain(expr, one, directory, at, names);
-    match &expr.kind {
-        ExprKind::Value(_) | ExprKind::Omitted => true,
-        ExprKind::Ref(r) => !one || r.form == Form::Cell && !matches!(r.sheets, Sheets::Span(..)),
-        ExprKind::Table(table) => !one || table.is_this_row() && table.columns.len() == 1,
-        ExprKind::Array(_) | ExprKind::Unary(Unary::Spill, _) => !one,
-        ExprKind::Name(name) => directory.definition(name, at.sheet).is_some_and(|defined| {
-            !one || names < 2 && is_plain(&defined.expr, true, directory, at, names + 1)
-        }),
-        ExprKind::Brackets(inner) => plain(inner, one),
-        ExprKind::Unary(Unary::Single, inner) => plain(inner, false),
-        ExprKind::Chain(_, rest) if rest[0].0.joins_references() => {
-            !one && expr.children().all(|e| plain(e, false))
-        }
-        ExprKind::Unary(..) | ExprKind::Chain(..) => expr.children().all(|e| plain(e, true)),
-        ExprKind::Call(call) => {
-            let single = matches!(call.signature.returns, Returns::One | Returns::Choice);
-            let argument = |(i, arg)| match call.signature.takes(i) {
-                Takes::One | Takes::Lazy => plain(arg, true),
-                Takes::Any | Takes::Array => plain(arg, false),
-            };
-            (single || !one) && call.args.iter().enumerate().all(argument)
-        }
-        _ => false,
+        Self { expr, mode, typed: false, original: Some(text.into()) }
     }
 }

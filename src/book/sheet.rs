@@ -39,6 +39,7 @@ impl Sheet {
         Slot::of_shape(self.shapes.len() - 1)
     }
 
+    #[inline]
     pub fn block(&self, anchor: Cell) -> Option<Area> {
         self.block_at.get(&anchor).map(|&block| self.blocks[block])
     }

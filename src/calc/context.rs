@@ -1,195 +1,139 @@
 //! What a formula can see and do while it is evaluated.
-//!
-//! The evaluator never waits. When it meets a cell that is not done, or something it cannot do,
-//! it makes a note in its workspace and goes on with an error value. The scheduler reads the
-//! notes and throws that result away, so no function can swallow them.
-
-use std::cell::{Cell as Shared, RefCell};
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use super::cache::Cache;
-use super::{Cause, Engine, FunctionTable, Grid, Operand, Scope, Settings};
+use super::lambda::{NO_NAMES, Scope};
+use super::memory::BYTES_A_CELL;
+use super::observe::Observer;
+use super::schedule::Demand;
+use super::workspace::Workspace;
+use super::{Cause, Engine, Event, Grid, Influence, Operand, Settings};
 use crate::book::Book;
-use crate::syntax::{Area, Cell, Expr, Source, Span};
+use crate::syntax::{Area, Cell, Source};
 use crate::value::{
-    Array, BLANK, Conventions, ErrorValue, Limit, LimitExceeded, Message, Res, Scalar, text,
+    Array, BLANK, Conventions, ErrorValue, Limit, LimitExceeded, Message, Res, Scalar, message,
+    text,
 };
 
 /// Stands in for a value that is not there.
 const ABSENT: ErrorValue = ErrorValue::GettingData;
 static ABSENT_VALUE: Scalar = Scalar::Error(ABSENT);
 
-/// What a result depends on, other than the cells that its formula names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Influence {
-    /// A macro, another file, or a function that is left out.
-    Outside,
-    Machine,
-    Clock,
-    Chance,
-}
+/// A formula asks after so many steps whether it is to go on.
+const STEPS_BETWEEN_CHECKS: u64 = 1 << 16;
+/// Any more needs than these are met at the formula's next attempt.
+const MOST_NEEDS: usize = 1 << 20;
 
-/// What an observer is told.
-#[derive(Clone, Copy)]
-pub enum Event<'a> {
-    /// A part of the formula has come to this.
-    Step(Span, &'a Operand),
-    Read(Area),
-    Coerced {
-        from: &'a Scalar,
-        to: &'a Scalar,
-    },
-    /// A cell met the criteria of a `COUNTIF` or one of its kin.
-    Matched(Cell),
-    /// `IF` or one of its kin asks for this argument.
-    Chosen(Span),
-    /// A range stood for one value: that of this cell, if it has one in line with the formula.
-    Intersected(Area, Option<Area>),
-    /// Until `Leave`, the steps are those of this defined name's formula or `LAMBDA`'s body.
-    Enter(&'a Expr, Option<&'a str>),
-    Leave,
-}
-
-pub type Observer<'a> = &'a dyn Fn(Event);
-
-pub type Needs = smallvec::SmallVec<[Area; 2]>;
-
-/// The notes of the formula being evaluated, and one thread's range cache.
-#[derive(Default)]
-pub struct Workspace {
-    /// Ranges that were read too early. Only the first is sure to be needed: the rest were met
-    /// while going on without it.
-    needs: RefCell<Needs>,
-    cause: RefCell<Option<Cause>>,
-    influence: Shared<Option<Influence>>,
-    strayed: Shared<bool>,
-    random: RefCell<Option<Xoshiro256PlusPlus>>,
-    noted: Shared<bool>,
-    pub(super) spent: Shared<u64>,
-    pub(super) cache: RefCell<Cache>,
-    pub(super) calls: RefCell<std::collections::VecDeque<super::recall::CostlyCall>>,
-    pub(super) totals: RefCell<super::totals::Resumable>,
-}
-
-impl Workspace {
-    /// Whether there is nothing to note beside the result.
-    #[inline]
-    pub fn is_clean(&self) -> bool {
-        !self.noted.get()
-    }
-
-    /// Takes the notes: the needs, the fault, and the influence and whether the formula strayed.
-    pub fn finish(&self) -> (Needs, Option<Cause>, (Option<Influence>, bool)) {
-        self.noted.set(false);
-        self.random.take();
-        (self.needs.take(), self.cause.take(), (self.influence.take(), self.strayed.take()))
-    }
-}
-
-/// One workspace a thread. A copy of an engine starts without them.
-#[derive(Default)]
-pub struct Workspaces(std::sync::Mutex<Vec<Workspace>>);
-
-impl Workspaces {
-    pub fn take(&self) -> Workspace {
-        self.0.lock().ok().and_then(|mut idle| idle.pop()).unwrap_or_default()
-    }
-
-    pub fn give_back(&self, work: Workspace) {
-        if let Ok(mut idle) = self.0.lock() {
-            idle.push(work);
-        }
-    }
-}
-
-impl Clone for Workspaces {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}
-
+/// The context of a formula, which every function is given.
 #[derive(Clone, Copy)]
 pub struct Cx<'a> {
     pub book: &'a Book,
     pub settings: &'a Settings,
     pub locale: Conventions,
-    /// The formula's cell. Ask [`Cx::own_cell`] where the answer depends on it.
+    /// The formula's cell. Ask [`Cx::own_cell`] where the answer depends on its row or column.
     pub at: Cell,
-    /// Whether a range in place of one value stands for all its cells, or for one.
+    /// Whether a range in place of one value stands for all its cells, or for one. A function
+    /// that looks at this is declared with `#[arrays]`.
     pub arrays: bool,
-    pub(super) in_cell: bool,
     /// `arrays` as it is at the top of the formula.
     pub(super) array_formula: bool,
+    pub(super) in_cell: bool,
+    /// How many `LAMBDA` calls and defined names this is inside.
     pub(super) depth: u32,
-    pub(super) evaluation: u64,
     pub(super) scope: &'a Scope,
-    pub(super) functions: &'static FunctionTable,
+    pub(super) engine: &'a Engine,
     pub(super) work: &'a Workspace,
     pub(super) observer: Option<Observer<'a>>,
+    /// These two let `fast` do its work. With both false, this is the plain interpreter.
+    pub(super) takes_short_cuts: bool,
+    pub(super) caches_ranges: bool,
 }
 
 impl Engine {
+    /// The context in which a formula starts.
     #[inline]
     pub(super) fn context<'a>(&'a self, work: &'a Workspace) -> Cx<'a> {
         work.spent.set(0);
+        work.checkpoint.set(self.settings.limits.work.min(STEPS_BETWEEN_CHECKS));
         Cx {
             book: &self.book,
             settings: &self.settings,
             locale: self.locale,
             at: Cell::default(),
             arrays: true,
-            in_cell: true,
             array_formula: true,
+            in_cell: true,
             depth: 0,
-            evaluation: self.evaluations,
-            scope: &super::call::NO_NAMES,
-            functions: self.functions,
+            scope: &NO_NAMES,
+            engine: self,
             work,
             observer: None,
+            takes_short_cuts: !self.settings.plain,
+            caches_ranges: self.settings.range_cache,
         }
     }
 }
 
 impl<'a> Cx<'a> {
-    #[inline]
-    pub fn tell(&self, event: Event) {
-        if let Some(observer) = self.observer {
-            observer(event);
-        }
-    }
-
     /// The same formula, with a range standing for all its cells.
     pub fn with_arrays(&self) -> Self {
         Self { arrays: true, ..*self }
     }
 
-    pub fn is_observed(&self) -> bool {
-        self.observer.is_some()
+    /// For what is an array formula wherever it is used: a defined name, or a `LAMBDA`.
+    pub(super) fn as_array_formula(&self) -> Self {
+        Self { arrays: true, array_formula: true, ..*self }
     }
 
-    #[cold]
-    fn note(&self) -> &Workspace {
-        self.work.noted.set(true);
-        self.work
-    }
-
+    /// Notes that a range was read before all its cells were done. Only a formula's first need is
+    /// sure, since it goes on from there with a stand-in, and may take a branch that it should not.
     #[cold]
     fn need(&self, area: Area) -> ErrorValue {
-        let mut needs = self.note().needs.borrow_mut();
-        if needs.last() != Some(&area) && needs.len() < 1 << 20 {
-            needs.push(area);
+        if !self.work.is_spoiled() {
+            self.note_need(area, Demand::Needed);
+        } else if self.guesses_needs() {
+            self.note_need(area, Demand::Guessed);
+        } else {
+            self.end_work();
         }
         ABSENT
     }
 
+    pub(super) fn note_need(&self, area: Area, demand: Demand) {
+        self.work.has_notes.set(true);
+        let notes = &mut *self.work.notes.borrow_mut();
+        let is_new = notes.needs.last().is_none_or(|last| last.0 != area);
+        if is_new && notes.cause.is_none() && notes.needs.len() < MOST_NEEDS {
+            notes.needs.push((area, demand));
+        }
+    }
+
     #[cold]
     pub(super) fn fail(&self, cause: Cause) -> ErrorValue {
-        self.note().cause.borrow_mut().get_or_insert(cause);
-        // Whatever goes on regardless ends at its next `spend`.
-        self.work.spent.set(u64::MAX);
+        if !self.work.is_spoiled() {
+            self.work.has_notes.set(true);
+            let notes = &mut *self.work.notes.borrow_mut();
+            if let Cause::Limit(_) = cause {
+                // A deep stack costs more than its steps tell.
+                notes.wasted_steps = self.work.spent.get().min(self.settings.limits.work)
+                    + 1000 * u64::from(self.depth);
+            }
+            notes.cause = Some(cause);
+        }
+        self.end_work();
         ABSENT
+    }
+
+    /// Whether the result is going to be thrown away.
+    pub fn is_spoiled(&self) -> bool {
+        self.work.is_spoiled()
+    }
+
+    /// Makes whatever goes on with a spoiled result end at its next [`Cx::charge_work`].
+    fn end_work(&self) {
+        self.work.spent.set(u64::MAX);
+        self.work.checkpoint.set(0);
     }
 
     /// Gives up on the formula: its cell keeps its saved value, with a warning.
@@ -200,14 +144,23 @@ impl<'a> Cx<'a> {
     /// Counts steps of work. A loop whose length the arguments decide calls this first.
     #[inline]
     pub fn charge_work(&self, steps: u64) -> Res<()> {
-        let (spent, most) =
-            (self.work.spent.get().saturating_add(steps), self.settings.limits.work);
+        let spent = self.work.spent.get().saturating_add(steps);
         self.work.spent.set(spent);
+        if spent > self.work.checkpoint.get() { self.pass_checkpoint(spent) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn pass_checkpoint(&self, spent: u64) -> Res<()> {
+        let most = self.settings.limits.work.min(u64::MAX - 1);
         if spent > most {
-            Err(self.fail(Cause::Limit(LimitExceeded(Limit::Work, most))))
-        } else {
-            Ok(())
+            return Err(
+                self.fail(Cause::Limit(LimitExceeded(Limit::Work, self.settings.limits.work)))
+            );
+        } else if self.engine.is_cancelled() {
+            return Err(self.fail(Cause::Cancelled));
         }
+        self.work.checkpoint.set(most.min(spent.saturating_add(STEPS_BETWEEN_CHECKS)));
+        self.check_memory(0)
     }
 
     /// Asks leave to make an array. An empty one is `#CALC!`.
@@ -220,7 +173,11 @@ impl<'a> Cx<'a> {
             }
             // Huge arrays cost more, which bounds the memory of a formula that holds several.
             size => {
-                self.charge_work(size as u64 * if size > 1 << 21 { 8 } else { 2 }).map(|()| size)
+                self.charge_work(size as u64 * if size > 1 << 21 { 8 } else { 2 })?;
+                if size as u64 > STEPS_BETWEEN_CHECKS {
+                    self.check_memory(size as u64 * size_of::<Scalar>() as u64)?;
+                }
+                Ok(size)
             }
         }
     }
@@ -233,6 +190,7 @@ impl<'a> Cx<'a> {
         mut value: impl FnMut(usize, usize) -> T,
     ) -> Res<Array> {
         let mut values = Vec::with_capacity(self.check_array_size(rows, cols)?);
+        let mut text_bytes = 0;
         for (row, col) in (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col))) {
             let value = value(row, col).into();
             // A text of its own is paid for by its size, which bounds the array's memory.
@@ -240,6 +198,8 @@ impl<'a> Cx<'a> {
                 && arcstr::ArcStr::strong_count(text) == Some(1)
             {
                 self.charge_work(16 + text.len() as u64)?;
+                text_bytes += BYTES_A_CELL + text.len() as u64;
+                self.check_memory(text_bytes)?;
             }
             values.push(value);
         }
@@ -261,12 +221,10 @@ impl<'a> Cx<'a> {
     #[inline(always)]
     pub fn cell(&self, cell: Cell) -> &'a Scalar {
         self.tell(Event::Read(cell.into()));
-        self.book.column(cell).map_or(Some(&BLANK), |column| column.done(cell.row)).unwrap_or_else(
-            || {
-                self.need(cell.into());
-                &ABSENT_VALUE
-            },
-        )
+        self.book.done(cell).unwrap_or_else(|| {
+            self.need(cell.into());
+            &ABSENT_VALUE
+        })
     }
 
     /// The values of a range.
@@ -304,48 +262,62 @@ impl<'a> Cx<'a> {
 
     /// The cell that the formula is in.
     pub fn own_cell(&self, asker: &str) -> Res<Cell> {
+        self.work.notes.borrow_mut().uses.own_cell = true;
         if self.in_cell {
             return Ok(self.at);
         }
-        Err(self.unsupported(format!(
-            "{asker} depends on the formula's cell, and this formula is in none"
+        Err(self.unsupported(message!(
+            "{asker} depends on the formula's cell, and this formula is in none",
+            "{asker} dipende dalla cella della formula, e questa formula non è in una cella"
         )))
     }
 
     /// For parsing a text that the formula has made.
     pub fn source(&self, r1c1: bool) -> Source<'a> {
+        self.work.notes.borrow_mut().uses.own_cell |= r1c1;
         let (lang, limits) = (self.locale.lang, &self.settings.limits);
         Source { resolver: &self.book.directory, lang, at: self.at, limits, typed: false, r1c1 }
     }
 
     /// Notes that the formula uses a range that its text does not name.
     pub fn reads_unnamed_range(&self) {
-        self.note().strayed.set(true);
+        self.work.has_notes.set(true);
+        self.work.notes.borrow_mut().uses.unnamed_range = true;
     }
 
     pub fn influenced_by(&self, influence: Influence) {
-        let noted = &self.note().influence;
-        noted.set(noted.get().max(Some(influence)));
+        self.work.has_notes.set(true);
+        let noted = &mut self.work.notes.borrow_mut().uses.influence;
+        *noted = (*noted).max(Some(influence));
     }
 
     /// The clock, as a serial number of the book's date system.
-    pub fn now(&self) -> f64 {
+    pub fn now(&self) -> Res<f64> {
         self.influenced_by(Influence::Clock);
-        (self.settings.now)() - if self.locale.date1904 { 1462.0 } else { 0.0 }
+        self.settings.clock.check().map_err(|cause| self.unsupported(cause))?;
+        Ok((self.settings.clock.now)() - if self.locale.date1904 { 1462.0 } else { 0.0 })
     }
 
     /// A number from 0 up to 1. Each cell has a generator of its own, so its numbers do not
     /// depend on the order of calculation or on the number of threads.
     pub fn random(&self) -> f64 {
         self.influenced_by(Influence::Chance);
-        let Cell { sheet, col, row } = self.at;
-        let place = u64::from(sheet) << 40 | u64::from(col) << 24 | u64::from(row);
-        let stream = if self.in_cell { place } else { !self.evaluation };
-        let base = || Xoshiro256PlusPlus::seed_from_u64(self.settings.seed).next_u64();
+        (self.random_bits() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    pub(super) fn random_bits(&self) -> u64 {
+        self.work.has_notes.set(true);
         let mut random = self.work.random.borrow_mut();
-        let random =
-            random.get_or_insert_with(|| Xoshiro256PlusPlus::seed_from_u64(base() ^ stream));
-        (random.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+        let random = random.get_or_insert_with(|| {
+            let Cell { sheet, col, row } = self.at;
+            let place = u64::from(sheet) << 40 | u64::from(col) << 24 | u64::from(row);
+            let stream = if self.in_cell { place } else { !self.engine.evaluations };
+            // Each round of an iteration draws anew.
+            let round = u64::from(self.engine.cycles.round) << 32;
+            let base = Xoshiro256PlusPlus::seed_from_u64(self.settings.seed ^ round).next_u64();
+            Xoshiro256PlusPlus::seed_from_u64(base ^ stream)
+        });
+        random.next_u64()
     }
 
     #[inline]

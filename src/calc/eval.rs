@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::lambda::NO_NAMES;
 use super::{Cx, Event, Lambda, Operand};
 use crate::book::Mode;
-use crate::syntax::{Area, Expr, ExprKind, Form, Name, Op, Ref, Sheets, TableRef, Unary};
+use crate::syntax::{Area, Expr, ExprKind, Name, Op, Ref, Sheets, TableRef, Unary};
 use crate::value::{ErrorValue, Res, Scalar};
 
 impl<'a> Cx<'a> {
@@ -17,11 +18,16 @@ impl<'a> Cx<'a> {
             ExprKind::Chain(first, rest) => self.chain(first, rest, true),
             _ => self.eval(expr),
         };
-        let plain = matches!(result, Operand::One(Scalar::Number(_) | Scalar::Text(_)));
-        if plain && self.charge_work(0).is_ok() { result } else { self.finish(result) }
+        match result {
+            Operand::One(Scalar::Number(_) | Scalar::Text(_)) if self.charge_work(0).is_ok() => {
+                result
+            }
+            _ => self.as_cells_hold_it(result),
+        }
     }
 
-    fn finish(&self, result: Operand) -> Operand {
+    /// A reference becomes its values, and a blank becomes 0.
+    fn as_cells_hold_it(&self, result: Operand) -> Operand {
         let result = match result {
             Operand::One(_) => result,
             Operand::Lambda(_) => ErrorValue::Calc.into(),
@@ -48,7 +54,7 @@ impl<'a> Cx<'a> {
         match &expr.kind {
             ExprKind::Value(value) => Operand::One(value.clone()),
             ExprKind::Chain(first, rest) => self.chain(first, rest, false),
-            _ if self.is_observed() => self.eval_observed(expr),
+            _ if self.observer.is_some() => self.eval_observed(expr),
             _ => self.step(expr),
         }
     }
@@ -90,30 +96,15 @@ impl<'a> Cx<'a> {
         result.unwrap_or_else(Into::into)
     }
 
-    /// The value of a constant or of one cell, which most operands are, without copying it.
-    #[inline(always)]
-    pub(super) fn leaf<'e>(&self, expr: &'e Expr) -> Option<&'e Scalar>
-    where
-        'a: 'e,
-    {
-        match &expr.kind {
-            ExprKind::Value(value) => Some(value),
-            ExprKind::Ref(
-                r @ Ref { form: Form::Cell, sheets: Sheets::Own | Sheets::One(_), .. },
-            ) if !self.is_observed() => Some(self.cell(r.cell(self.at))),
-            _ => None,
-        }
-    }
-
     /// Like [`Cx::eval`], with the values in place of a reference.
     #[inline(always)]
     pub fn value(&self, expr: &Expr) -> Operand {
-        match self.leaf(expr) {
-            Some(value) => Operand::One(value.clone()),
-            None => match self.eval(expr) {
-                one @ Operand::One(_) => one,
-                other => self.values(other),
-            },
+        if let Some(value) = self.peek(expr) {
+            return Operand::One(value.clone());
+        }
+        match self.eval(expr) {
+            one @ Operand::One(_) => one,
+            other => self.values(other),
         }
     }
 
@@ -124,7 +115,10 @@ impl<'a> Cx<'a> {
             Operand::Array(_) if operand.size() == (1, 1) => Operand::One(self.first(operand)),
             Operand::One(_) | Operand::Omitted | Operand::Array(_) => operand,
             Operand::Range(area) if area.is_cell() => Operand::One(self.cell(area.first()).clone()),
-            _ => self.many_values(&operand).unwrap_or_else(Into::into),
+            _ => self
+                .many_values(&operand)
+                .inspect(|array| self.watch(array))
+                .unwrap_or_else(Into::into),
         }
     }
 
@@ -159,7 +153,7 @@ impl<'a> Cx<'a> {
 
     /// The cell of a range that is in the formula's own row or column.
     fn intersect(&self, area: Area) -> Res<Area> {
-        let at = if area.is_cell() { self.at } else { self.own_cell("implicit intersection")? };
+        let at = if area.is_cell() { self.at } else { self.own_cell("@")? };
         let row = if area.rows() == 1 { area.top } else { at.row };
         let col = if area.cols() == 1 { area.left } else { at.col };
         let cell = area.overlap(crate::syntax::Cell { sheet: area.sheet, col, row }.into());
@@ -183,19 +177,25 @@ impl<'a> Cx<'a> {
         if !table.is_this_row() {
             return Ok(area);
         }
-        let row = self.own_cell("a table's `@`")?.row;
+        let row = self.own_cell("[@]")?.row;
         area.overlap(Area { top: row, bottom: row, ..area }).ok_or(ErrorValue::Value)
     }
 
     /// A name's formula is always an array formula, seen from the cell that uses it.
     fn name(&self, name: &Name) -> Res<Operand> {
-        let defined =
-            self.book.directory.definition(name, self.at.sheet).ok_or(ErrorValue::Name)?;
+        let Some(defined) = self.book.directory.definition(name, self.at.sheet) else {
+            return self
+                .engine
+                .closure_named(&name.text)
+                .map(Operand::Lambda)
+                .ok_or(ErrorValue::Name);
+        };
+        self.work.notes.borrow_mut().uses.own_cell |= defined.moves;
         if let ExprKind::Ref(reference) = &defined.expr.kind {
             return Ok(self.reference(reference));
         }
-        let cx = Cx { arrays: true, array_formula: true, ..*self };
-        cx.nested(&super::call::NO_NAMES, &defined.expr, Some(&defined.name))
+        let cx = self.as_array_formula();
+        self.remembering_name(defined, || cx.nested(&NO_NAMES, &defined.expr, Some(&defined.name)))
     }
 
     fn unary(&self, op: Unary, inner: &Expr) -> Res<Operand> {
@@ -239,19 +239,9 @@ impl<'a> Cx<'a> {
         let mut left = self.value(first);
         for (place, (op, operand)) in rest.iter().enumerate() {
             let last = outermost && place + 1 == rest.len();
-            match (&mut left, self.leaf(operand)) {
-                (Operand::One(a), Some(b)) => self.operate(*op, a, b, last),
-                (left, _) => match (left, self.value(operand)) {
-                    (Operand::One(a), Operand::One(b)) => self.operate(*op, a, &b, last),
-                    (left, right) => {
-                        *left = self.operate_on_arrays(
-                            *op,
-                            std::mem::replace(left, Operand::Omitted),
-                            right,
-                            last,
-                        )
-                    }
-                },
+            match (&mut left, self.peek(operand)) {
+                (Operand::One(a), Some(b)) => *a = self.operate(*op, a, b, last),
+                _ => left = self.operate_on_all(*op, left, self.value(operand), last),
             }
             self.tell(Event::Step(first.span.to(operand.span), &left));
         }

@@ -76,8 +76,10 @@ impl From<Lambda> for Operand {
 /// Declares a file's functions, as plain Rust functions and as its `FUNCTIONS` table.
 ///
 /// The doc comment is the help. `#[name]` holds the English and the Italian name, `#[example]` a
-/// formula and its value. One more attribute may follow: `#[toolpak]` or `#[choice]`, for
-/// [`Signature::toolpak`] and [`Returns::Choice`]. The types of the parameters say how arguments
+/// formula and its value. One more attribute may follow: `#[toolpak]`, `#[arrays]` or `#[choice]`, for
+/// [`Signature::toolpak`], [`Signature::sees_arrays`] and [`Returns::Choice`].
+///
+/// The types of the parameters say how arguments
 /// are evaluated and coerced: see [`Param`](super::Param).
 macro_rules! functions {
     ($(
@@ -107,6 +109,7 @@ macro_rules! functions {
                 }),*],
                 returns: functions!(@returns $output $(, $flag)?),
                 toolpak: functions!(@toolpak $($flag)?),
+                sees_arrays: functions!(@arrays $($flag)?),
             },
             body: |cx, _args| {
                 let run = || {
@@ -119,9 +122,11 @@ macro_rules! functions {
         }),+];
     };
     (@returns $output:ty, choice) => { $crate::syntax::Returns::Choice };
-    (@returns $output:ty $(, toolpak)?) => { <$output as $crate::calc::Output>::RETURNS };
+    (@returns $output:ty $(, toolpak)? $(, arrays)?) => { <$output as $crate::calc::Output>::RETURNS };
     (@toolpak toolpak) => { true };
-    (@toolpak $(choice)?) => { false };
+    (@toolpak $($other:ident)?) => { false };
+    (@arrays arrays) => { true };
+    (@arrays $($other:ident)?) => { false };
 }
 
 pub(crate) use functions;

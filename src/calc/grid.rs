@@ -2,12 +2,12 @@
 
 use std::cell::Cell as Shared;
 
-use crate::book::Column;
+use crate::book::{Column, filled};
 use crate::syntax::Area;
 use crate::value::{Array, BLANK, Res, Scalar};
 
 #[derive(Clone, Copy)]
-enum Source<'a> {
+pub(super) enum Source<'a> {
     /// The columns of the range that the sheet has. All their cells in the range are done.
     Cells(&'a [Column], Area),
     Array(&'a Array),
@@ -16,7 +16,7 @@ enum Source<'a> {
 
 #[derive(Clone, Copy)]
 pub struct Grid<'a> {
-    source: Source<'a>,
+    pub(super) source: Source<'a>,
     /// The formula's count of work, to which going through the values adds.
     spent: &'a Shared<u64>,
 }
@@ -61,15 +61,6 @@ impl<'a> Grid<'a> {
         if let Source::Cells(_, area) = self.source { Some(area) } else { None }
     }
 
-    /// The values of a single column, if they are stored in one piece.
-    #[inline]
-    pub fn dense(&self) -> Option<&'a [Scalar]> {
-        let Source::Cells([column], area) = self.source else { return None };
-        column
-            .slice(area.top..column.end().clamp(area.top, area.bottom + 1))
-            .filter(|_| area.cols() == 1)
-    }
-
     /// Some rows of a range.
     #[inline]
     pub fn band(&self, rows: std::ops::Range<usize>) -> Self {
@@ -81,8 +72,7 @@ impl<'a> Grid<'a> {
     #[inline]
     pub fn filled(&self) -> (usize, usize) {
         let Source::Cells(columns, area) = self.source else { return self.size() };
-        let end = columns.iter().map(Column::end).max().unwrap_or(0);
-        (area.rows().min(end.saturating_sub(area.top) as usize), columns.len())
+        filled(columns, area)
     }
 
     /// How many rows come before they only repeat the last of them.
@@ -106,7 +96,7 @@ impl<'a> Grid<'a> {
     }
 
     #[inline]
-    fn count(&self, steps: usize) {
+    pub(super) fn charge(&self, steps: usize) {
         self.spent.set(self.spent.get().saturating_add(steps as u64));
     }
 
@@ -142,7 +132,7 @@ impl<'a> Grid<'a> {
         match self.source {
             Source::Cells([column], area) => {
                 column.slices(area.row_span()).try_for_each(|(top, values)| {
-                    self.count(values.len());
+                    self.charge(values.len());
                     ((top - area.top) as usize..)
                         .zip(values)
                         .try_for_each(|(row, value)| visit(row, 0, value))
@@ -157,12 +147,22 @@ impl<'a> Grid<'a> {
                 } else {
                     self.size()
                 };
-                self.count(rows * cols);
+                self.charge(rows * cols);
                 (0..rows).try_for_each(|row| {
                     (0..cols).try_for_each(|col| visit(row, col, self.get(row, col)))
                 })
             }
         }
+    }
+
+    /// [`Grid::each`], for a visit that cannot fail.
+    #[inline]
+    pub fn for_each(&self, mut visit: impl FnMut(usize, usize, &'a Scalar)) {
+        let visit = |row, col, value| {
+            visit(row, col, value);
+            Ok(())
+        };
+        self.each(visit).unwrap_or_default();
     }
 
     #[inline]
@@ -193,38 +193,12 @@ impl<'a> Grid<'a> {
             let Some(next) = ends.chain(waiting.last().map(|slice| slice.0)).min() else {
                 return Ok(());
             };
-            self.count((next - row) * open.len());
+            self.charge((next - row) * open.len());
             for row in if open.is_empty() { 0..0 } else { row..next } {
                 open.iter()
                     .try_for_each(|&(top, col, values)| visit(row, col, &values[row - top]))?;
             }
             row = next;
         }
-    }
-
-    /// Calls `visit` with all stored values, a slice at a time in no set order, and tells how
-    /// many blanks that leaves out.
-    #[inline]
-    pub fn slices(&self, mut visit: impl FnMut(&'a [Scalar])) -> u64 {
-        let mut seen = 0;
-        let mut visit = |values: &'a [Scalar]| {
-            seen += values.len();
-            visit(values);
-        };
-        match self.source {
-            Source::Cells(columns, area) => {
-                for column in columns {
-                    match column.slice(area.row_span()) {
-                        Some(values) => visit(values),
-                        None => {
-                            column.slices(area.row_span()).for_each(|(_, values)| visit(values))
-                        }
-                    }
-                }
-            }
-            _ => self.values().for_each(|value| visit(std::slice::from_ref(value))),
-        }
-        self.count(seen);
-        self.rows() as u64 * self.cols() as u64 - seen as u64
     }
 }

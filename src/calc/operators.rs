@@ -1,7 +1,5 @@
 //! The operators on values, and their spread over arrays.
 
-use std::sync::Arc;
-
 use smallvec::SmallVec;
 
 use super::{Cx, Operand};
@@ -36,10 +34,10 @@ pub(super) fn broadcast<'a>(
 }
 
 impl Cx<'_> {
-    /// Puts `a op b` in place of `a`.
+    /// `a op b`, for two values. `last` marks the very last step of a formula.
     #[inline(always)]
-    pub(super) fn operate(&self, op: Op, a: &mut Scalar, b: &Scalar, last: bool) {
-        *a = match (&*a, b) {
+    pub(super) fn operate(&self, op: Op, a: &Scalar, b: &Scalar, last: bool) -> Scalar {
+        match (a, b) {
             (Scalar::Number(x), Scalar::Number(y)) if op != Op::Join => {
                 arithmetic(op, *x, *y, last)
             }
@@ -47,50 +45,22 @@ impl Cx<'_> {
         }
     }
 
-    /// Where it can, this works in the left array's own memory.
-    pub(super) fn operate_on_arrays(
+    /// `left op right`, for values or arrays.
+    #[inline]
+    pub(super) fn operate_on_all(
         &self,
         op: Op,
-        left: Operand,
+        mut left: Operand,
         right: Operand,
         last: bool,
     ) -> Operand {
-        let lined_up = |a: &Array| match &right {
-            Operand::Array(b) => {
-                a.stored().len() == b.stored().len() && (a.rows(), a.cols()) == right.size()
-            }
-            _ => true,
-        };
-        let mut array = match left {
-            Operand::Array(array) if op != Op::Join && lined_up(&array) => {
-                Arc::unwrap_or_clone(array)
-            }
-            _ => {
-                return self.zip(&[left, right], |pair| {
-                    let mut a = pair[0].clone();
-                    self.operate(op, &mut a, pair[1], last);
-                    a
-                });
-            }
-        };
-        // Masks such as `(A:A="x")*(B:B>0)` are common enough to spare them the coercion.
-        let plain = op.precedence() > Op::Join.precedence() && !self.is_observed();
-        let number = |value: &Scalar| match *value {
-            Scalar::Bool(b) if plain => Some(f64::from(b)),
-            _ => value.as_number(),
-        };
-        let others = match &right {
-            Operand::Array(other) => other.stored(),
-            Operand::One(value) => std::slice::from_ref(value),
-            _ => std::slice::from_ref(&BLANK),
-        };
-        for (a, b) in array.stored_mut().iter_mut().zip(others.iter().cycle()) {
-            match (number(a), number(b)) {
-                (Some(x), Some(y)) => *a = arithmetic(op, x, y, last),
-                _ => self.operate(op, a, b, last),
-            }
+        if let (Operand::One(a), Operand::One(b)) = (&left, &right) {
+            return Operand::One(self.operate(op, a, b, last));
+        } else if !self.operate_in_place(op, &mut left, &right, last) {
+            left = self.zip(&[left, right], |pair| self.operate(op, pair[0], pair[1], last));
         }
-        self.charge_work(array.stored().len() as u64).map_or_else(Into::into, |()| array.into())
+        self.watch(&left);
+        left
     }
 
     fn operate_on_any(&self, op: Op, a: &Scalar, b: &Scalar, last: bool) -> Res<Scalar> {
@@ -106,17 +76,18 @@ impl Cx<'_> {
     }
 
     fn join(&self, a: &Scalar, b: &Scalar) -> Res<Scalar> {
-        let mut text = self.work.cache.borrow_mut().scratch.take().unwrap_or_default();
-        text.clear();
-        for value in [a.ok()?, b.ok()?] {
-            match self.observer {
-                None => value.write(&mut text, self.locale),
-                Some(_) => text.push_str(&self.string(value)?),
+        a.ok().and(b.ok())?;
+        self.with_buffer(|text| {
+            for value in [a, b] {
+                match self.observer {
+                    None => value.write(text, self.locale),
+                    // An observer is told of the coercion.
+                    Some(_) => text.push_str(&self.string(value)?),
+                }
             }
-        }
-        let joined = self.charge_work(text.len() as u64 / 8).and_then(|()| self.text(&text));
-        self.work.cache.borrow_mut().scratch = Some(text);
-        joined
+            self.charge_work(text.len() as u64 / 8)?;
+            self.text(text)
+        })
     }
 
     /// `change` applied to one value or to each of an array's.

@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `f64`, `i64`, `bool`, `Text` | one value, coerced; `i64` drops the fraction |
 //! | `Scalar`, `&Scalar` | one value as it is |
+//! | `Criterion` | one value, read as a test such as `">3"`; an error is a test like any other |
 //! | `Res<T>` | `T`, or the error that would have been the result |
 //! | `Grid` | the values of a range or an array, or one value |
 //! | `Area` | a reference, unread |
@@ -21,7 +22,7 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::{Args, Cx, Event, Grid, Lambda, Operand};
+use super::{Args, Criterion, Cx, Event, Grid, Lambda, Operand};
 use crate::syntax::{Area, Expr, ExprKind, Need, Takes};
 use crate::value::{BLANK, ErrorValue, Res, Scalar, Text};
 
@@ -61,6 +62,7 @@ params! {
     Text, One, |cx, args, index| cx.string(args.one(index));
     Scalar, One, |_, args, index| args.one(index).ok().cloned();
     &'a Scalar, One, |_, args, index| args.one(index).ok();
+    Criterion, One, |cx, args, index| Ok(Criterion::new(args.one(index), cx.locale));
     &'a Operand, Any, |_, args, index| Ok(&args.values[index]);
     Whole<'a>, Array, |_, args, index| Ok(Whole(&args.values[index]));
     Area, Any, |_, args, index| match args.values[index].areas()? {

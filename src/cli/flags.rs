@@ -32,7 +32,7 @@ pub struct Common {
     /// Turn every speed-up off: the same results, from the plain interpreter alone
     #[arg(long, global = true)]
     plain: bool,
-    /// Change a limit: bytes, cells, formula_length, nesting, array, text, depth or work
+    /// Change a limit: bytes, cells, formula_length, nesting, array, text, depth, work or memory
     #[arg(long, global = true, value_name = "NAME=N")]
     limit: Vec<String>,
     /// What separates a CSV file's fields, such as ; or tab [default: told from the file]
@@ -101,6 +101,7 @@ impl Common {
             let limit = match name.replace('-', "_").as_str() {
                 "bytes" => &mut limits.bytes,
                 "cells" => &mut limits.cells,
+                "memory" => &mut limits.memory,
                 "formula_length" => &mut limits.formula_length,
                 "nesting" => &mut limits.nesting,
                 "array" => &mut limits.array,

@@ -1,11 +1,11 @@
 //! The worksheet functions, in folders named as Excel groups them.
 //!
 //! A function is one declaration inside `functions!`: see [`crate::calc::functions`] for its
-//! parts and [`crate::calc::Param`] for the types of its parameters. Those of the games are in
-//! `conditional` (`COUNTIF`), `totals` (`MIN`, `SUM`), `random` (`RAND`) and `rounding` (`FLOOR`).
+//! parts and [`crate::calc::Param`] for the types of its parameters. Start with `basics`.
 
 mod aggregate;
 mod arrays;
+mod basics;
 mod dates;
 mod distributions;
 mod engineering;
@@ -43,6 +43,7 @@ mod prelude {
 
 /// The functions of each file, under the heading that they have in the reference.
 pub static FAMILIES: &[(&str, &[Function])] = &[
+    ("The four that play Mastermind", basics::FUNCTIONS),
     ("Counting and totalling", aggregate::conditional::FUNCTIONS),
     ("Counting and totalling", aggregate::totals::FUNCTIONS),
     ("Counting and totalling", aggregate::subtotals::FUNCTIONS),

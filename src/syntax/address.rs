@@ -108,6 +108,11 @@ impl Area {
             .flat_map(move |row| self.col_span().map(move |col| Cell { sheet, col, row }))
     }
 
+    /// The range's columns, each as a range.
+    pub fn columns(self) -> impl Iterator<Item = Self> {
+        self.col_span().map(move |col| Self { left: col, right: col, ..self })
+    }
+
     pub fn contains(self, cell: Cell) -> bool {
         self.overlap(cell.into()).is_some()
     }

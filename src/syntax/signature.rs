@@ -55,6 +55,8 @@ pub struct Signature {
     pub returns: Returns,
     /// From the Analysis ToolPak: it refuses a boolean or a range where it wants one value.
     pub toolpak: bool,
+    /// Given a range, it does one thing in a legacy formula and another in an array formula.
+    pub sees_arrays: bool,
 }
 
 impl Signature {

@@ -199,6 +199,11 @@ pub struct Ref {
 }
 
 impl Ref {
+    /// Whether it depends on the row or the column of its formula.
+    pub fn moves(&self) -> bool {
+        self.rows_move.contains(&true) || self.cols_move.contains(&true)
+    }
+
     /// Offsets wrap round the sheet's edges, as those of defined names do in Excel.
     #[inline]
     pub fn row(&self, corner: usize, at: Cell) -> u32 {

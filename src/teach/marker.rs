@@ -25,7 +25,7 @@ impl Marker {
     /// on so many random inputs.
     pub fn lessons(options: &Options, sample: Option<u64>) -> Result<Self> {
         let settings = options.settings();
-        let mut options = options.clone().now((settings.now)());
+        let mut options = options.clone().now((settings.clock.now)());
         if settings.limits.work == Limits::DEFAULT.work {
             options = options.limits(Limits { work: LESSON_WORK, ..settings.limits });
         }
@@ -70,7 +70,7 @@ impl Marker {
             }
             exercises.push(exercise);
         }
-        let now = (key.workbook().engine.settings().now)();
+        let now = (key.workbook().engine.settings().clock.now)();
         Ok(Self { exercises, options: options.clone().now(now) })
     }
 

@@ -22,6 +22,8 @@ pub struct Limits {
     pub depth: u64,
     /// Steps for one formula; a step is about one value read or made.
     pub work: u64,
+    /// Bytes that a workbook's values and texts take, with the arrays that its formulas hold.
+    pub memory: u64,
 }
 
 impl Limits {
@@ -34,6 +36,7 @@ impl Limits {
         text: 32_767,
         depth: 10_000,
         work: 300_000_000,
+        memory: 1 << 32,
     };
 }
 
@@ -53,6 +56,7 @@ pub enum Limit {
     Array,
     Depth,
     Work,
+    Memory,
 }
 
 impl Limit {
@@ -66,6 +70,7 @@ impl Limit {
             Self::Array => "array",
             Self::Depth => "depth",
             Self::Work => "work",
+            Self::Memory => "memory",
         }
     }
 }

@@ -136,7 +136,7 @@ impl Workbook {
                 "c'è già un foglio di nome {name}"
             )));
         }
-        self.engine.book.add_sheet(name).map(drop).ok_or_else(|| {
+        self.engine.add_sheet(name).map(drop).ok_or_else(|| {
             Error::argument(message!(
                 "the workbook has too many sheets",
                 "la cartella di lavoro ha troppi fogli"

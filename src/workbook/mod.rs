@@ -2,7 +2,9 @@
 
 mod bytes;
 mod cells;
+mod control;
 mod csv_line;
+mod custom;
 mod edit;
 mod formulas;
 mod help;
@@ -110,12 +112,13 @@ impl Workbook {
     }
 
     fn read(bytes: Vec<u8>, extension: &str, options: &Options) -> Result<Self> {
-        let settings = options.settings();
+        let (settings, bytes) = (options.settings(), Arc::new(bytes));
+        settings.clock.check().map_err(Error::argument)?;
         let (book, found) = files::read(&bytes, extension, &options.csv, &settings)?;
-        Ok(Self {
-            found,
-            ..Self::of(Engine::new(book, &FUNCTION_TABLE, settings), Some(Arc::new(bytes)))
-        })
+        let mut engine = Engine::new(book, &FUNCTION_TABLE, settings.clone());
+        let (file, extension, csv) = (bytes.clone(), extension.to_string(), options.csv.clone());
+        engine.reread_with(move || Some(files::read(&file, &extension, &csv, &settings).ok()?.0));
+        Ok(Self { found, ..Self::of(engine, Some(bytes)) })
     }
 
     fn of(engine: Engine, file: Option<Arc<Vec<u8>>>) -> Self {
@@ -149,7 +152,7 @@ impl Workbook {
     pub fn get(&mut self, reference: &str) -> Result<Value> {
         let area = self.locate(reference)?;
         self.check_size(area)?;
-        self.calculate(area)?;
+        self.require(&[area])?;
         Ok(Value::of_grid((area.rows(), area.cols()), |row, col| {
             self.book().value(area.cell(row, col))
         }))
@@ -205,6 +208,11 @@ impl Workbook {
     /// One value or an array, for a formula from [`Workbook::parse`].
     pub(crate) fn evaluate(&mut self, expr: &Expr) -> Result<Operand> {
         self.engine.evaluate(expr, self.origin()).map_err(|fault| self.explain_fault(&fault))
+    }
+
+    /// Stops at the first fault, where [`Workbook::calculate`] goes on with the other cells.
+    pub(crate) fn require(&mut self, areas: &[Area]) -> Result<()> {
+        self.engine.require(areas).map_err(|fault| self.explain_fault(&fault))
     }
 
     pub(crate) fn calculate(&mut self, area: Area) -> Result<()> {
@@ -265,6 +273,17 @@ impl Workbook {
                     "the name {name} is defined by itself",
                     "il nome {name} è definito da sé stesso"
                 ),
+            ),
+            Cause::RestlessSpill => Error::new(
+                ErrorKind::Cycle,
+                message!(
+                    "circular reference: its spill depends on the cells that it spills into",
+                    "riferimento circolare: la sua espansione dipende dalle celle in cui si espande"
+                ),
+            ),
+            Cause::Cancelled => Error::new(
+                ErrorKind::Cancelled,
+                message!("the calculation was stopped", "il calcolo è stato interrotto"),
             ),
             Cause::Limit(passed) => (*passed).into(),
             Cause::Unsupported(cause) => Error::new(ErrorKind::Unsupported, cause.clone()),

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use jiff::tz::TimeZone;
 
-use crate::calc::Settings;
+use crate::calc::{Clock, Settings};
 use crate::files::csv::Dialect;
 use crate::value::{Lang, Limits, Locale, date, message};
 
@@ -45,7 +45,9 @@ impl Options {
         Self { seed: Some(seed), ..self }
     }
 
-    /// Fixes the clock at what `NOW()` is to give: 46053.5 is noon on 31 January 2026.
+    /// Fixes the clock at what `NOW()` is to give: 46053.5 is noon on 31 January 2026. The
+    /// machine's clock is then never read. A moment outside the years 1900 to 9999 is an error when a
+    /// file is opened, or else when a formula asks for it.
     pub fn now(self, serial: f64) -> Self {
         Self { now: Some(serial), ..self }
     }
@@ -98,32 +100,35 @@ impl Options {
 
     pub(crate) fn settings(&self) -> Settings {
         let cores = || std::thread::available_parallelism().map_or(1, Into::into);
-        let (now, year) = clock(self.now.filter(|now| (0.0..3e6).contains(now)));
         Settings {
             lang: self.lang,
             locale: self.locale,
             seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(0)),
-            now,
-            year,
+            clock: self.now.map_or_else(machine_clock, Clock::fixed),
             limits: self.limits,
             threads: self.threads.unwrap_or_else(cores).clamp(1, 256),
             range_cache: !self.no_range_cache && !self.plain,
             plain: self.plain,
+            keep_going: false,
         }
     }
 }
 
-/// The clock and its year. Finding the time zone takes longer than most formulas do, so that
-/// waits until the hour is asked for, or the year is about to turn.
-fn clock(fixed: Option<f64>) -> (Arc<dyn Fn() -> f64 + Send + Sync>, i32) {
+pub(super) fn fixed_clock(serial: f64) -> crate::Result<Clock> {
+    let clock = Clock::fixed(serial);
+    clock.check().map_err(crate::Error::argument)?;
+    Ok(clock)
+}
+
+/// Finding the time zone takes longer than most formulas do, so that waits until the hour is asked
+/// for, or the year is about to turn.
+fn machine_clock() -> Clock {
     let instant = jiff::Timestamp::now();
-    let local = LazyLock::new(move || {
-        fixed.unwrap_or_else(|| date::serial_of(TimeZone::system().to_datetime(instant), false))
-    });
-    let year = |serial: f64| date::civil(serial as i64, false).0 as i32;
-    let utc = fixed.unwrap_or_else(|| date::serial_of(TimeZone::UTC.to_datetime(instant), false));
-    let this_year = year(if year(utc - 1.0) == year(utc + 1.0) { utc } else { *local });
-    (Arc::new(move || *local), this_year)
+    let in_zone = move |zone: TimeZone| date::serial_of(zone.to_datetime(instant), false);
+    let (utc, local) = (in_zone(TimeZone::UTC), LazyLock::new(move || in_zone(TimeZone::system())));
+    let year = |serial| Clock::fixed(serial).year;
+    let year = year(if year(utc - 1.0) == year(utc + 1.0) { utc } else { *local });
+    Clock { now: Arc::new(move || *local), year }
 }
 
 impl std::str::FromStr for Locale {

@@ -119,7 +119,7 @@ impl Workbook {
 
     /// The bytes of the workbook as an .xlsx file with fresh results, and what it could not take.
     pub(crate) fn xlsx_and_notes(&mut self) -> Result<(Vec<u8>, Vec<Remark>)> {
-        self.engine.calculate_all().map_err(|fault| self.explain_fault(&fault))?;
+        self.require(&self.book().whole_sheets())?;
         let (kept, settings) = (&self.engine.kept, self.engine.settings());
         if let Some(file) = self.own_xlsx() {
             let (edited, defined) = (Some(&self.edited), &self.defined);
@@ -150,7 +150,7 @@ impl Workbook {
 
     /// The bytes of the selected sheet's values as a CSV file, and what it could not take.
     pub(crate) fn csv_and_notes(&mut self, delimiter: u8) -> Result<(Vec<u8>, Vec<Remark>)> {
-        self.calculate(Area::whole(self.sheet))?;
+        self.require(&[Area::whole(self.sheet)])?;
         let bytes = csv::write(self.book(), self.sheet, delimiter, self.engine.settings())?;
         let (name, count) =
             (self.book().directory.sheet_name(self.sheet), self.sheet_names().len());

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{Options, Value, Workbook};
 use crate::book::Book;
-use crate::calc::Influence;
+use crate::calc::{Influence, first_in};
 use crate::syntax::{Area, Cell};
 use crate::value::{Scalar, message};
 use crate::{Address, Error, ErrorKind, Message, Result};
@@ -107,19 +107,6 @@ fn agree(saved: &Scalar, value: &Scalar) -> bool {
         // Some writers save empty text as no value at all.
         (Scalar::Blank, Scalar::Text(text)) => text.is_empty(),
         _ => saved == value,
-    }
-}
-
-/// The first of `cells`, in column order, that is in `area`.
-fn first_in(cells: &BTreeSet<Cell>, area: Area) -> Option<Cell> {
-    let mut from = area.first();
-    loop {
-        let next =
-            *cells.range(from..).next().filter(|c| c.sheet == area.sheet && c.col <= area.right)?;
-        if area.contains(next) {
-            return Some(next);
-        }
-        from = Cell { col: next.col + u16::from(next.row > area.bottom), row: area.top, ..next };
     }
 }
 

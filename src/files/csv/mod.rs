@@ -13,8 +13,8 @@ use std::mem::take;
 
 use super::budget::{Budget, CELL_BYTES, TEXT_BYTES, shape_bytes};
 use super::{Found, Remark, RemarkKind};
-use crate::book::{Book, Shape, Slot};
-use crate::calc::Settings;
+use crate::book::{Book, Slot};
+use crate::calc::{Settings, typed_shape};
 use crate::error::{Error, Result};
 use crate::functions::FUNCTION_TABLE;
 use crate::syntax::{Cell, MAX_COLS, MAX_ROWS, Source, parse};
@@ -223,7 +223,7 @@ impl<'a> Reader<'a> {
         let source = Source { resolver, lang: *lang, at, limits, typed: true, r1c1: false };
         let expr = parse(text, source).map_err(|fault| Error::syntax(text, *fault))?;
         let (shape, above) =
-            (Shape::typed(expr, resolver, at), Cell { row: at.row.saturating_sub(1), ..at });
+            (typed_shape(expr, resolver, at.sheet), Cell { row: at.row.saturating_sub(1), ..at });
         Ok(match self.book.shape(above) {
             Some(known) if known.expr == shape.expr && known.mode == shape.mode => {
                 self.book.slot(above)

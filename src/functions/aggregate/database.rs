@@ -5,8 +5,8 @@
 
 use std::sync::Arc;
 
-use super::criterion::Criterion;
 use crate::book::{Mode, Shape};
+use crate::calc::Criterion;
 use crate::calc::{Key, Totals};
 use crate::functions::prelude::*;
 use crate::functions::statistics::moments::Spread;

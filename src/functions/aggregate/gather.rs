@@ -1,9 +1,34 @@
 //! How `SUM` and its kin find the numbers in their arguments: a typed value is coerced, while a
 //! range or an array gives only what is a number already.
 
-use crate::calc::{Args, Param};
+use crate::calc::{Args, Counting, Order, Param, Totals};
 use crate::functions::prelude::*;
 use crate::syntax::{Need, Takes};
+
+/// The totals of some arguments, in which an error is counted like any value.
+#[inline]
+pub fn total<'a>(
+    cx: &Cx<'a>,
+    args: impl IntoIterator<Item = Res<&'a Operand>>,
+    counting: Counting,
+) -> Res<Totals> {
+    let mut totals = Totals::NONE;
+    for operand in args {
+        match typed(operand?) {
+            Some(value) => counting.add_value(&mut totals, &cx.number(value).into(), false),
+            None => each_grid(cx, operand?, |grid| {
+                cx.tally(&counting, &[grid], &mut totals);
+                Ok(())
+            })?,
+        }
+    }
+    Ok(totals)
+}
+
+/// The totals of one argument, unless it holds an error.
+pub fn totals_of(cx: &Cx, operand: &Operand, order: Order) -> Res<Totals> {
+    total(cx, [Ok(operand)], Counting::Numbers(order))?.ok()
+}
 
 /// Calls `visit` with the range or array that `operand` is, or with each range of a union.
 #[inline]

@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use super::gather::each_grid;
+use super::gather::{each_grid, totals_of};
 use crate::book::Book;
-use crate::calc::{Key, Totals};
-use crate::functions::math::arithmetic::totals_of;
+use crate::calc::{Order, Tally, Totals};
 use crate::functions::prelude::*;
 use crate::functions::statistics::frequencies::modes;
-use crate::functions::statistics::moments::{Question, Spread};
+use crate::functions::statistics::moments::Spread;
 use crate::functions::statistics::ranks::Place;
 use crate::syntax::{Cell, ExprKind};
 
@@ -35,27 +34,25 @@ fn nested_rows(book: &Book, area: Area) -> Vec<Vec<Range<u32>>> {
     stretches.collect()
 }
 
-/// Some arguments, and what is left out of them.
-struct Selection<'a> {
-    cx: &'a Cx<'a>,
-    operands: &'a [&'a Operand],
+/// What is left out of a total.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct LeftOut {
     hidden: bool,
     filtered: bool,
     errors: bool,
     nested: bool,
 }
 
-impl Selection<'_> {
+impl LeftOut {
     /// Calls `visit` with each value that is not left out.
-    fn each(&self, grid: Grid, mut visit: impl FnMut(&Scalar)) {
-        let book = self.cx.book;
+    fn each(&self, book: &Book, grid: Grid, mut visit: impl FnMut(&Scalar)) {
         let cells = grid.area().map(|area| {
             let sheet = book.sheet(area.sheet);
             let hides = self.hidden || self.filtered && !sheet.filters.is_empty();
             let nested = if self.nested { nested_rows(book, area) } else { Vec::new() };
             (area.top, hides.then_some(&sheet.hidden_rows), nested)
         });
-        let _never_fails = grid.each(|row, col, value| {
+        grid.for_each(|row, col, value| {
             let left_out = cells.as_ref().is_some_and(|(top, hidden, nested)| {
                 let (row, nested) = (top + row as u32, nested.get(col).map_or(&[][..], |n| n));
                 let next = nested.get(nested.partition_point(|rows| rows.end <= row));
@@ -65,10 +62,28 @@ impl Selection<'_> {
             if !(left_out || self.errors && value.ok().is_err()) {
                 visit(value);
             }
-            Ok(())
         });
     }
+}
 
+impl Tally for LeftOut {
+    fn add(&self, cx: &Cx, grids: &[Grid], totals: &mut Totals) {
+        self.each(cx.book, grids[0], |value| totals.add(value));
+    }
+
+    fn order(&self) -> Option<Order> {
+        Some(Order::Kept)
+    }
+}
+
+/// Some arguments, and what is left out of them.
+struct Selection<'a> {
+    cx: &'a Cx<'a>,
+    operands: &'a [&'a Operand],
+    left_out: LeftOut,
+}
+
+impl Selection<'_> {
     fn each_grid(&self, mut visit: impl FnMut(Grid)) -> Res<()> {
         self.operands.iter().try_for_each(|operand| {
             each_grid(self.cx, operand, |grid| {
@@ -79,33 +94,24 @@ impl Selection<'_> {
     }
 
     fn totals(&self) -> Res<Totals> {
-        let flags = [self.hidden, self.filtered, self.errors, self.nested];
-        let criteria = || {
-            let code = flags.into_iter().fold(0.0, |code, flag| 2.0 * code + f64::from(flag));
-            [(Question::Subtotal as u8, Some(Key::Number(code)))].into_iter().collect()
-        };
         let mut all = Totals::NONE;
-        self.each_grid(|grid| {
-            let scan = |totals: &mut Totals, rows| self.each(grid.band(rows), |v| totals.add(v));
-            if grid.filled().0 > 0 {
-                let area = grid.area();
-                all.merge(self.cx.totals(area.as_slice(), criteria, grid.filled().0, true, &scan));
-            }
-        })?;
+        self.each_grid(|grid| self.cx.tally(&self.left_out, &[grid], &mut all))?;
         Ok(all)
     }
 
     fn numbers(&self) -> Res<Vec<f64>> {
         let mut numbers = Vec::new();
         self.cx.check_array_size((self.totals()?.ok()?.numbers as usize).max(1), 1)?;
-        self.each_grid(|grid| self.each(grid, |value| numbers.extend(value.as_number())))?;
+        self.each_grid(|grid| {
+            self.left_out.each(self.cx.book, grid, |value| numbers.extend(value.as_number()))
+        })?;
         Ok(numbers)
     }
 
-    /// The one range, if no number of it is left out: the range cache can then be asked about it.
+    /// The one range, if no number of it is left out.
     fn intact(&self) -> Option<Area> {
         let [range @ Operand::Range(area)] = self.operands else { return None };
-        let all = totals_of(self.cx, range, false).ok()?;
+        let all = totals_of(self.cx, range, Order::Any).ok()?;
         (self.totals().ok()?.numbers == all.numbers).then_some(*area)
     }
 
@@ -117,8 +123,10 @@ impl Selection<'_> {
     }
 
     fn at(&self, place: Place) -> Res<f64> {
-        let cached = self.intact().and_then(|area| self.cx.sorted(area, |n| place.in_sorted(n)));
-        cached.unwrap_or_else(|| place.of(&mut self.numbers()?))
+        match self.intact() {
+            Some(_) => place.in_operands(self.cx, self.operands),
+            None => place.of(&mut self.numbers()?),
+        }
     }
 
     /// The functions that take references and no k.
@@ -155,8 +163,8 @@ functions!(
     fn subtotal(cx: &Cx, function: i64, ranges: Rest<&Operand>) -> Res<f64> {
         require(matches!(function, 1..=11 | 101..=111), ErrorValue::Value)?;
         let (operands, hidden) = (&ranges.collect::<Res<Vec<_>>>()?, function > 100);
-        Selection { cx, operands, hidden, filtered: true, errors: false, nested: true }
-            .calculate(function % 100)
+        let left_out = LeftOut { hidden, filtered: true, errors: false, nested: true };
+        Selection { cx, operands, left_out }.calculate(function % 100)
     }
 
     /// Functions 1 to 11 of SUBTOTAL, 12 MEDIAN, 13 MODE.SNGL and, with an array and a k, 14 LARGE,
@@ -164,6 +172,7 @@ functions!(
     /// add up: 1 leaves out hidden rows, 2 leaves out errors, 4 keeps other subtotals.
     #[name("AGGREGATE", "AGGREGA")]
     #[example("AGGREGATE(14,6,B2:B5/(A2:A5=\"apple\"),1)", "4")]
+    #[arrays]
     fn aggregate(
         cx: &Cx,
         function: i64,
@@ -175,7 +184,8 @@ functions!(
         let more = more.into_iter().flatten();
         let operands = &[Ok(array.0)].into_iter().chain(more).collect::<Res<Vec<_>>>()?;
         let [hidden, errors, keeps] = [1, 2, 4].map(|bit| options & bit != 0);
-        let all = Selection { cx, operands, hidden, filtered: false, errors, nested: !keeps };
+        let left_out = LeftOut { hidden, filtered: false, errors, nested: !keeps };
+        let all = Selection { cx, operands, left_out };
         let place = match function {
             14 => Place::Largest,
             15 => Place::Smallest,

@@ -1,103 +1,41 @@
-//! Sums, counts and extremes.
+//! Counts, means and extremes. `SUM` and `MIN` are in `basics`.
 
-use super::gather::{each_grid, typed};
-use crate::calc::{Criteria, Totals};
+use super::gather::total;
+use crate::calc::{Counting, Order};
 use crate::functions::prelude::*;
 
-/// Adds the values of a range or an array. The order of a long range's sum is kept if `ordered`.
-#[inline]
-pub fn add_grid(cx: &Cx, totals: &mut Totals, grid: Grid, ordered: bool) {
-    let add = |totals: &mut Totals, grid: Grid| {
-        if let Some(values) = grid.dense() {
-            return cx.charge_work(values.len() as u64).map_or((), |()| totals.add_all(values));
-        }
-        let _never_fails = grid.each(|_, _, value| {
-            totals.add(value);
-            Ok(())
-        });
-    };
-    match grid.area().filter(|area| area.rows() >= 32) {
-        Some(area) if grid.filled().0 > 0 => {
-            let scan = |totals: &mut Totals, rows| add(totals, grid.band(rows));
-            totals.merge(cx.totals(&[area], Criteria::new, grid.filled().0, ordered, &scan));
-        }
-        _ => add(totals, grid),
-    }
-}
-
-/// The totals of all arguments, in which an error is counted like any value.
-#[inline]
-fn total<'a>(cx: &Cx<'a>, args: Rest<'a, &'a Operand>, ordered: bool) -> Res<Totals> {
-    let mut totals = Totals::NONE;
-    for operand in args {
-        match (operand?, typed(operand?)) {
-            (_, Some(value @ Scalar::Number(_))) => totals.add(value),
-            (_, Some(value)) => totals.add(&cx.number(value).into()),
-            (Operand::Range(area), _) if area.is_cell() => totals.add(cx.cell(area.first())),
-            (operand, _) => each_grid(cx, operand, |grid| {
-                add_grid(cx, &mut totals, grid, ordered);
-                Ok(())
-            })?,
-        }
-    }
-    Ok(totals)
-}
-
-impl Totals {
-    pub fn least(&self) -> f64 {
-        if self.numbers == 0 { 0.0 } else { self.min }
-    }
-
-    pub fn greatest(&self) -> f64 {
-        if self.numbers == 0 { 0.0 } else { self.max }
-    }
-
-    pub fn mean(&self) -> Res<f64> {
-        require(self.numbers > 0, ErrorValue::Div0).map(|()| self.sum() / self.numbers as f64)
-    }
-}
-
 functions!(
-    /// Adds up numbers. Text and booleans in a range do not count.
-    #[name("SUM", "SOMMA")]
-    #[example("SUM(1,2,{3,4})", "10")]
-    fn sum(cx: &Cx, numbers: Rest<&Operand>) -> Res<f64> {
-        Ok(total(cx, numbers, true)?.ok()?.sum())
-    }
-
-    /// The smallest number, or 0 if there is none.
-    #[name("MIN", "MIN")]
-    #[example("MIN(3,1,2)", "1")]
-    fn min(cx: &Cx, numbers: Rest<&Operand>) -> Res<f64> {
-        Ok(total(cx, numbers, false)?.ok()?.least())
-    }
-
     /// The largest number, or 0 if there is none.
     #[name("MAX", "MAX")]
     #[example("MAX(3,1,2)", "3")]
     fn max(cx: &Cx, numbers: Rest<&Operand>) -> Res<f64> {
-        Ok(total(cx, numbers, false)?.ok()?.greatest())
+        Ok(total(cx, numbers, Counting::Numbers(Order::Any))?.ok()?.greatest())
     }
 
     /// The arithmetic mean of numbers.
     #[name("AVERAGE", "MEDIA")]
     #[example("AVERAGE(1,2,6)", "3")]
     fn average(cx: &Cx, numbers: Rest<&Operand>) -> Res<f64> {
-        total(cx, numbers, true)?.ok()?.mean()
+        total(cx, numbers, Counting::Numbers(Order::Kept))?.ok()?.mean()
     }
 
     /// How many of the values are numbers.
     #[name("COUNT", "CONTA.NUMERI")]
     #[example("COUNT({1,\"a\",3})", "2")]
     fn count(cx: &Cx, values: Rest<&Operand>) -> Res<f64> {
-        Ok(total(cx, values, false)?.numbers as f64)
+        Ok(total(cx, values, Counting::Numbers(Order::Any))?.numbers as f64)
     }
 
     /// How many of the values are not empty cells.
     #[name("COUNTA", "CONTA.VALORI")]
     #[example("COUNTA({1,\"a\",3})", "3")]
     fn counta(cx: &Cx, values: Rest<&Operand>) -> Res<f64> {
-        Ok(total(cx, values, false)?.filled as f64)
+        let filled = |operand: Res<&Operand>| match operand? {
+            // Only a cell can be empty: what an array took from one is a value.
+            Operand::Array(array) => Ok(array.rows() as f64 * array.cols() as f64),
+            _ => Ok(total(cx, [operand], Counting::Numbers(Order::Any))?.filled as f64),
+        };
+        values.map(filled).sum()
     }
 
     /// Multiplies arrays of one size place by place, and adds up the products.
@@ -112,18 +50,34 @@ functions!(
             grids.iter().try_for_each(|grid| grid.get(0, 0).ok().map(drop))?;
             return Err(ErrorValue::Value);
         }
+        // A lone value is taken as a number is, and not as an array, whose text counts as 0.
+        let is_text = |grid: &Grid| matches!(grid.get(0, 0), Scalar::Text(_));
+        require((rows, cols) != (1, 1) || !grids.iter().any(is_text), ErrorValue::Value)?;
+        let product = |row, col| -> Res<f64> {
+            let factor = |grid: &Grid| Ok(grid.get(row, col).ok()?.as_number().unwrap_or(0.0));
+            grids.iter().map(factor).product()
+        };
         let distinct = grids.iter().map(Grid::distinct_rows).max().unwrap_or(1);
         cx.charge_work((distinct * cols * grids.len()) as u64)?;
-        let (mut sum, mut last_row) = (0.0, 0.0);
+        let mut sum = 0.0;
         for row in 0..distinct {
-            last_row = 0.0;
             for col in 0..cols {
-                let factor = |grid: &Grid| Ok(grid.get(row, col).ok()?.as_number().unwrap_or(0.0));
-                let product = grids.iter().map(factor).product::<Res<f64>>()?;
-                sum += product;
-                last_row += product;
+                sum += product(row, col)?;
             }
         }
-        Ok(sum + last_row * (rows - distinct) as f64)
+        let last_row: Vec<_> =
+            (0..cols).map(|col| product(distinct - 1, col)).collect::<Res<_>>()?;
+        add_again(cx, sum, &last_row, rows - distinct)
     }
 );
+
+/// Adds `row` to `sum` so many times, for the rows of whole columns that only repeat their last.
+fn add_again(cx: &Cx, sum: f64, row: &[f64], times: usize) -> Res<f64> {
+    let size = sum.abs() + row.iter().map(|n| n.abs()).sum::<f64>() * times as f64;
+    let is_exact = size < 1e15 && row.iter().chain([&sum]).all(|n| n.fract() == 0.0);
+    if is_exact || row.iter().all(|&n| n == 0.0) {
+        return Ok(sum + row.iter().sum::<f64>() * times as f64);
+    }
+    cx.charge_work(row.len() as u64 * times as u64)?;
+    Ok((0..times).flat_map(|_| row).fold(sum, |sum, n| sum + n))
+}

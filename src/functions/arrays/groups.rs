@@ -4,7 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::axis::{Axis, Side};
 use super::lines::table;
+use crate::calc::Order;
+use crate::functions::aggregate::gather::totals_of;
 use crate::functions::logic::lambda::{call_for_one, try_array};
+use crate::functions::math::arithmetic::divide;
 use crate::functions::prelude::*;
 
 /// The functions that sum up a group, and how their results are laid out.
@@ -305,11 +308,6 @@ functions!(
     #[name("PERCENTOF", "PERCENTOF")]
     #[example("PERCENTOF(B2:B3,B2:B4)", "~0.667")]
     fn percentof(cx: &Cx, part: Whole, all: Whole) -> Res<f64> {
-        let sum = |values: Whole| {
-            let mut sum = 0.0;
-            each_number(cx, values.0, |n| sum += n).map(|()| sum)
-        };
-        let (part, all) = (sum(part)?, sum(all)?);
-        require(all != 0.0, ErrorValue::Div0).map(|()| part / all)
+        divide(totals_of(cx, part.0, Order::Kept)?.sum(), totals_of(cx, all.0, Order::Kept)?.sum())
     }
 );

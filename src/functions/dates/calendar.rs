@@ -47,14 +47,14 @@ functions!(
     #[name("NOW", "ADESSO")]
     #[example("NOW()>=TODAY()", "TRUE")]
     fn now(cx: &Cx) -> Res<f64> {
-        Ok(cx.now())
+        cx.now()
     }
 
     /// The current date.
     #[name("TODAY", "OGGI")]
     #[example("HOUR(TODAY())", "0")]
     fn today(cx: &Cx) -> Res<f64> {
-        Ok(cx.now().floor())
+        Ok(cx.now()?.floor())
     }
 
     /// The year of a date.

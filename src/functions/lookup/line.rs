@@ -2,7 +2,6 @@
 
 use std::cmp::Ordering;
 
-use crate::calc::Key;
 use crate::functions::prelude::*;
 use crate::value::text::{self, Pattern};
 
@@ -65,19 +64,9 @@ impl<'a> SearchLine<'a> {
 
     #[inline]
     pub fn exact(&self, wanted: &Scalar, backwards: bool) -> Option<usize> {
-        let indexed = || {
-            let area = self.grid.area()?;
-            let key = Key::of(wanted, self.cx.locale)?;
-            self.cx.rows_with(area, &key, |rows| {
-                let mut places = rows.iter().map(|row| (row - area.top) as usize);
-                // Only under a number does the index mix types, 7 with "7".
-                let is_same = |&place: &usize| {
-                    !matches!(key, Key::Number(_)) || same(self.get(place), wanted)
-                };
-                if backwards { places.rfind(is_same) } else { places.find(is_same) }
-            })
-        };
-        indexed().unwrap_or_else(|| self.find(backwards, |value| same(value, wanted)))
+        let is_wanted = |value: &Scalar| same(value, wanted);
+        let quickly = self.cx.look_up_quickly(self.grid, wanted, backwards, is_wanted);
+        quickly.unwrap_or_else(|| self.find(backwards, is_wanted))
     }
 
     /// Like [`SearchLine::exact`], but a text may have wildcards.
@@ -104,7 +93,7 @@ impl<'a> SearchLine<'a> {
             _ => numbers.get(numbers.partition_point(|&other| other < n)).copied(),
         };
         let sorted =
-            || self.cx.sorted(self.grid.area()?, |all| nearest_number(all, wanted.as_number()?))?;
+            || self.cx.with_sorted(self.grid, |all| nearest_number(all, wanted.as_number()?))?;
         let scanned = || {
             self.cx.charge_work(self.distinct as u64).ok()?;
             let values = (0..self.distinct)

@@ -140,6 +140,7 @@ functions!(
     /// The number of a reference's row, or of the formula's own.
     #[name("ROW", "RIF.RIGA")]
     #[example("ROW(C4)", "4")]
+    #[arrays]
     fn row(cx: &Cx, reference: Option<Area>) -> Res<Operand> {
         numbers(cx, reference, true)
     }
@@ -147,6 +148,7 @@ functions!(
     /// The number of a reference's column, or of the formula's own.
     #[name("COLUMN", "RIF.COLONNA")]
     #[example("COLUMN(C4)", "3")]
+    #[arrays]
     fn column(cx: &Cx, reference: Option<Area>) -> Res<Operand> {
         numbers(cx, reference, false)
     }

@@ -2,28 +2,13 @@
 
 use std::f64::consts::PI;
 
-use crate::calc::{self, Totals};
-use crate::functions::aggregate::gather::{each_grid, typed};
-use crate::functions::aggregate::totals::add_grid;
+use crate::calc::{self, Counting};
+use crate::functions::aggregate::gather::total;
 use crate::functions::prelude::*;
-use crate::functions::statistics::moments::Question;
 
 /// `#DIV/0!` for a divisor of 0.
 pub fn divide(number: f64, divisor: f64) -> Res<f64> {
     require(divisor != 0.0, ErrorValue::Div0).map(|()| number / divisor)
-}
-
-/// The totals of one argument, unless it holds an error.
-pub fn totals_of(cx: &Cx, operand: &Operand, ordered: bool) -> Res<Totals> {
-    let mut totals = Totals::NONE;
-    match typed(operand) {
-        Some(value) => totals.add(&cx.number(value).into()),
-        None => each_grid(cx, operand, |grid| {
-            add_grid(cx, &mut totals, grid, ordered);
-            Ok(())
-        })?,
-    }
-    totals.ok()
 }
 
 /// A value in a list of the Analysis ToolPak, which reads text but refuses a boolean.
@@ -107,30 +92,14 @@ functions!(
     #[name("PRODUCT", "PRODOTTO")]
     #[example("PRODUCT(2,{3,4})", "24")]
     fn product(cx: &Cx, numbers: Rest<&Operand>) -> Res<f64> {
-        let multiply = |totals: &mut Totals, value: &Scalar, _| {
-            if let Scalar::Number(n) = value {
-                totals.multiply(*n);
-            }
-        };
-        let mut all = Totals::NONE;
-        Question::Product.each_total(cx, numbers, multiply, |part| {
-            if part.numbers > 0 {
-                all.multiply(part.sum());
-            }
-        })?;
-        Ok(all.sum())
+        Ok(total(cx, numbers, Counting::Product)?.ok()?.sum())
     }
 
     /// Adds up the squares of numbers.
     #[name("SUMSQ", "SOMMA.Q")]
     #[example("SUMSQ(3,4)", "25")]
     fn sumsq(cx: &Cx, numbers: Rest<&Operand>) -> Res<f64> {
-        let add = |totals: &mut Totals, value: &Scalar, _| {
-            totals.add(&value.as_number().map_or(0.0, |n| n * n).into());
-        };
-        let mut all = Totals::NONE;
-        Question::Squares.each_total(cx, numbers, add, |part| all.merge(part))?;
-        Ok(all.sum())
+        Ok(total(cx, numbers, Counting::Squares)?.ok()?.sum())
     }
 
     /// A power series in x: the first power is n, and each further one is m higher.

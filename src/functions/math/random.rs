@@ -1,11 +1,7 @@
 //! Random numbers.
 
+use crate::functions::basics::draw_between;
 use crate::functions::prelude::*;
-
-/// One of the whole numbers from `low` to `high`, all equally likely.
-fn between(cx: &Cx, low: f64, high: f64) -> f64 {
-    (low + (cx.random() * (high - low + 1.0)).floor()).min(high)
-}
 
 functions!(
     /// A random number from 0 up to, but never, 1.
@@ -13,15 +9,6 @@ functions!(
     #[example("RAND()<1", "TRUE")]
     fn rand(cx: &Cx) -> Res<f64> {
         Ok(cx.random())
-    }
-
-    /// A random whole number between two bounds, both included.
-    #[name("RANDBETWEEN", "CASUALE.TRA")]
-    #[example("RANDBETWEEN(1,6)<=6", "TRUE")]
-    #[toolpak]
-    fn randbetween(cx: &Cx, bottom: f64, top: f64) -> Res<f64> {
-        domain(bottom <= top)?;
-        Ok(between(cx, bottom.ceil(), top.floor().max(bottom.ceil())))
     }
 
     /// An array of random numbers, whole or not, between two bounds.
@@ -42,7 +29,7 @@ functions!(
             ErrorValue::Value,
         )?;
         let draw =
-            |_, _| if whole { between(cx, min, max) } else { min + cx.random() * (max - min) };
+            |_, _| if whole { draw_between(cx, min, max) } else { min + cx.random() * (max - min) };
         cx.array(size(rows)?, size(columns)?, draw)
     }
 );

@@ -1,33 +1,13 @@
 //! Means, variances and the shape of some numbers.
 
-use super::moments::{Question, Spread, numbers_of};
-use crate::calc::Totals;
-use crate::functions::aggregate::gather::{each_grid, typed};
+use super::moments::{Spread, numbers_of};
+use crate::calc::Counting;
+use crate::functions::aggregate::gather::{each_grid, total, typed};
 use crate::functions::math::arithmetic::divide;
 use crate::functions::prelude::*;
 use crate::value::number::round_with;
 
-/// The number that `MAXA` and its kin see: in a range, text is 0 and a boolean is 0 or 1. An array
-/// gives only its numbers.
-fn seen(value: &Scalar, in_range: bool) -> Option<f64> {
-    match value {
-        Scalar::Bool(b) if in_range => Some(f64::from(*b)),
-        Scalar::Text(_) if in_range => Some(0.0),
-        _ => value.as_number(),
-    }
-}
-
-/// With `array_text`, the text of an array is 0 too.
-fn totals_seen<'a>(cx: &Cx<'a>, args: Rest<'a, &'a Operand>, array_text: bool) -> Res<Totals> {
-    let add = |totals: &mut Totals, value: &Scalar, in_range: bool| {
-        if let Some(n) = seen(value, in_range || array_text && matches!(value, Scalar::Text(_))) {
-            totals.add(&n.into());
-        }
-    };
-    let mut all = Totals::NONE;
-    Question::Values.each_total(cx, args, add, |part| all.merge(part)).map(|()| all)
-}
-
+/// The spread of the numbers that `VARA` and its kin see.
 fn spread_seen<'a>(cx: &Cx<'a>, args: Rest<'a, &'a Operand>) -> Res<Spread> {
     let mut numbers = Vec::new();
     for operand in args {
@@ -35,7 +15,9 @@ fn spread_seen<'a>(cx: &Cx<'a>, args: Rest<'a, &'a Operand>) -> Res<Spread> {
             Some(value) => numbers.push(cx.number(value)?),
             None => each_grid(cx, operand?, |grid| {
                 let in_range = grid.area().is_some();
-                grid.each(|_, _, value| value.ok().map(|v| numbers.extend(seen(v, in_range))))
+                grid.each(|_, _, value| {
+                    value.ok().map(|v| numbers.extend(Counting::AllInRanges.number(v, in_range)))
+                })
             })?,
         }
         cx.check_array_size(numbers.len().max(1), 1)?;
@@ -61,21 +43,21 @@ functions!(
     #[name("AVERAGEA", "MEDIA.VALORI")]
     #[example("AVERAGEA(B1:B5)", "2.8")]
     fn averagea(cx: &Cx, values: Rest<&Operand>) -> Res<f64> {
-        totals_seen(cx, values, true)?.mean()
+        total(cx, values, Counting::AllInRangesAndTextInArrays)?.ok()?.mean()
     }
 
     /// The largest value. In a range, text and FALSE count as 0 and TRUE as 1.
     #[name("MAXA", "MAX.VALORI")]
     #[example("MAXA(-2,A2)", "0")]
     fn maxa(cx: &Cx, values: Rest<&Operand>) -> Res<f64> {
-        Ok(totals_seen(cx, values, false)?.greatest())
+        Ok(total(cx, values, Counting::AllInRanges)?.ok()?.greatest())
     }
 
     /// The smallest value. In a range, text and FALSE count as 0 and TRUE as 1.
     #[name("MINA", "MIN.VALORI")]
     #[example("MINA(B1:B5)", "0")]
     fn mina(cx: &Cx, values: Rest<&Operand>) -> Res<f64> {
-        Ok(totals_seen(cx, values, false)?.least())
+        Ok(total(cx, values, Counting::AllInRanges)?.ok()?.least())
     }
 
     /// The geometric mean of positive numbers.

@@ -1,80 +1,12 @@
-//! The mean and the spread of some numbers, or of two lists that are paired place by place, worked
-//! out so that a formula that is filled down does not start from the top each time.
+//! The mean and the spread of some numbers, or of two lists that are paired place by place.
 
-use std::fmt::Debug;
-
-use crate::calc::{Criteria, Key, Totals};
-use crate::functions::aggregate::gather::{each_grid, typed};
-use crate::functions::math::arithmetic::{divide, totals_of};
+use crate::calc::{Order, Tally, Totals};
+use crate::functions::aggregate::gather::{totals_of, typed};
+use crate::functions::math::arithmetic::divide;
 use crate::functions::prelude::*;
 
-/// From so many rows on, a range is summed in a way that the range cache can resume.
+/// From so many numbers on, a range is gone through once, and not a second time with its mean.
 const LONG: usize = 256;
-
-/// What the range cache is asked to total, numbered apart from the criteria of `SUMIF`.
-#[derive(Clone, Copy)]
-pub enum Question {
-    Distances = 200,
-    Products,
-    Subtotal,
-    Product,
-    Squares,
-    Values,
-}
-
-impl Question {
-    /// Calls `visit` with the totals of each typed value, array and range, up to the first error.
-    /// `add` is given each value, and whether it is in a range.
-    pub fn each_total<'a>(
-        self,
-        cx: &Cx<'a>,
-        args: Rest<'a, &'a Operand>,
-        add: impl Fn(&mut Totals, &Scalar, bool),
-        mut visit: impl FnMut(Totals),
-    ) -> Res<()> {
-        let criteria = || [(self as u8, None)].into_iter().collect();
-        for operand in args {
-            if let Some(value) = typed(operand?) {
-                let mut totals = Totals::NONE;
-                add(&mut totals, &cx.number(value)?.into(), false);
-                visit(totals.ok()?);
-                continue;
-            }
-            each_grid(cx, operand?, |grid| {
-                let (area, rows) = (grid.area(), grid.filled().0);
-                let scan = |totals: &mut Totals, rows| {
-                    let _never_fails = grid.band(rows).each(|_, _, value| {
-                        match value {
-                            Scalar::Error(_) => totals.add(value),
-                            _ => add(totals, value, area.is_some()),
-                        }
-                        Ok(())
-                    });
-                };
-                cx.totals(area.as_slice(), criteria, rows.max(1), true, &scan).ok().map(&mut visit)
-            })?;
-        }
-        Ok(())
-    }
-}
-
-/// What `work_out` makes of some grids. If they are long ranges it is kept, under the name `what`,
-/// for the next cell that asks.
-pub fn shared<T: Clone + Send + Sync + 'static>(
-    cx: &Cx,
-    what: impl Debug,
-    grids: &[Grid],
-    work_out: impl Fn() -> Res<T>,
-) -> Res<T> {
-    let long = |grid: &Grid| grid.area().filter(|area| area.size() >= LONG as u64);
-    let areas = grids.iter().map(long).collect::<Option<Vec<_>>>();
-    let Some(areas) = areas.filter(|_| cx.settings.range_cache) else { return work_out() };
-    let columns = areas.iter().flat_map(|&area| cx.book.columns(area));
-    let version: u64 = columns.map(|column| column.version).sum();
-    // An error is found anew, since it may stand for a limit that this cell has passed.
-    Res::clone(&cx.remembered(&format!("{what:?}{areas:?}{version}"), &work_out))
-        .or_else(|_| work_out())
-}
 
 /// The numbers of some arguments, as `SUM` finds them.
 pub fn numbers_of(cx: &Cx, operands: &[&Operand]) -> Res<Vec<f64>> {
@@ -115,7 +47,7 @@ impl Spread {
         if let [range @ Operand::Range(area)] = operands
             && area.rows() >= LONG
         {
-            totals_of(cx, range, false)?;
+            totals_of(cx, range, Order::Any)?;
             let grid = cx.read(*area)?;
             if let Some(long) = Long::new(cx, [grid; 2]) {
                 return long.spread(0).map(|(spread, _)| spread);
@@ -154,7 +86,7 @@ fn lists<'a>(cx: &Cx<'a>, first: Whole<'a>, second: Whole<'a>) -> Res<[Grid<'a>;
     let grids = [list(Whole(first.0))?, list(Whole(second.0))?];
     let [a, b] = grids.map(|grid| grid.rows() as u64 * grid.cols() as u64);
     require(a == b, ErrorValue::NA)?;
-    totals_of(cx, first.0, false).and(totals_of(cx, second.0, false)).map(|_| grids)
+    totals_of(cx, first.0, Order::Any).and(totals_of(cx, second.0, Order::Any)).map(|_| grids)
 }
 
 /// Calls `visit` at each place where both lists have a number, until it gives an error.
@@ -196,7 +128,7 @@ impl Paired {
         let grids = lists(cx, first, second)?;
         if let Some(long) = Long::new(cx, grids) {
             let ((first, a), (second, b)) = (long.spread(0)?, long.spread(1)?);
-            let products = long.total(Question::Products, [0, 1])?.sum() - a * b / first.count;
+            let products = long.total(0, Some(1))?.sum() - a * b / first.count;
             return Ok(Self { first, second, products });
         }
         let pairs = gather(grids)?;
@@ -212,44 +144,59 @@ impl Paired {
 struct Long<'a> {
     cx: &'a Cx<'a>,
     grids: [Grid<'a>; 2],
-    areas: [Area; 2],
     origin: [f64; 2],
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Distances {
+    /// The bits of the pair that they are taken from.
+    origin: [u64; 2],
+    side: usize,
+    times: Option<usize>,
+}
+
+impl Tally for Distances {
+    fn add(&self, _: &Cx, grids: &[Grid], totals: &mut Totals) {
+        let add = |pair: [f64; 2]| {
+            let distance = |side: usize| pair[side] - f64::from_bits(self.origin[side]);
+            totals.add(&Scalar::number(distance(self.side) * self.times.map_or(1.0, distance)));
+            Ok(())
+        };
+        each_pair([grids[0], grids[1]], add).unwrap_or_default();
+    }
 }
 
 impl<'a> Long<'a> {
     fn new(cx: &'a Cx<'a>, grids: [Grid<'a>; 2]) -> Option<Self> {
-        let areas = [grids[0].area()?, grids[1].area()?];
-        if grids[0].filled().0 < LONG || grids[0].size() != grids[1].size() {
+        grids[0].area().and(grids[1].area())?;
+        if grids[0].size() != grids[1].size() || grids[0].rows() < LONG {
             return None;
         }
+        // The walk ends at the first pair.
         let mut origin = None;
-        let _stops_at_the_first = each_pair(grids, |pair| {
+        each_pair(grids, |pair| {
             origin = Some(pair);
             Err(ErrorValue::NA)
-        });
-        Some(Self { cx, grids, areas, origin: origin? })
+        })
+        .err()?;
+        let (origin, numbers) =
+            (origin?, totals_of(cx, &grids[0].area()?.into(), Order::Any).ok()?.numbers);
+        (numbers >= LONG as u64).then_some(Self { cx, grids, origin })
     }
 
-    /// Totals the distances on the first of `sides`, or their products with those on the second.
-    fn total(&self, question: Question, sides: [usize; 2]) -> Res<Totals> {
-        let multiply = matches!(question, Question::Products);
-        let scan = |totals: &mut Totals, rows: std::ops::Range<usize>| {
-            let _never_fails = each_pair(self.grids.map(|grid| grid.band(rows.clone())), |pair| {
-                let [a, b] = sides.map(|side| pair[side] - self.origin[side]);
-                totals.add(&Scalar::number(if multiply { a * b } else { a }));
-                Ok(())
-            });
-        };
-        let tag = question as u8;
-        let criteria = || Criteria::from(sides.map(|side| (tag, Some(Key::Number(side as f64)))));
-        self.cx.totals(&self.areas, criteria, self.grids[0].filled().0, true, &scan).ok()
+    /// Totals the distances on one side, or their products with those on another.
+    fn total(&self, side: usize, times: Option<usize>) -> Res<Totals> {
+        let (rule, mut totals) =
+            (Distances { origin: self.origin.map(f64::to_bits), side, times }, Totals::NONE);
+        self.cx.tally(&rule, &self.grids, &mut totals);
+        totals.ok()
     }
 
     /// The spread of one side, and the sum of its distances.
     fn spread(&self, side: usize) -> Res<(Spread, f64)> {
-        let distances = self.total(Question::Distances, [side; 2])?;
+        let distances = self.total(side, None)?;
         let (count, sum) = (distances.numbers as f64, distances.sum());
-        let squares = self.total(Question::Products, [side; 2])?.sum() - sum * (sum / count);
+        let squares = self.total(side, Some(side))?.sum() - sum * (sum / count);
         Ok((
             Spread {
                 count,

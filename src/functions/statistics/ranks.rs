@@ -1,7 +1,8 @@
 //! What depends on the order of numbers: ranks, the largest and smallest, and percentiles.
 
 use super::moments::numbers_of;
-use crate::functions::math::arithmetic::totals_of;
+use crate::calc::Order;
+use crate::functions::aggregate::gather::totals_of;
 use crate::functions::prelude::*;
 use crate::value::number::round_with;
 
@@ -56,9 +57,10 @@ impl Place {
         Ok(interpolate(*number, above, share))
     }
 
-    fn in_operands(self, cx: &Cx, operands: &[&Operand]) -> Res<f64> {
+    pub fn in_operands(self, cx: &Cx, operands: &[&Operand]) -> Res<f64> {
         if let [Operand::Range(area)] = operands
-            && let Some(number) = cx.sorted(readable(cx, *area)?, |sorted| self.in_sorted(sorted))
+            && let Some(number) =
+                cx.with_sorted(readable(cx, *area)?, |sorted| self.in_sorted(sorted))
         {
             return number;
         }
@@ -74,18 +76,28 @@ fn interpolate(number: f64, above: &[f64], share: f64) -> f64 {
     number + share * (above.iter().copied().fold(f64::MAX, f64::min) - number)
 }
 
-/// The range, once it has been read and found free of errors.
-fn readable(cx: &Cx, area: Area) -> Res<Area> {
-    totals_of(cx, &area.into(), false).map(|_| area)
+/// The cells of a range, unless one holds an error.
+fn readable<'a>(cx: &Cx<'a>, area: Area) -> Res<Grid<'a>> {
+    totals_of(cx, &area.into(), Order::Any)?;
+    cx.read(area)
+}
+
+/// How many numbers pass `low`: a test that holds up to some number and not past it.
+fn count_low(cx: &Cx, cells: Grid, low: impl Fn(f64) -> bool) -> usize {
+    cx.count_low_numbers(cells, &low).unwrap_or_else(|| {
+        let mut count = 0;
+        cells.for_each(|_, _, value| count += usize::from(value.as_number().is_some_and(&low)));
+        count
+    })
 }
 
 /// How many numbers come before `number` in a ranking, and how many tie with it.
 fn standing(cx: &Cx, number: f64, range: &Operand, ascending: Option<bool>) -> Res<(f64, f64)> {
     let (mut all, mut below, mut up_to) = (0, 0, 0);
     for &area in range.areas()? {
-        all += totals_of(cx, &area.into(), false)?.numbers as usize;
-        below += cx.count_numbers(area, &|n| n < number);
-        up_to += cx.count_numbers(area, &|n| n <= number);
+        all += totals_of(cx, &area.into(), Order::Any)?.numbers as usize;
+        below += count_low(cx, cx.read(area)?, |n| n < number);
+        up_to += count_low(cx, cx.read(area)?, |n| n <= number);
     }
     require(up_to > below, ErrorValue::NA)?;
     let before = if ascending == Some(true) { below } else { all.saturating_sub(up_to) };
@@ -107,7 +119,7 @@ fn percent_rank(cx: &Cx, array: &Operand, x: f64, digits: Option<i64>, margin: f
         Ok(if sorted.len() == 1 { 1.0 } else { round_with(share, digits, f64::floor) })
     };
     if let Some(area) = array.area()
-        && let Some(rank) = cx.sorted(readable(cx, area)?, rank)
+        && let Some(rank) = cx.with_sorted(readable(cx, area)?, rank)
     {
         return rank;
     }

@@ -1,13 +1,12 @@
 //! Least squares with one or several x variables.
 
-use super::moments::shared;
 use crate::functions::math::matrices::{dot, entries, spend_products, subtract};
 use crate::functions::prelude::*;
 
 /// A variable is redundant when the others explain all but this share of its size.
 const REDUNDANT: f64 = 1e-13;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Curve {
     Line,
     /// A line through the logarithms of y.
@@ -176,7 +175,10 @@ fn predict(
     let fit = || Fit::new(cx, curve, y, x, constant);
     let Some(new_x) = new_x else { return fit().and_then(|fit| fit.equation.at(cx, fit.known)) };
     let known: Vec<_> = [y].into_iter().chain(x).collect();
-    let equation = shared(cx, (curve, constant), &known, || Ok(fit()?.equation))?;
+    let equation =
+        cx.remembered_for_grids((curve, constant), &known, |cx, &(curve, constant), known| {
+            Ok(Fit::new(cx, curve, known[0], known.get(1).copied(), constant)?.equation)
+        })?;
     equation.at(cx, equation.layout.variables(new_x)?)
 }
 

@@ -84,10 +84,10 @@ functions!(
 
 pub fn compile(cx: &Cx, pattern: &str, ignore_case: Option<i64>) -> Res<Arc<Regex>> {
     let pattern = format!("{}{pattern}", if switch(ignore_case)? { "(?i)" } else { "" });
-    let compiled = cx.remembered(&pattern, || {
+    let compiled = cx.remembered(pattern, |cx, pattern| {
         // So that an array of patterns, each one new, runs into the limit on work.
         _ = cx.charge_work(20_000);
-        Regex::new(&pattern).map(Arc::new)
+        Regex::new(pattern).map(Arc::new)
     });
     match compiled.as_ref() {
         Ok(regex) => Ok(regex.clone()),

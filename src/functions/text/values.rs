@@ -21,7 +21,8 @@ functions!(
     fn text(cx: &Cx, value: Scalar, format: Scalar) -> Res<String> {
         require(!matches!(format, Scalar::Bool(_)), ErrorValue::Value)?;
         let code = cx.string(&format)?;
-        let format = cx.remembered(&code, || Format::parse(&code, cx.locale.region()));
+        let format =
+            cx.remembered(code.clone(), |cx, code| Format::parse(code, cx.locale.region()));
         let format = format.as_ref().as_ref().ok_or(ErrorValue::Value)?;
         if let Some(lack) = format.lack() {
             return Err(cannot_show(cx, &code, lack));

@@ -2,4 +2,5 @@
 
 mod fuzz;
 mod generate;
+mod generated;
 mod properties;

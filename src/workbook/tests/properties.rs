@@ -1,6 +1,6 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::generate::{Dice, Model, VALUES, furnished};
+use super::generate::{Dice, VALUES, furnished};
 use crate::functions::FUNCTION_TABLE;
 use crate::syntax::{Cell, Printer};
 use crate::{Lang, Limits, Options, Value, Workbook};
@@ -21,10 +21,6 @@ fn difference(a: &Value, b: &Value) -> Option<String> {
         a[row][col],
         b[row][col]
     ))
-}
-
-fn formulas(model: &Model) -> Vec<&(String, String)> {
-    model.edits.iter().filter(|edit| edit.1.starts_with('=')).collect()
 }
 
 #[test]
@@ -138,45 +134,6 @@ fn no_function_panics_or_hangs_on_any_mix_of_arguments() {
         }
     }
     assert!(panics.is_empty(), "{panics:#?}");
-}
-
-#[test]
-fn the_cache_on_equals_the_cache_off() {
-    for seed in 0..8 * TIMES {
-        let model = Model::new(&mut Dice::new(seed), if seed % 4 == 0 { 420 } else { 150 });
-        let all =
-            |on| model.build(Options::new().range_cache(on)).get(&model.everything()).unwrap();
-        assert_eq!(difference(&all(true), &all(false)), None, "{:#?}", formulas(&model));
-    }
-}
-
-#[test]
-fn any_sequence_of_edits_equals_a_calculation_from_scratch() {
-    for seed in 0..10 * TIMES {
-        let mut dice = Dice::new(100 + seed);
-        let mut model = Model::new(&mut dice, if seed % 3 == 0 { 90 } else { 14 });
-        let mut book = model.build(Options::new());
-        for step in 1..=60 {
-            let (reference, typed) = model.edit(&mut dice);
-            book.enter(&reference, &typed).unwrap();
-            model.edits.push((reference, typed));
-            // Reading a little leaves the rest pending, which the next edits must cope with.
-            book.get(&model.edit(&mut dice).0).unwrap();
-            if step % 10 == 0 {
-                let fresh = model
-                    .build(Options::new().range_cache(false))
-                    .get(&model.everything())
-                    .unwrap();
-                let edited = book.get(&model.everything()).unwrap();
-                assert_eq!(
-                    difference(&edited, &fresh),
-                    None,
-                    "seed {seed}: {:#?}",
-                    formulas(&model)
-                );
-            }
-        }
-    }
 }
 
 #[test]

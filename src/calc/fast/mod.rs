@@ -1,0 +1,140 @@
+//! The speed-ups. None of them changes a result, and `Settings::plain` turns them all off.
+//!
+//! The plain interpreter calls into here at a few places, each of which can answer "do it
+//! yourself". A speed-up narrows down where to look, or remembers an answer. It never restates a
+//! rule, but is handed it. The generated tests hold each one to the plain interpreter's results.
+
+mod batch;
+mod call_cache;
+mod criteria;
+mod guess;
+mod index;
+mod legacy;
+mod memo;
+mod name_cache;
+mod operands;
+mod ranked;
+mod running_totals;
+
+use std::cell::{Cell as Shared, RefCell};
+
+pub(super) use batch::Batches;
+pub use legacy::typed_shape;
+
+use super::Cx;
+use super::workspace::Uses;
+use crate::syntax::Area;
+
+/// Ranges with fewer rows than this are simply scanned.
+const SMALL: usize = 48;
+/// How many scans of a range cost as much as indexing it. Nothing is built before then, so a range
+/// that is asked about once pays nothing.
+const SCANS: usize = 3;
+
+/// What one thread remembers from one formula to the next.
+#[derive(Default)]
+pub struct Caches {
+    indexes: RefCell<index::Indexes>,
+    ranked: RefCell<ranked::RankedRanges>,
+    totals: RefCell<running_totals::RunningTotals>,
+    calls: RefCell<call_cache::CallCache>,
+    names: RefCell<name_cache::NameCache>,
+    memo: RefCell<memo::Memo>,
+    buffer: Shared<String>,
+    /// Counts the attempts at a formula that left notes.
+    attempts: Shared<u64>,
+}
+
+impl Caches {
+    pub(super) fn end_attempt(&self) {
+        self.attempts.set(self.attempts.get() + 1);
+    }
+}
+
+impl Cx<'_> {
+    /// Whether work on a range of so many rows is worth remembering.
+    #[inline]
+    fn caches(&self, rows: usize) -> bool {
+        rows >= SMALL && self.caches_ranges
+    }
+
+    /// Changes whenever a cell of the range's columns that was done may have.
+    fn version(&self, area: Area) -> u64 {
+        self.book.columns(area).iter().map(|column| column.version).sum()
+    }
+
+    /// What `evaluate` gives, and what it alone has used.
+    fn watch_uses<T>(&self, evaluate: impl FnOnce() -> T) -> (T, Uses) {
+        let before = std::mem::take(&mut self.work.notes.borrow_mut().uses);
+        let result = evaluate();
+        let uses = std::mem::replace(&mut self.work.notes.borrow_mut().uses, before);
+        self.note_uses(uses);
+        (result, uses)
+    }
+
+    fn note_uses(&self, uses: Uses) {
+        if let Some(influence) = uses.influence {
+            self.influenced_by(influence);
+        }
+        if uses.unnamed_range {
+            self.reads_unnamed_range();
+        }
+        self.work.notes.borrow_mut().uses.own_cell |= uses.own_cell;
+    }
+}
+
+macro_rules! speed_ups {
+    ($($name:ident),* $(,)?) => {
+        /// Each way in which this folder does something that the plain interpreter does not.
+        #[derive(Clone, Copy, Debug)]
+        pub enum SpeedUp {
+            $($name),*
+        }
+
+        #[cfg(test)]
+        impl SpeedUp {
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+        }
+    };
+}
+
+speed_ups!(
+    Batch,
+    Threads,
+    ChainFromTop,
+    DroppedGuess,
+    TypedAsLegacy,
+    OperatorInPlace,
+    RememberedCall,
+    RememberedName,
+    RememberedWork,
+    IndexedLookup,
+    IndexedCount,
+    IndexedCriteria,
+    IndexedCriteriaAheadOfValues,
+    RankedNumbers,
+    RankedBlocks,
+    RankedStretch,
+    RankedFewRows,
+    RankedTotals,
+    ResumedTotals,
+    SplitTotals,
+);
+
+#[cfg(test)]
+static TIMES_USED: [std::sync::atomic::AtomicU64; SpeedUp::ALL.len()] =
+    [const { std::sync::atomic::AtomicU64::new(0) }; SpeedUp::ALL.len()];
+
+impl SpeedUp {
+    /// Counts a use, so that the generated tests can show that they reach every speed-up.
+    #[inline(always)]
+    fn used(self) {
+        #[cfg(test)]
+        TIMES_USED[self as usize].fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+    }
+
+    #[cfg(test)]
+    pub fn times_used(self) -> u64 {
+        TIMES_USED[self as usize].load(std::sync::atomic::Ordering::Relaxed)
+    }
+}

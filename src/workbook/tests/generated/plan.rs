@@ -1,0 +1,202 @@
+//! A workbook, as the steps that build and then edit it.
+//!
+//! Its sheets are cut into strips of columns, which are put in a random order. A formula reads the
+//! strips before its own, so what it needs may lie anywhere in the book. Now and then it reads any
+//! strip, which can make a cycle.
+
+use std::fmt;
+
+use super::formula::{NAMES, Writer};
+use super::step::{Data, Step};
+use crate::book::{DataTable, Iteration, Mode};
+use crate::syntax::{Area, Cell};
+use crate::workbook::tests::generate::Dice;
+
+const STRIP_WIDTH: u16 = 3;
+
+#[derive(Clone)]
+pub struct Plan {
+    pub iteration: Option<Iteration>,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Strip {
+    Data,
+    FilledDown,
+    /// Formulas that stand alone, in pairs that differ in one argument. Many of them spill.
+    Singles,
+    Spills,
+}
+
+struct Planner {
+    dice: Dice,
+    rows: u32,
+    /// The top left cell of each strip, and what it holds.
+    strips: Vec<(Cell, Strip)>,
+    /// One in so many references may lead to any strip.
+    wildness: usize,
+    steps: Vec<Step>,
+}
+
+impl Plan {
+    pub fn new(seed: u64) -> Self {
+        let mut dice = Dice::new(seed);
+        // Long enough for the caches, for batches, for splitting a total, and for threads.
+        let rows = match seed % 30 {
+            29 => 4200,
+            0..3 => 620,
+            3..9 => 200,
+            9..20 => 70,
+            _ => 12,
+        };
+        let iteration = (dice.below(8) == 0 && rows < 100)
+            .then(|| Iteration { rounds: dice.pick(&[1, 3, 8]), change: dice.pick(&[1e-3, 1.0]) });
+        let wildness = if iteration.is_some() { 5 } else { dice.pick(&[15, 1000, 1000]) };
+        let mut planner = Planner { dice, rows, strips: Vec::new(), wildness, steps: Vec::new() };
+        planner.lay_out();
+        planner.build();
+        (0..planner.dice.pick(&[0, 6, 20]) / (1 + rows / 600)).for_each(|_| planner.edit());
+        Self { iteration, steps: planner.steps }
+    }
+}
+
+impl Planner {
+    fn lay_out(&mut self) {
+        let corner = |place: u16| Cell { sheet: place / 5, col: place % 5 * STRIP_WIDTH, row: 0 };
+        let mut corners: Vec<_> = (0..if self.rows > 1000 { 4 } else { 8 }).map(corner).collect();
+        while !corners.is_empty() {
+            let corner = corners.swap_remove(self.dice.below(corners.len()));
+            let kind = match self.strips.len() {
+                0 | 1 => Strip::Data,
+                _ if self.rows > 1000 => Strip::FilledDown,
+                _ => self.dice.pick(&[
+                    Strip::FilledDown,
+                    Strip::FilledDown,
+                    Strip::Singles,
+                    Strip::Spills,
+                ]),
+            };
+            self.strips.push((corner, kind));
+        }
+    }
+
+    fn build(&mut self) {
+        (0..NAMES.len()).for_each(|name| self.define(name));
+        for _ in 0..3 {
+            let cell = self.any_cell(0);
+            self.steps.push(Step::HideRow(cell));
+        }
+        for strip in 0..self.strips.len() {
+            let (corner, kind) = self.strips[strip];
+            let whole = corner.sized(self.rows as usize, STRIP_WIDTH.into()).unwrap();
+            match kind {
+                Strip::Data => whole.columns().for_each(|column| self.fill(column)),
+                Strip::FilledDown => {
+                    whole
+                        .columns()
+                        .for_each(|column| self.fill_down(strip, Area { top: 1, ..column }));
+                }
+                Strip::Singles | Strip::Spills => {
+                    (0..3).for_each(|_| self.singles(strip));
+                    self.block(strip);
+                }
+            }
+        }
+    }
+
+    fn edit(&mut self) {
+        let strip = self.dice.below(self.strips.len());
+        let (cell, length) = (self.any_cell(strip), self.dice.pick(&[1, 1, 1, 3, 80]));
+        let area = Area { bottom: (cell.row + length).min(self.rows) - 1, ..cell.into() };
+        match (self.dice.below(12), self.strips[strip].1) {
+            (0, _) => self.steps.push(Step::Clear(area)),
+            (1, Strip::Data) => self.steps.push(Step::Reseed(self.dice.below(9) as u64)),
+            (1, _) => {
+                let name = self.dice.below(NAMES.len());
+                self.define(name);
+            }
+            (2..5, _) | (_, Strip::Data) => self.fill(area),
+            (_, Strip::FilledDown) if cell.row > 0 => self.fill_down(strip, area),
+            _ => self.singles(strip),
+        }
+        let strip = self.dice.below(self.strips.len());
+        let (cell, size) = (self.any_cell(strip), self.dice.pick(&[1, 1, 300]));
+        self.steps.push(Step::Read(cell.sized(size, size).unwrap()));
+    }
+
+    /// The first rows are the likeliest, so that spills and edits meet each other.
+    fn any_cell(&mut self, strip: usize) -> Cell {
+        let (corner, rows) = (self.strips[strip].0, self.dice.pick(&[8, self.rows as usize]));
+        let col = corner.col + self.dice.below(STRIP_WIDTH.into()) as u16;
+        Cell { col, row: self.dice.below(rows) as u32, ..corner }
+    }
+
+    fn writer(&mut self, strip: usize, at: Cell) -> Writer<'_> {
+        let columns = |strips: &[(Cell, Strip)]| -> Vec<Cell> {
+            let of = |&(corner, _): &(Cell, Strip)| {
+                (0..STRIP_WIDTH).map(move |col| Cell { col: corner.col + col, ..corner })
+            };
+            strips.iter().flat_map(of).collect()
+        };
+        let (earlier, all) = (columns(&self.strips[..strip]), columns(&self.strips));
+        Writer::new(&mut self.dice, at, self.rows, [earlier, all], self.wildness)
+    }
+
+    fn define(&mut self, name: usize) {
+        let formula = self.writer(2, Cell::a1(0)).definition(name);
+        self.steps.push(Step::Define(NAMES[name], formula));
+    }
+
+    fn fill(&mut self, area: Area) {
+        let (data, seed) = (Data::pick(&mut self.dice), self.dice.below(1000));
+        self.steps.push(Step::Fill(area, data, seed as u64));
+    }
+
+    fn fill_down(&mut self, strip: usize, area: Area) {
+        let formula = self.writer(strip, area.first()).filled_down();
+        let mode = self.dice.pick(&[true, false]).then_some(Mode::Legacy);
+        // A typed formula is made one value, since a column of spills would only block each other.
+        let wrap = self.dice.pick(&["", "", "SUM", "COUNTA", "@"]);
+        let formula = if wrap.is_empty() { formula } else { format!("{wrap}({formula})") };
+        self.steps.push(Step::Enter(area, formula, mode));
+    }
+
+    fn singles(&mut self, strip: usize) {
+        let cells = [self.any_cell(strip), self.any_cell(strip)];
+        let formulas = match self.strips[strip].1 {
+            Strip::Spills => cells.map(|cell| self.writer(strip, cell).spill()),
+            _ => self.writer(strip, cells[0]).twins(),
+        };
+        let mode = self.dice.pick(&[0, 0, 0, 1, 2]);
+        let mode = [None, Some(Mode::Legacy), Some(Mode::Dynamic)][mode].clone();
+        for (cell, formula) in cells.into_iter().zip(formulas) {
+            self.steps.push(Step::Enter(cell.into(), formula, mode.clone()));
+        }
+    }
+
+    /// An array formula, or a data table over the strip's own formulas.
+    fn block(&mut self, strip: usize) {
+        let corner = Cell { row: 8, ..self.strips[strip].0 };
+        if self.dice.below(4) > 0 {
+            let area = corner.sized(1 + self.dice.below(3), 1 + self.dice.below(2)).unwrap();
+            let formula = self.writer(strip, corner).spill();
+            return self.steps.push(Step::Enter(area, formula, Some(Mode::Array)));
+        }
+        let head = Cell { col: corner.col + 1, ..corner };
+        let formula = self.writer(strip, head).filled_down();
+        self.steps.push(Step::Enter(head.into(), format!("SUM({formula})"), None));
+        self.fill(Cell { row: 9, ..corner }.sized(2, 1).unwrap());
+        let table = DataTable { row_input: None, column_input: Some(self.any_cell(0)) };
+        self.steps.push(Step::DataTable(Cell { row: 9, ..head }.sized(2, 1).unwrap(), table));
+    }
+}
+
+impl fmt::Display for Plan {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(iteration) = self.iteration {
+            writeln!(f, "{iteration:?}")?;
+        }
+        self.steps.iter().try_for_each(|step| writeln!(f, "{step}"))
+    }
+}
