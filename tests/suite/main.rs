@@ -24,6 +24,7 @@ mod iteration;
 mod lessons;
 mod lessons_course;
 mod other_formats;
+mod other_formats_ods;
 mod play;
 mod play_terminal;
 mod recalc;
