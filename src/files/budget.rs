@@ -17,11 +17,18 @@ pub struct Budget<'a> {
     pub limits: &'a Limits,
     cells: AtomicU64,
     memory: AtomicU64,
+    /// The part of the memory that is the texts of cells, which stay when the reading is over.
+    texts: AtomicU64,
 }
 
 impl<'a> Budget<'a> {
     pub fn new(limits: &'a Limits) -> Self {
-        Self { limits, cells: AtomicU64::new(0), memory: AtomicU64::new(0) }
+        Self {
+            limits,
+            cells: AtomicU64::new(0),
+            memory: AtomicU64::new(0),
+            texts: AtomicU64::new(0),
+        }
     }
 
     /// Counts cells, and `bytes` of memory beyond theirs, that are taken or about to be.
@@ -31,10 +38,20 @@ impl<'a> Budget<'a> {
             return Err(LimitExceeded(Limit::Cells, self.limits.cells).into());
         }
         let bytes = cells.saturating_mul(CELL_BYTES).saturating_add(bytes);
-        if add(&self.memory, bytes) > self.limits.bytes {
+        if add(&self.memory, bytes) > self.limits.memory {
             return Err(self.out_of_memory());
         }
         Ok(())
+    }
+
+    /// Counts the memory of texts that the book keeps.
+    pub fn charge_texts(&self, bytes: u64) -> Result<()> {
+        self.texts.fetch_add(bytes, Relaxed);
+        self.charge(0, bytes)
+    }
+
+    pub fn text_bytes(&self) -> u64 {
+        self.texts.load(Relaxed)
     }
 
     /// Checks that there is room for memory that is soon given back.
@@ -43,11 +60,23 @@ impl<'a> Budget<'a> {
     }
 
     pub fn memory_left(&self) -> u64 {
-        self.limits.bytes.saturating_sub(self.memory.load(Relaxed))
+        self.limits.memory.saturating_sub(self.memory.load(Relaxed))
     }
 
     pub fn out_of_memory(&self) -> crate::Error {
-        LimitExceeded(Limit::Bytes, self.limits.bytes).into()
+        LimitExceeded(Limit::Memory, self.limits.memory).into()
+    }
+}
+
+/// Checks the size of what is being written, which is held in memory until it is whole.
+pub fn check_written(bytes: u64, limits: &Limits) -> Result<()> {
+    if bytes > limits.bytes {
+        Err(LimitExceeded(Limit::Bytes, limits.bytes).into())
+    } else if bytes > limits.memory / 2 {
+        // The buffer doubles as it grows.
+        Err(LimitExceeded(Limit::Memory, limits.memory).into())
+    } else {
+        Ok(())
     }
 }
 

@@ -81,6 +81,11 @@ impl<'a> Draft<'a> {
     /// Counts memory that is about to be taken: cells, and the bytes of their texts.
     pub fn count(&mut self, cells: u64, bytes: u64) -> Result<()> {
         self.budget.charge(cells, bytes)?;
+        self.count_expansion(bytes)
+    }
+
+    /// Counts bytes against the limit on a file's size.
+    pub fn count_expansion(&mut self, bytes: u64) -> Result<()> {
         self.expanded_bytes = self.expanded_bytes.saturating_add(bytes);
         let most = self.budget.limits.bytes;
         if self.expanded_bytes > most {
@@ -154,8 +159,9 @@ impl<'a> Draft<'a> {
     }
 
     pub fn set_value(&mut self, cell: Cell, value: Scalar) -> Result<()> {
-        let text_bytes = if matches!(value, Scalar::Text(_)) { TEXT_BYTES } else { 0 };
-        self.budget.charge(0, text_bytes)?;
+        if let Scalar::Text(text) = &value {
+            self.budget.charge_texts(TEXT_BYTES + text.len() as u64)?;
+        }
         self.make_room(cell)?.set(cell.row, value, Slot::CONSTANT);
         Ok(())
     }

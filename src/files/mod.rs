@@ -73,7 +73,7 @@ pub fn read(
     // The file stays in memory, to be patched when it is saved.
     budget.charge(0, bytes.len() as u64)?;
     let mut found = Found { kind: format::of(bytes, &budget)?, ..Found::default() };
-    let book = match found.kind {
+    let mut book = match found.kind {
         FileFormat::Xlsx => xlsx::read(bytes, settings, &budget, &mut found)?,
         FileFormat::Xls => xls::read(bytes, &budget)?.finish(&mut found)?,
         FileFormat::Xlsb => xlsb::read(bytes, &budget)?.finish(&mut found)?,
@@ -83,6 +83,7 @@ pub fn read(
             csv::read(bytes, named_csv, dialect, settings, &budget, &mut found)?
         }
     };
+    book.text_bytes = budget.text_bytes();
     Ok((book, found))
 }
 

@@ -77,7 +77,7 @@ pub fn of_xlsb(bytes: &[u8], draft: &mut Draft) -> Result<()> {
                 };
                 let value = next.get_value().clone().into();
                 if let Data::String(text) = &value {
-                    draft.count(0, text.len() as u64)?;
+                    draft.count_expansion(text.len() as u64)?;
                 }
                 store(draft, id, next.get_position(), &value)?;
             }

@@ -39,4 +39,5 @@ mod shared;
 mod sweep;
 mod trace;
 mod xlsx;
+mod xlsx_memory;
 mod xlsx_writers;

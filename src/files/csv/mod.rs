@@ -58,6 +58,8 @@ pub fn read(
         return Err(LimitExceeded(Limit::Bytes, settings.limits.bytes).into());
     }
     let text = text::decode(bytes, dialect.encoding.as_deref(), budget, &mut found.remarks)?;
+    // One quoted field may be the whole file, and is copied twice as its quotes are undone.
+    budget.check_room(2 * text.len() as u64)?;
     // DOS programs end a file with Ctrl-Z.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\x1a');
     text::check_format(text, named_csv)?;
@@ -107,7 +109,7 @@ struct Reader<'a> {
     budget: &'a Budget<'a>,
     /// What has been stored since the budget was last charged.
     new_cells: u64,
-    new_bytes: u64,
+    new_text_bytes: u64,
 }
 
 impl<'a> Reader<'a> {
@@ -136,7 +138,7 @@ impl<'a> Reader<'a> {
             dates,
             budget,
             new_cells: 0,
-            new_bytes: 0,
+            new_text_bytes: 0,
         })
     }
 
@@ -180,13 +182,13 @@ impl<'a> Reader<'a> {
         // A gap in a column takes memory too.
         self.new_cells += 1 + u64::from(cell.row.abs_diff(column.end()).min(16) / 4);
         if let Scalar::Text(text) = &value {
-            self.new_bytes += TEXT_BYTES + text.len() as u64;
+            self.new_text_bytes += TEXT_BYTES + text.len() as u64;
         }
         column.set(cell.row, value, slot);
         if let Some(format) = format {
             column.set_format(cell.row, format as u16);
         }
-        if self.new_cells * CELL_BYTES + self.new_bytes > UNCHARGED_BYTES {
+        if self.new_cells * CELL_BYTES + self.new_text_bytes > UNCHARGED_BYTES {
             self.charge()?;
         }
         Ok(())
@@ -194,7 +196,8 @@ impl<'a> Reader<'a> {
 
     fn charge(&mut self) -> Result<()> {
         let waiting = self.numbers.new_bytes() + self.dates.new_bytes();
-        self.budget.charge(take(&mut self.new_cells), take(&mut self.new_bytes) + waiting)
+        self.budget.charge_texts(take(&mut self.new_text_bytes))?;
+        self.budget.charge(take(&mut self.new_cells), waiting)
     }
 
     fn value(&mut self, text: &str, cell: Cell) -> (Scalar, Option<&'static str>) {
@@ -229,7 +232,7 @@ impl<'a> Reader<'a> {
                 self.book.slot(above)
             }
             _ => {
-                self.new_bytes += shape_bytes(&shape);
+                self.budget.charge(0, shape_bytes(&shape))?;
                 self.book.sheet_mut(0).add_shape(shape)
             }
         })

@@ -4,6 +4,7 @@ use super::needs_guard;
 use crate::book::{Book, Slot};
 use crate::calc::Settings;
 use crate::error::{Error, Result};
+use crate::files::budget::check_written;
 use crate::syntax::{Area, Cell, SheetId};
 use crate::value::format::Format;
 use crate::value::{Conventions, Lang, Limit, LimitExceeded, Scalar};
@@ -25,9 +26,7 @@ pub fn write(book: &Book, sheet: SheetId, delimiter: u8, settings: &Settings) ->
         if cell.col == area.right {
             out.write_record(None::<&[u8]>).map_err(Error::file)?;
         }
-        if out.get_ref().len() as u64 > limits.bytes {
-            return Err(LimitExceeded(Limit::Bytes, limits.bytes).into());
-        }
+        check_written(out.get_ref().len() as u64, &limits)?;
     }
     out.into_inner().map_err(Error::file)
 }

@@ -14,7 +14,8 @@ pub fn store(area: Area, attributes: Attributes, content: &[u8], draft: &mut Dra
     draft.budget.check_room(spaces(content))?;
     let (value, format) = read(area, attributes, content, draft);
     let length = if let Scalar::Text(text) = &value { text.len() as u64 } else { 0 };
-    draft.count(area.size(), area.size().saturating_mul(length))?;
+    draft.budget.charge(area.size(), 0)?;
+    draft.count_expansion(area.size().saturating_mul(length))?;
     if value.is_blank() {
         return Ok(());
     }

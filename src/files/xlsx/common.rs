@@ -41,8 +41,9 @@ impl Common<'_> {
             strings.extend(std::iter::from_fn(|| shared_string(&mut xml)));
             let new = &strings[before..];
             let bytes = new.iter().map(|text| TEXT_BYTES + text.len() as u64).sum();
+            self.budget.charge_texts(bytes)?;
             // A place in the list takes half as much as a cell.
-            self.budget.charge(new.len() as u64 / 2, bytes)?;
+            self.budget.charge(new.len() as u64 / 2, 0)?;
             Ok(xml.place)
         })?;
         Ok(strings)

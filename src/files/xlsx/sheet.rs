@@ -103,7 +103,8 @@ impl<'a> Reader<'a> {
         let of_formulas = self.shared.len() + self.orphans.len() + self.blocks.len();
         let items = of_layout + of_rows + of_formulas + self.values.error_texts.len();
         let lists = items * ITEM_BYTES + sheet.columns.capacity() * size_of::<Column>();
-        let held = self.shape_bytes + self.values.text_bytes + lists as u64;
+        self.common.budget.charge_texts(std::mem::take(&mut self.values.new_text_bytes))?;
+        let held = self.shape_bytes + lists as u64;
         self.common.budget.charge(cells, held - std::mem::replace(&mut self.charged_bytes, held))
     }
 

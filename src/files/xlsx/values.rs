@@ -16,13 +16,13 @@ pub struct Values<'a> {
     pub odd_cells: OddCells,
     /// The results that are texts and start as errors do.
     pub error_texts: Vec<Cell>,
-    /// The memory of the texts that are not shared.
-    pub text_bytes: u64,
+    /// The memory of the texts that are not shared, since it was last charged.
+    pub new_text_bytes: u64,
 }
 
 impl<'a> Values<'a> {
     pub fn new(common: &'a Common<'a>) -> Self {
-        Self { common, odd_cells: OddCells::default(), error_texts: Vec::new(), text_bytes: 0 }
+        Self { common, odd_cells: OddCells::default(), error_texts: Vec::new(), new_text_bytes: 0 }
     }
 
     #[inline(always)]
@@ -78,7 +78,7 @@ impl<'a> Values<'a> {
 
     #[inline]
     fn keep(&mut self, text: Text) -> Scalar {
-        self.text_bytes += TEXT_BYTES + text.len() as u64;
+        self.new_text_bytes += TEXT_BYTES + text.len() as u64;
         text.into()
     }
 
@@ -98,7 +98,7 @@ impl<'a> Values<'a> {
     #[cold]
     fn odd_value(&mut self, raw: RawCell, cell: Cell) -> Scalar {
         let text = xml::text(raw.value.unwrap_or_default());
-        self.text_bytes += TEXT_BYTES + text.len() as u64;
+        self.new_text_bytes += TEXT_BYTES + text.len() as u64;
         match raw.inline {
             Some(inline) => self.keep(xml::rich_text(inline)),
             None if text.trim().is_empty() => Scalar::Blank,

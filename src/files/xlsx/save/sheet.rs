@@ -12,11 +12,11 @@ use super::order::Order;
 use super::{Changes, stored};
 use crate::book::{Book, Shape};
 use crate::error::{Error, Result};
+use crate::files::budget::check_written;
 use crate::files::xlsx::cells::{Item, Scanner, range};
 use crate::files::xlsx::xml::{Attributes, Tag, Xml, whole};
 use crate::syntax::{Area, Cell, MAX_ROWS, SheetId};
 use crate::value::message;
-use crate::value::{Limit, LimitExceeded};
 
 const PIECE: usize = 128 << 10;
 
@@ -170,9 +170,7 @@ impl<'a, 'p> Patcher<'a, 'p> {
             return Ok(());
         }
         self.written += self.out.len() as u64;
-        if self.written > self.changes.settings.limits.bytes {
-            return Err(LimitExceeded(Limit::Bytes, self.changes.settings.limits.bytes).into());
-        }
+        check_written(self.written, &self.changes.settings.limits)?;
         (self.sink)(std::mem::replace(&mut self.out, Vec::with_capacity(length + length / 8)))
     }
 

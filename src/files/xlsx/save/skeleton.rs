@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::draft::{Draft, named, with_attribute};
 use super::{Changes, loadable, markup, names, write_sheets};
-use crate::book::{Book, Shape, Slot};
+use crate::book::{Book, Column, Shape, Sheet, Slot};
 use crate::calc::Settings;
 use crate::error::{Error, Result};
 use crate::files::Remark;
@@ -24,6 +24,7 @@ pub fn new_xlsx(
     kept: &BTreeMap<Cell, Message>,
     settings: &Settings,
 ) -> Result<(Vec<u8>, Vec<Remark>)> {
+    Budget::new(&settings.limits).check_room(skeleton_bytes(book))?;
     let bare = skeleton(book).map_err(Error::file)?;
     let mut limits = settings.limits;
     // The limit is for what is written, which is checked as it is.
@@ -66,6 +67,37 @@ pub fn new_xlsx(
     Ok((file.unwrap_or(bare), notes))
 }
 
+/// About what rust_xlsxwriter takes for the cells that it keeps for [`skeleton`].
+fn skeleton_bytes(book: &Book) -> u64 {
+    const WRITER_CELL_BYTES: u64 = 128;
+    let of_sheet = |sheet: &Sheet| {
+        let merged: u64 = sheet.merged.iter().map(|area| area.size()).sum();
+        let one_by_one = sheet.columns.iter().filter(|column| whole_format(column).is_none());
+        merged + one_by_one.map(|column| formatted(column).count() as u64).sum::<u64>()
+    };
+    book.sheets.iter().map(of_sheet).sum::<u64>().saturating_mul(WRITER_CELL_BYTES)
+}
+
+fn stored_rows(column: &Column) -> impl Iterator<Item = u32> {
+    column.slices(0..MAX_ROWS).flat_map(|(top, values)| top..top + values.len() as u32)
+}
+
+/// The rows whose number format is not General, each with its place in the book's.
+fn formatted(column: &Column) -> impl Iterator<Item = (u32, usize)> {
+    let with_format = |row| (row, usize::from(column.format(row)));
+    stored_rows(column).map(with_format).filter(|&(_, format)| format != 0)
+}
+
+/// A long column of one format takes it whole, which spares the writer a cell for each row.
+fn whole_format(column: &Column) -> Option<usize> {
+    let (_, format) = formatted(column).nth(1000)?;
+    let suits = |row| {
+        usize::from(column.format(row)) == format
+            || column.slot(row) == Slot::CONSTANT && column.value(row).as_number().is_none()
+    };
+    Some(format).filter(|_| stored_rows(column).all(suits))
+}
+
 /// The sheets, with their number formats, merged cells and hidden rows but no content.
 fn skeleton(book: &Book) -> std::result::Result<Vec<u8>, XlsxError> {
     let mut file = Workbook::new();
@@ -83,28 +115,16 @@ fn skeleton(book: &Book) -> std::result::Result<Vec<u8>, XlsxError> {
             out.set_row_hidden(row)?;
         }
         for (column, col) in sheet.columns.iter().zip(0..) {
-            let rows = || {
-                column.slices(0..MAX_ROWS).flat_map(|(top, values)| top..top + values.len() as u32)
-            };
-            let formatted = || {
-                rows().map(|row| (row, usize::from(column.format(row)))).filter(|cell| cell.1 != 0)
-            };
-            let Some((_, first)) = formatted().next() else { continue };
-            let suits = |row| {
-                usize::from(column.format(row)) == first
-                    || column.slot(row) == Slot::CONSTANT && column.value(row).as_number().is_none()
-            };
-            // A long column of one format takes it whole, which spares the writer a cell for each row.
-            if formatted().count() > 1000 && rows().all(suits) {
-                out.set_column_format(col, &formats[first])?;
+            if let Some(format) = whole_format(column) {
+                out.set_column_format(col, &formats[format])?;
             } else {
-                formatted().try_for_each(|(row, format)| {
-                    out.write_blank(row, col, &formats[format]).map(drop)
-                })?;
+                for (row, format) in formatted(column) {
+                    out.write_blank(row, col, &formats[format])?;
+                }
             }
             // A date in too narrow a column shows as ####.
-            let widest =
-                formatted().map(|(_, format)| book.formats[format].len()).max().unwrap_or(0);
+            let lengths = formatted(column).map(|(_, format)| book.formats[format].len());
+            let widest = lengths.max().unwrap_or(0);
             if widest > 7 {
                 out.set_column_width(col, widest.min(20) as f64 + 2.0)?;
             }
