@@ -193,11 +193,7 @@ const MISTAKES: [&[&str]; 27] = [
         r#"C7 =COUNTIF(C4:I4,">="&C5)"#,
         r#"C7 =COUNTIF(C4:I4,"<"&C5)"#,
     ],
-    &[
-        "C5 pizza | C7 =VLOOKUP(C5,F5:H9,3)",
-        "C7 =VLOOKUP(C5,F5:H9,2,FALSE)",
-        "C7 =VLOOKUP(C5,F5:G9,3,FALSE)",
-    ],
+    &["C7 =VLOOKUP(C5,F5:H9,3)", "C7 =VLOOKUP(C5,F5:H9,2,FALSE)", "C7 =VLOOKUP(C5,F5:G9,3,FALSE)"],
     &["C7 =VLOOKUP(C5,F5:G9,2,FALSE)", "C7 =VLOOKUP(C5,F5:G9,1,TRUE)"],
     &["C7 =MATCH(C5,G5:G9,0)", "C7 =INDEX(F5:F9,MATCH(C5,G5:G9))"],
     &["C7 =LEFT(C4,1)&C5", r#"C7 =C4&"."&C5"#, r#"C7 =LEFT(C4,1)&". "&C5"#],
