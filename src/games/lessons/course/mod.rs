@@ -8,6 +8,7 @@ mod mines;
 mod numbers;
 mod tables;
 mod text;
+mod totals;
 
 use super::words::words;
 use super::{Chapter, UsualMistake};
@@ -48,8 +49,8 @@ pub fn chapters() -> Vec<Chapter> {
                 decisions::if_(),
                 decisions::and(),
                 decisions::or(),
-                numbers::sum_if(),
-                numbers::criterion(),
+                totals::sum_if(),
+                totals::criterion(),
             ],
         },
         Chapter {

@@ -25,9 +25,9 @@ pub fn empty_contents(lang: Lang) -> Sheet {
 
 pub fn contents(lang: Lang) -> Sheet {
     let mut sheet = empty_contents(lang);
-    let columns = [310, 250, 250].map(|pixels| {
+    let columns = [305, 240, 240].map(|pixels| {
         sheet.cols(1, 20);
-        sheet.cols(1, pixels).to(sheet.cols(1, 84))
+        sheet.cols(1, pixels).to(sheet.cols(1, 80))
     });
     let page = columns[0].to(columns[2]);
 

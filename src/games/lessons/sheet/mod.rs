@@ -162,13 +162,15 @@ impl<'a> Page<'a> {
                 self.sheet.formula(block, &formatted(style::cell()), formula);
             }
             Role::Input(input) => {
-                let look = formatted(style::input());
+                let look = formatted(style::input().set_shrink());
                 self.values(cells.place, &look, &input.start);
                 self.sheet.name(&self.lesson.name(input.name), block);
                 self.validate(block, input.allowed);
             }
             Role::Steps => self.sheet.values(block, &formatted(steps_style()), |_| ""),
-            Role::Answer { .. } => self.sheet.values(block, &formatted(answer_style()), |_| ""),
+            Role::Answer { .. } => {
+                self.sheet.values(block, &formatted(answer_style().set_shrink()), |_| "")
+            }
         }
     }
 
