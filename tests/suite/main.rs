@@ -22,6 +22,7 @@ mod hidden_rows;
 mod hostile;
 mod iteration;
 mod lessons;
+mod lessons_answers;
 mod lessons_course;
 mod other_formats;
 mod other_formats_ods;

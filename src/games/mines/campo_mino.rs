@@ -82,12 +82,13 @@ fn reserve_positions(w: &mut Workings) -> Block {
         (
             "The three positions",
             "The indexes of the mines. The last steps on this sheet give each square a key, and \
-             the three smallest keys get the mines.",
+             the three smallest keys get the mines. MOD takes the index back out of a key.",
         ),
         (
             "Le tre posizioni",
             "Gli indici delle mine. Gli ultimi passi di questo foglio danno una chiave a ogni \
-             casella, e le mine vanno alle tre più piccole.",
+             casella, e le mine vanno alle tre più piccole. RESTO ricava \
+             l'indice dalla chiave.",
         ),
     );
     let positions = w.reserve(words, (1, MINES));

@@ -17,8 +17,8 @@ pub struct Rules {
     pub state: String,
 }
 
-/// Wide enough for a key of ten digits.
-pub const CELL_WIDTH: u32 = 68;
+/// Nine of these fit a small screen. A key of ten digits shrinks to fit.
+pub const CELL_WIDTH: u32 = 52;
 
 pub fn indexes(w: &mut Workings, field: Field) -> Block {
     let words = w.sheet.lang.pick(

@@ -1,0 +1,203 @@
+//! Right and wrong answers, as learners write them.
+
+use crate::lessons::CLASSIC_MISTAKES;
+
+/// A lesson on everyday data. Entries are `RANGE TYPED`, with ` | ` between them.
+pub struct Everyday {
+    pub id: &'static str,
+    /// Every defined name that marking relies on, with its rows and columns. None may ever change.
+    pub names: &'static str,
+    pub as_taught: &'static str,
+    pub another_way: &'static str,
+    /// What the answer shows at first, worked out by hand.
+    pub shows: &'static str,
+    /// Right on the inputs that the sheet starts with, and not on all others.
+    pub sly: &'static str,
+}
+
+pub const EVERYDAY: [Everyday; 16] = [
+    Everyday {
+        id: "Percent",
+        names: "Price 1x1, Discount 1x1, Answer 1x1",
+        as_taught: "C7 =C4-C4*C5",
+        another_way: "C7 =ROUND((1-C5)*C4,2)",
+        shows: "68",
+        sly: "C7 =C4*85%",
+    },
+    Everyday {
+        id: "Average",
+        names: "Marks 1x4, Optional 1x2, Answer 1x1",
+        as_taught: "C7 =ROUND(AVERAGE(C5:H5),1)",
+        another_way: "C13 =SUM(C5:H5)/COUNT(C5:H5) | C7 =ROUND(C13*10,0)/10",
+        shows: "7.3",
+        sly: "C7 =ROUND(SUM(C5:H5)/4,1)",
+    },
+    Everyday {
+        id: "Mixed",
+        names: "Nights 1x4, Prices 3x1, Answer 3x4",
+        as_taught: "D6:G8 =$C6*D$5",
+        another_way: "D6:G6 =D5*$C$6 | D7:G7 =D5*$C$7 | D8:G8 =PRODUCT($C8,D5)",
+        shows: "{36,54,90,126;50,75,125,175;80,120,200,280}",
+        sly: "D6:G8 =$C6*D$5 | G8 280",
+    },
+    Everyday {
+        id: "If",
+        names: "Free 1x1, Fee 1x1, Orders 1x4, Answer 1x4",
+        as_taught: "C8:F8 =IF(C7>=$C$4,0,$C$5)",
+        another_way: "C8:F8 =(C7<If_Free)*If_Fee",
+        shows: "{6,0,0,6}",
+        sly: "C8:F8 =IF(C7>=50,0,$C$5)",
+    },
+    Everyday {
+        id: "And",
+        names: "Ages 1x5, Answer 1x5",
+        as_taught: r#"C5:G5 =IF(AND(C4>=14,C4<=25),"OK","NO")"#,
+        another_way: r#"C5:G5 =IF(C4<14,"no",IF(C4>25,"no","ok"))"#,
+        shows: r#"{"OK","NO","OK","OK","NO"}"#,
+        sly: r#"C5:G5 =IF(AND(C4>=13,C4<=25),"OK","NO")"#,
+    },
+    Everyday {
+        id: "Or",
+        names: "Ages 1x5, Cards 1x5, Answer 1x5",
+        as_taught: r#"C6:G6 =IF(OR(C4<12,C4>=65,C5="x"),5,9)"#,
+        another_way: r#"C6:G6 =5+4*AND(C4>11,C4<65,C5="")"#,
+        shows: "{5,9,5,9,5}",
+        sly: r#"C6:G6 =IF(OR(C4<12,C4=65,C5="x"),5,9)"#,
+    },
+    Everyday {
+        id: "SumIf",
+        names: "Payers 1x6, Amounts 1x6, Answer 1x3",
+        as_taught: "C8:E8 =SUMIF($C$4:$H$4,C7,$C$5:$H$5)",
+        another_way: "C8:E8 =SUMPRODUCT(($C4:$H4=C7)*$C5:$H5)",
+        shows: "{22,37,36}",
+        sly: "C8 =E5+G5 | D8 =C5+F5 | E8 =D5+H5",
+    },
+    Everyday {
+        id: "Criterion",
+        names: "Temperatures 1x7, Limit 1x1, Answer 1x1",
+        as_taught: r#"C7 =COUNTIF(C4:I4,">"&C5)"#,
+        another_way: "C13:I13 =IF(C4>$C5,1,0) | C7 =SUM(C13:I13)",
+        shows: "4",
+        sly: r#"C7 =COUNTIF(C4:I4,">25")"#,
+    },
+    Everyday {
+        id: "Lookup",
+        names: "Dish 1x1, Prices 5x1, Answer 1x1",
+        as_taught: "C7 =VLOOKUP(C5,F5:H9,3,FALSE)",
+        another_way: "C7 =SUMIF(F5:F9,C5,H5:H9)",
+        shows: "10",
+        sly: r#"C7 =VLOOKUP("lasagne",F5:H9,3,FALSE)"#,
+    },
+    Everyday {
+        id: "Bands",
+        names: "Weight 1x1, Prices 5x1, Answer 1x1",
+        as_taught: "C7 =VLOOKUP(C5,F5:G9,2,TRUE)",
+        another_way: r#"C7 =INDEX(G5:G9,COUNTIF(F5:F9,"<="&C5))"#,
+        shows: "14",
+        sly: "C7 =IF(C5>20,G9,IF(C5>10,G8,IF(C5>5,G7,IF(C5>2,G6,G5))))",
+    },
+    Everyday {
+        id: "Match",
+        names: "Key 1x1, Names 5x1, Answer 1x1",
+        as_taught: "C7 =INDEX(F5:F9,MATCH(C5,G5:G9,0))",
+        another_way: "C15 =MATCH(C5,G4:G9,0) | C7 =INDEX(F4:G9,C15,1)",
+        shows: "Elena",
+        sly: "C7 =F9",
+    },
+    Everyday {
+        id: "Join",
+        names: "First 1x1, Surname 1x1, Answer 1x1",
+        as_taught: r#"C7 =LEFT(C4,1)&"."&C5"#,
+        another_way: r#"C7 =LOWER(CONCATENATE(MID(C4,1,1),".",C5))"#,
+        shows: "A.Rossi",
+        sly: r#"C7 =RIGHT(C4,1)&"."&C5"#,
+    },
+    Everyday {
+        id: "Split",
+        names: "Name 1x1, Answer 2x1",
+        as_taught: r#"C6 =LEFT(C4,FIND(" ",C4)-1) | C7 =RIGHT(C4,LEN(C4)-FIND(" ",C4))"#,
+        another_way: r#"C6 =TRIM(LEFT(C4,SEARCH(" ",C4))) | C7 =MID(C4,LEN(C6)+2,99)"#,
+        shows: r#"{"Ada";"Rossi"}"#,
+        sly: "C6 =LEFT(C4,3) | C7 =RIGHT(C4,5)",
+    },
+    Everyday {
+        id: "Days",
+        names: "Borrowed 1x1, Allowed 1x1, Returned 1x1, Answer 1x1",
+        as_taught: "C8 =MAX(0,C6-C4-C5)",
+        another_way: "C14 =C4+C5 | C8 =IF(C6>C14,C6-C14,0)",
+        shows: "4",
+        sly: "C8 =ABS(C4+C5-C6)",
+    },
+    Everyday {
+        id: "Month",
+        names: "Joined 1x1, Answer 1x1",
+        as_taught: "C6 =DATE(YEAR(C4),MONTH(C4)+1,1)",
+        another_way: "C6 =EOMONTH(C4,0)+1",
+        shows: "46388",
+        sly: "C6 =C4-DAY(C4)+32",
+    },
+    Everyday {
+        id: "Errors",
+        names: "Bills 1x4, People 1x4, Answer 1x4",
+        as_taught: r#"C6:F6 =IFERROR(C4/C5,"-")"#,
+        another_way: r#"C6:F6 =IF(C5>0,C4*(1/C5),"-")"#,
+        shows: r#"{15.5,"-",15,"-"}"#,
+        sly: r#"C6:F6 =IF(C5>1,C4/C5,"-")"#,
+    },
+];
+
+/// For each lesson, an answer that makes each of its usual mistakes, in the lesson's own order.
+pub const MISTAKES: [&[&str]; 27] = [
+    &["C8 =C4*C5", "C8 =C4+C5-C6"],
+    &["C7:F7 =C5-C4", "C7:F7 =$C$4-$C$5"],
+    &["C8:F8 =$C$7*$C$4", "C8:F8 =C7*C4"],
+    &["C6 =SUM(C4:G4)", "C6 =SUM(C4:G4)-MAX(C4:G4)"],
+    &[r#"C7 =COUNTIF(C4:F4,"C5")"#, "C7 =COUNTIF(C4:F4,2)"],
+    &["C7 =FLOOR(C5*6,1)", "C7 =C5*6+1"],
+    &["C7:F7 =C4-C5 | C9 =SUM(C7:F7)", r#"C7:F7 =C4-C5 | C9 =COUNTIF(C7:F7,"<>0")"#],
+    &[CLASSIC_MISTAKES[7], "C8:H9 =COUNTIF(C4:F4,C$7) | C10:H10 =MIN(C8,C9) | C13 =SUM(C10:H10)-1"],
+    &["C6 =MOD(C4,4) | C7 =INT(C4/4)", CLASSIC_MISTAKES[8]],
+    &[CLASSIC_MISTAKES[9], r#"D5  | C8 =COUNTIF(C4:E6,"M")-1"#],
+    &[CLASSIC_MISTAKES[10], r#"M5:P8 =IF(C5=-1,"M",C5)"#],
+    &["C7 =C4*C5", "C7 =C4-C5", "C7 =C4*(1-C5/100)"],
+    &["C7 =AVERAGE(C5:H5)", "C7 =ROUND(SUM(C5:H5)/6,1)", "H5 2 | C7 =ROUND(AVERAGE(C5:F5),1)"],
+    &["D6:G8 =$C$6*$D$5", "D6:G8 =C6*D5", "D6:G8 =$C6*D5"],
+    &[
+        r#"C8:F8 =IF(C7>=$C$4,"0",$C$5)"#,
+        "C8:F8 =IF(C7>=$C$4,$C$5,0)",
+        "C8:F8 =IF(C7>$C$4,0,$C$5)",
+        "C8:F8 =IF(C7>=C4,0,C5)",
+    ],
+    &[
+        "C5:G5 =AND(C4>=14,C4<=25)",
+        r#"C5:G5 =IF(14<=C4<=25,"OK","NO")"#,
+        r#"C5:G5 =IF(AND(C4>14,C4<25),"OK","NO")"#,
+    ],
+    &[
+        r#"C6:G6 =IF(AND(C4<12,C4>=65,C5="x"),5,9)"#,
+        "C6:G6 =IF(OR(C4<12,C4>=65),5,9)",
+        r#"C6:G6 =IF(OR(C4<=12,C4>=65,C5="x"),5,9)"#,
+    ],
+    &[
+        "C8:E8 =SUMIF($C$5:$H$5,C7,$C$4:$H$4)",
+        r#"C8:E8 =SUMIF($C$4:$H$4,"Ada",$C$5:$H$5)"#,
+        "C8:E8 =SUMIF(C4:H4,C7,C5:H5)",
+    ],
+    &[
+        r#"C7 =COUNTIF(C4:I4,">C5")"#,
+        r#"C7 =COUNTIF(C4:I4,">="&C5)"#,
+        r#"C7 =COUNTIF(C4:I4,"<"&C5)"#,
+    ],
+    &["C7 =VLOOKUP(C5,F5:H9,3)", "C7 =VLOOKUP(C5,F5:H9,2,FALSE)", "C7 =VLOOKUP(C5,F5:G9,3,FALSE)"],
+    &["C7 =VLOOKUP(C5,F5:G9,2,FALSE)", "C7 =VLOOKUP(C5,F5:G9,1,TRUE)"],
+    &["C7 =MATCH(C5,G5:G9,0)", "C7 =INDEX(F5:F9,MATCH(C5,G5:G9))"],
+    &["C7 =LEFT(C4,1)&C5", r#"C7 =C4&"."&C5"#, r#"C7 =LEFT(C4,1)&". "&C5"#],
+    &[
+        r#"C4 Ada | C6 =LEFT(C4,FIND(" ",C4)-1)"#,
+        r#"C6 =LEFT(C4,FIND(" ",C4))"#,
+        r#"C7 =RIGHT(C4,FIND(" ",C4))"#,
+    ],
+    &["C8 =C6-C4", "C5 30 | C8 =C6-C4-C5", "C8 =MAX(0,C4+C5-C6)"],
+    &["C6 =DATE(YEAR(C4),MONTH(C4+1),1)", "C6 =C4+30"],
+    &["C6:F6 =C4/C5", r#"C6:F6 =IFERROR(B4/C5,"-") | D6:F6 =C6"#, "C6:F6 =IFERROR(C4/C5,0)"],
+];
