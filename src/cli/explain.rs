@@ -3,8 +3,8 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use foglio::teach::{explain, explain_values};
-use foglio::{Result, Workbook};
+use foglio::teach::{Slip, explain, explain_values};
+use foglio::{Lang, Result, Workbook};
 use serde_json::json;
 
 use super::flags::{Common, Input};
@@ -45,9 +45,10 @@ pub fn print(workbook: &mut Workbook, formula: &str, as_json: bool) -> Outcome {
     let mut out = BufWriter::new(io::stdout().lock());
     if as_json {
         let mut written = Ok(());
-        explain_values(workbook, formula, |expression, value| {
+        explain_values(workbook, formula, |expression, value, slips| {
             written = write!(out, r#"{{"expression":{},"value":"#, json!(expression))
                 .and_then(|()| output::write_json(&mut out, value))
+                .and_then(|()| write_slips(&mut out, slips))
                 .and_then(|()| writeln!(out, "}}"));
             output::while_written(&written)
         })?;
@@ -63,7 +64,17 @@ pub fn print(workbook: &mut Workbook, formula: &str, as_json: bool) -> Outcome {
     Ok(Status::Fine)
 }
 
-/// A slip on the command line must cost no workbook. The one being explained is told by its
+/// A step without slips has no key for them.
+fn write_slips(out: &mut impl Write, slips: &[Slip]) -> io::Result<()> {
+    if slips.is_empty() {
+        return Ok(());
+    }
+    let one =
+        |slip: &Slip| json!({"kind": slip.kind.name(), "message": slip.message.in_lang(Lang::En)});
+    write!(out, r#","slips":{}"#, json!(slips.iter().map(one).collect::<Vec<_>>()))
+}
+
+/// A mistake on the command line must cost no workbook. The one being explained is told by its
 /// content, since a link can give it any name.
 fn write_page(path: &Path, page: &str, explained: Option<&Path>) -> Result<()> {
     if path.is_file() {

@@ -34,6 +34,9 @@ pub fn lines(explanation: &Explanation, width: usize, colour: bool) -> Vec<Strin
                 _ => {}
             }
         }
+        step.slips
+            .iter()
+            .for_each(|s| wrap(&mut lines, margin, width, &s.in_lang(explanation.lang)));
     }
     lines.push(String::new());
     explanation.closing.iter().for_each(|text| wrap(&mut lines, 0, width, text));

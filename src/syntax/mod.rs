@@ -2,6 +2,7 @@
 
 mod address;
 mod call;
+mod commas;
 mod constant;
 mod help;
 mod parse;
@@ -12,6 +13,7 @@ mod token;
 mod tree;
 
 pub use address::{Area, Cell, MAX_COLS, MAX_ROWS, SheetId, column_name, column_number};
+pub use commas::with_semicolons;
 pub use parse::{Source, SyntaxError, parse};
 pub use print::{Printer, quote_sheet};
 pub use signature::{

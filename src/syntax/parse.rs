@@ -45,17 +45,21 @@ pub struct SyntaxError {
 
 pub(super) type Attempt<T> = Result<T, Box<SyntaxError>>;
 
+pub(super) fn read(text: &str, source: Source) -> Attempt<Expr> {
+    Parser { text, rest: text, source, depth: 0, locals: Vec::new() }.formula()
+}
+
 pub fn parse(text: &str, source: Source) -> Attempt<Expr> {
-    let read = |source| Parser { text, rest: text, source, depth: 0, locals: Vec::new() }.formula();
-    read(source).map_err(|mut error| {
+    read(text, source).map_err(|mut error| {
         let lang = source.lang.other();
-        if source.typed && read(Source { lang, ..source }).is_ok() {
+        if source.typed && read(text, Source { lang, ..source }).is_ok() {
             let help = match lang {
                 Lang::En => message!("the formula is in English", "la formula è in inglese"),
                 Lang::It => message!("the formula is in Italian", "la formula è in italiano"),
             };
             (error.help, error.remedy) = (Some(help), Some(Remedy::Lang(lang)));
         }
+        super::commas::add_help(&mut error, text, source);
         error
     })
 }

@@ -2,7 +2,8 @@
 
 use crate::calc::Operand;
 use crate::syntax::{Area, Cell, SheetId};
-use crate::value::Scalar;
+use crate::value::format::Format;
+use crate::value::{Scalar, date};
 use crate::{Lang, Workbook};
 
 /// The most values in a list, and the most rows and columns in a table.
@@ -24,9 +25,11 @@ pub fn one_line(text: &str) -> String {
 /// A text on one line, cut in the middle if too long.
 pub fn abridged(text: &str, most: usize) -> String {
     let length = text.chars().count();
-    let (head, tail) = if length > most { (most * 2 / 3, most / 3) } else { (length, 0) };
-    let kept = text.chars().take(head).chain((length > most).then_some('…'));
-    let kept = kept.chain(text.chars().skip(length - tail));
+    if length <= most {
+        return one_line(text);
+    }
+    let kept = text.chars().take(most * 2 / 3).chain(['…']);
+    let kept = kept.chain(text.chars().skip(length - most / 3));
     one_line(&kept.collect::<String>())
 }
 
@@ -84,10 +87,49 @@ impl<'a> Words<'a> {
         }
     }
 
+    /// A number as a date, with its time if it has one. English puts the year first, so that no
+    /// reader takes the day for the month.
+    fn date(self, value: &Scalar) -> Option<String> {
+        let serial = value.as_number().filter(|serial| *serial >= 1.0)?;
+        let day = self.lang().pick("yyyy-mm-dd", "dd\\/mm\\/yyyy");
+        let time = if serial.fract() == 0.0 { "" } else { " hh:mm" };
+        Format::parse(&format!("{day}{time}"), Lang::En)?
+            .apply(value, self.workbook.engine.locale())
+    }
+
+    /// The date in a cell whose format shows one.
+    pub fn date_in(self, cell: Cell) -> Option<String> {
+        let format = Format::parse(self.workbook.book().format(cell), Lang::En)?;
+        if format.shows_date() { self.date(self.held(cell)?) } else { None }
+    }
+
+    /// A date in a sentence, with the number that it is.
+    pub fn described_date(self, value: &Scalar) -> Option<String> {
+        let (date, number) = (self.date(value)?, self.value(value));
+        Some(self.lang().pick(
+            format!("the date {date} (the number {number})"),
+            format!("la data {date} (il numero {number})"),
+        ))
+    }
+
+    /// A date as it can stand in a formula, where `2026-12-25` would be a subtraction.
+    pub fn date_formula(self, value: &Scalar) -> String {
+        let Some(serial) =
+            value.as_number().filter(|n| n.fract() == 0.0 && self.date(value).is_some())
+        else {
+            return self.value(value);
+        };
+        let (year, month, day) = date::civil(serial as i64, self.workbook.book().date1904);
+        self.lang()
+            .pick(format!("DATE({year},{month},{day})"), format!("DATA({year};{month};{day})"))
+    }
+
     /// `a, b, c`, with `…` for those after the first few.
     pub fn list(self, mut items: impl Iterator<Item = String>) -> String {
         let mut listed: Vec<_> = items.by_ref().take(LISTED).collect();
-        listed.extend(items.next().map(|_| "…".into()));
+        if items.next().is_some() {
+            listed.push("…".into());
+        }
         listed.join(self.lang().pick(", ", "; "))
     }
 
@@ -150,12 +192,12 @@ impl<'a> Words<'a> {
     }
 
     /// Ends a sentence with a row or a column of values, or announces a table of them.
-    pub fn values<'v>(
+    pub fn values(
         self,
         (rows, cols): (usize, usize),
-        get: impl Fn(usize, usize) -> Option<&'v Scalar>,
+        value: impl Fn(usize, usize) -> String,
     ) -> (String, Option<Vec<Vec<String>>>) {
-        let (lang, value) = (self.lang(), |row, col| self.value_if_any(get(row, col)));
+        let lang = self.lang();
         if rows == 1 || cols == 1 {
             let (count, values) = (rows * cols, lang.pick("values", "valori"));
             let list = self.list((0..count).map(|place| value(place / cols, place % cols)));
@@ -177,9 +219,15 @@ impl<'a> Words<'a> {
         let lang = self.lang();
         let holds = lang.pick("holds", "contiene");
         if !area.is_cell() {
+            let shown =
+                |cell| self.date_in(cell).unwrap_or_else(|| self.value_if_any(self.held(cell)));
             let (values, table) =
-                self.values((area.rows(), area.cols()), |r, c| self.held(area.cell(r, c)));
+                self.values((area.rows(), area.cols()), |r, c| shown(area.cell(r, c)));
             return (format!("{name} {holds} {values}"), table);
+        }
+        let date = self.held(area.first()).and_then(|value| self.described_date(value));
+        if let Some(date) = date.filter(|_| self.date_in(area.first()).is_some()) {
+            return (format!("{name} {holds} {date}."), None);
         }
         let rest = match self.held(area.first()) {
             None => lang.pick("has no value", "non ha un valore").into(),
@@ -192,7 +240,7 @@ impl<'a> Words<'a> {
         (format!("{name} {rest}{}.", shown.unwrap_or_default()), None)
     }
 
-    /// How a cell's number looks on the sheet, if otherwise: as a date, say, or rounded.
+    /// How a cell's number looks on the sheet, if otherwise: as a time, say, or rounded.
     fn formatted(self, cell: Cell) -> Option<String> {
         let value = self.held(cell).filter(|value| value.as_number().is_some())?;
         let view =

@@ -37,6 +37,7 @@ mod recalc_schema;
 mod regions;
 mod repl;
 mod shared;
+mod slips;
 mod sweep;
 mod trace;
 mod xlsx;

@@ -1,5 +1,6 @@
 //! Shows a formula's evaluation step by step, by watching the one evaluator at work.
 
+mod dates;
 mod layout;
 mod narrator;
 mod origin;
@@ -12,12 +13,13 @@ use rustc_hash::FxHashSet;
 
 pub use values::explain_values;
 
+use super::slips::{Inspector, Slip};
 use super::words::{self, Words};
 use crate::book::Mode;
 use crate::calc::{Event, Operand};
 use crate::syntax::{Cell, Expr, ExprKind};
 use crate::value::{ErrorValue, Scalar};
-use crate::{Address, Result, Workbook};
+use crate::{Address, Lang, Result, Workbook};
 use narrator::Narrator;
 
 /// The most values of a range that are calculated or listed only to be shown.
@@ -37,6 +39,8 @@ pub struct Explanation {
     pub steps: Vec<Step>,
     /// The result, and any sentences about it.
     pub closing: Vec<String>,
+    /// The language of its sentences, in which to show the steps' slips too.
+    pub lang: Lang,
 }
 
 /// One part of a formula getting its value.
@@ -53,6 +57,8 @@ pub struct Step {
     pub formula: [String; 3],
     /// What happens.
     pub notes: Vec<Note>,
+    /// The likely mistakes in the part, or in a branch of it that is not taken.
+    pub slips: Vec<Slip>,
     /// The cells that the part uses.
     pub used: Vec<Address>,
     /// Those of them that meet its criterion, or that it found.
@@ -73,23 +79,28 @@ pub enum Note {
 pub fn explain(workbook: &mut Workbook, formula: &str) -> Result<Explanation> {
     let subject = Subject::new(workbook, formula)?;
     let (words, lang) = (Words { workbook, sheet: subject.at.sheet }, workbook.lang());
-    let narrator = RefCell::new(Narrator::new(words, &subject.expr, subject.at));
+    let narrator =
+        RefCell::new(Narrator::new(words, &subject.expr, subject.at, subject.slips(workbook)));
     subject.observe(workbook, &|event| narrator.borrow_mut().hear(event));
     let cell = subject.mode.is_some().then_some(subject.at);
     let outside = Words { sheet: workbook.sheet, ..words };
     let formula = workbook.book().printer(subject.at, lang).print(&subject.expr);
     let place = cell.map(|cell| outside.place(cell) + ": ").unwrap_or_default();
+    let (steps, stepless_slips) = narrator.into_inner().finish();
+    let mut closing = subject.closing(outside);
+    closing.extend(stepless_slips.iter().map(|slip| slip.in_lang(lang)));
     Ok(Explanation {
         title: format!("{place}={}", words::abridged(&formula, 1000)),
         cell: cell.map(|cell| workbook.address_of(cell)),
         opening: subject.opening(outside),
-        steps: narrator.into_inner().finish(),
-        closing: subject.closing(outside),
+        steps,
+        closing,
+        lang,
     })
 }
 
 /// The formula to explain, with all that it reads calculated.
-struct Subject {
+pub(super) struct Subject {
     expr: Expr,
     at: Cell,
     /// `None` for a formula that is in no cell.
@@ -103,7 +114,7 @@ struct Subject {
 }
 
 impl Subject {
-    fn new(workbook: &mut Workbook, formula: &str) -> Result<Self> {
+    pub fn new(workbook: &mut Workbook, formula: &str) -> Result<Self> {
         let typed = workbook.parse(formula)?;
         let value = workbook.evaluate(&typed)?;
         let (book, lone) = (workbook.book(), lone_cell(workbook, &typed));
@@ -136,6 +147,14 @@ impl Subject {
         for area in areas.into_inner() {
             let shown = if area.size() > MOST_VALUES { words::corner(area, 30, 30) } else { area };
             workbook.calculate_what_can_be(shown);
+        }
+    }
+
+    pub fn slips(&self, workbook: &Workbook) -> Vec<Slip> {
+        let mut inspector = Inspector::new(workbook);
+        match self.mode {
+            Some(_) => inspector.slips_in(self.at),
+            None => inspector.slips_of(&self.expr),
         }
     }
 
@@ -185,6 +204,14 @@ impl Subject {
         sentence.into_iter().collect()
     }
 
+    /// The result as a date, if its cell shows it as one or the formula makes one.
+    fn date(&self, words: Words, result: &Operand) -> Option<String> {
+        let Operand::One(value) = result else { return None };
+        let is_date = self.mode.is_some() && words.date_in(self.at).is_some()
+            || dates::date_parts(words, self.at, &self.expr).contains(&self.expr.span);
+        if is_date { words.described_date(value) } else { None }
+    }
+
     fn closing(&self, words: Words) -> Vec<String> {
         let (lang, result) = (words.lang(), self.result.as_ref().unwrap_or(&self.value));
         let too_long = lang.pick(
@@ -192,7 +219,8 @@ impl Subject {
             "Questa formula fa troppi calcoli per essere mostrata in passi.",
         );
         let mut lines = if self.result.is_none() { vec![too_long.into()] } else { Vec::new() };
-        lines.push(format!("{}: {}", lang.pick("Result", "Risultato"), words.result(result)));
+        let shown = self.date(words, result).unwrap_or_else(|| words.result(result));
+        lines.push(format!("{}: {shown}", lang.pick("Result", "Risultato")));
         if let Some((cell, value)) = self.lone.zip(self.differing_value()) {
             let (name, holds) = (words.place(cell), lang.pick("holds", "contiene"));
             lines.push(format!("{name} {holds} {}.", words.described(value)));

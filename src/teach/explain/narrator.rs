@@ -3,11 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
+use super::dates::date_parts;
 use super::layout::{Layout, Part, Role, Wants};
 use super::origin::{find, origin};
 use super::{Note, Step};
 use crate::calc::{Event, Operand};
 use crate::syntax::{Area, Call, Cell, Expr, ExprKind, Returns, Span};
+use crate::teach::slips::{Slip, take_within};
 use crate::teach::words::{Words, abridged};
 use crate::value::{BLANK, ErrorValue, Scalar};
 
@@ -32,10 +36,14 @@ pub struct Narrator<'a> {
     inner_steps: usize,
     /// The cells whose error has been followed to its origin.
     followed: Vec<Cell>,
+    /// Those that no step has yet.
+    slips: Vec<Slip>,
 }
 
 struct Frame {
     layout: Layout,
+    /// The parts that give a date.
+    dates: FxHashSet<Span>,
     heading: Option<String>,
     /// The outermost parts that have their value, by where they start.
     done: BTreeMap<usize, Done>,
@@ -65,9 +73,9 @@ struct Since {
 }
 
 impl Frame {
-    fn new(layout: Layout, heading: Option<String>) -> Self {
+    fn new(layout: Layout, dates: FxHashSet<Span>, heading: Option<String>) -> Self {
         let (done, chosen, waiting, since) = Default::default();
-        Self { layout, heading, done, chosen, waiting, since }
+        Self { layout, dates, heading, done, chosen, waiting, since }
     }
 
     /// A stretch of the formula, with the values found so far in place of their parts.
@@ -102,21 +110,23 @@ impl Frame {
 }
 
 impl<'a> Narrator<'a> {
-    pub fn new(words: Words<'a>, expr: &Expr, at: Cell) -> Self {
+    pub fn new(words: Words<'a>, expr: &Expr, at: Cell, slips: Vec<Slip>) -> Self {
         let (frames, steps, followed) = Default::default();
-        let mut narrator = Self { words, at, frames, hidden: 0, steps, inner_steps: 0, followed };
+        let mut narrator =
+            Self { words, at, frames, hidden: 0, steps, inner_steps: 0, followed, slips };
         narrator.open(expr, None);
         narrator
     }
 
-    pub fn finish(mut self) -> Vec<Step> {
+    /// The steps, and the slips that are in none of them.
+    pub fn finish(mut self) -> (Vec<Step>, Vec<Slip>) {
         let middle = FIRST_STEPS..self.steps.len().saturating_sub(LAST_STEPS);
         if middle.len() > 10 {
             let note = self.words.steps_left_out(middle.start + 1, middle.end);
-            self.steps.drain(middle);
+            self.slips.extend(self.steps.drain(middle).flat_map(|step| step.slips));
             self.steps[FIRST_STEPS].heading = Some(note);
         }
-        self.steps
+        (self.steps, self.slips)
     }
 
     pub fn hear(&mut self, event: Event) {
@@ -151,7 +161,8 @@ impl<'a> Narrator<'a> {
 
     fn open(&mut self, expr: &Expr, heading: Option<String>) {
         let printer = self.words.workbook.book().printer(self.at, self.words.lang());
-        self.frames.push(Frame::new(Layout::new(expr, printer), heading));
+        let dates = date_parts(self.words, self.at, expr);
+        self.frames.push(Frame::new(Layout::new(expr, printer), dates, heading));
     }
 
     fn enter(&mut self, expr: &Expr, name: Option<&str>) {
@@ -227,7 +238,7 @@ impl<'a> Narrator<'a> {
         }
         let matched: Vec<_> = since.matched.iter().map(|matched| matched.1).take(1000).collect();
         if let Some(call) = call {
-            sentences.extend(self.about_call(frame, call, &inputs, operand));
+            sentences.extend(self.about_choice(frame, call, operand));
             sentences.extend(self.about_matches(call, &matched, since.matched.len(), operand));
         }
         if since.calls > since.shown_calls {
@@ -235,7 +246,8 @@ impl<'a> Narrator<'a> {
         }
         let mut notes: Vec<_> = sentences.into_iter().map(Note::Sentence).collect();
         let short = function.filter(|_| marked.chars().count() > 40).unwrap_or(&marked);
-        notes.extend(self.outcome(&abridged(short, 50), &part.role, operand));
+        let is_date = frame.dates.contains(&span);
+        notes.extend(self.outcome(&abridged(short, 50), &part.role, operand, is_date));
 
         let is_empty = |area: Area| area.is_cell() && words.held(area.first()) == Some(&BLANK);
         if depth == 0
@@ -265,6 +277,7 @@ impl<'a> Narrator<'a> {
             heading: frame.heading.take(),
             formula: [&before, &marked, &after].map(|text| abridged(text, 600)),
             notes,
+            slips: if depth == 0 { take_within(&mut self.slips, span) } else { Vec::new() },
             used: areas
                 .iter()
                 .chain(&inputs)
@@ -273,7 +286,7 @@ impl<'a> Narrator<'a> {
                 .collect(),
             matched: matched.into_iter().map(|cell| words.workbook.address_of(cell)).collect(),
         });
-        let text = self.stand_in(part, operand).unwrap_or(marked);
+        let text = self.stand_in(part, operand, is_date).unwrap_or(marked);
         frame.replace(
             place.start,
             Done { end: place.end, text, areas: areas.into(), error, wants: part.wants },
@@ -281,15 +294,20 @@ impl<'a> Narrator<'a> {
     }
 
     /// What to write from now on in place of a part, if not the part itself.
-    fn stand_in(&self, part: &Part, operand: &Operand) -> Option<String> {
+    fn stand_in(&self, part: &Part, operand: &Operand, is_date: bool) -> Option<String> {
         let words = self.words;
-        let Operand::Range(area) = operand else { return words.operand(operand) };
+        let area = match operand {
+            Operand::Range(area) => area,
+            Operand::One(value) if is_date => return Some(words.date_formula(value)),
+            _ => return words.operand(operand),
+        };
         let fits = |value: &&Scalar| match part.wants {
             Wants::Value => !value.is_blank(),
             Wants::Number => value.as_number().is_some(),
             Wants::Reference => false,
         };
         match words.held(area.first()).filter(|_| area.is_cell()).filter(fits) {
+            Some(value) if words.date_in(area.first()).is_some() => Some(words.date_formula(value)),
             Some(value) => Some(words.value(value)),
             None if matches!(part.role, Role::Reference | Role::Name) => None,
             None => Some(words.place(*area)),
@@ -297,7 +315,7 @@ impl<'a> Narrator<'a> {
     }
 
     /// Says what a part has come to.
-    fn outcome(&self, part: &str, role: &Role, operand: &Operand) -> Vec<Note> {
+    fn outcome(&self, part: &str, role: &Role, operand: &Operand, is_date: bool) -> Vec<Note> {
         let (words, lang) = (self.words, self.words.lang());
         let verb = match (role, operand) {
             (Role::Name | Role::Reference, Operand::Range(_) | Operand::Union(_)) => {
@@ -317,45 +335,33 @@ impl<'a> Narrator<'a> {
                 words.holds(&format!("{part} {verb} {kind} {place}, {which}"), *area)
             }
             (_, Operand::Array(array)) => {
-                let (values, table) = words.values(operand.size(), |r, c| Some(array.get(r, c)));
+                let (values, table) =
+                    words.values(operand.size(), |r, c| words.value(array.get(r, c)));
                 (format!("{part} {verb} {values}"), table)
             }
             (_, Operand::One(value)) => {
-                (format!("{part} {verb} {}.", words.described(value)), None)
+                let date = words.described_date(value).filter(|_| is_date);
+                (format!("{part} {verb} {}.", date.unwrap_or_else(|| words.described(value))), None)
             }
             _ => (format!("{part} {verb} {}.", words.ranges(operand)), None),
         };
         [Note::Sentence(sentences)].into_iter().chain(table.map(Note::Table)).collect()
     }
 
-    /// The branch that a choice did not take, or a number stored as text that a total skipped.
-    fn about_call(
-        &self,
-        frame: &Frame,
-        call: &Call,
-        inputs: &[Area],
-        result: &Operand,
-    ) -> Option<String> {
-        let (words, name) = (self.words, call.signature.name);
-        if call.signature.returns == Returns::Choice {
-            let unused = frame.unused(call);
-            let failed = matches!(result, Operand::One(Scalar::Error(_)));
-            return match &unused[..] {
-                [] => None,
-                [(index, branch)] if name == "IF" && (call.args.len() == 3 || !failed) => {
-                    Some(words.branch_not_taken(*index == 2, branch))
-                }
-                _ => Some(words.not_needed(unused.into_iter().map(|arg| arg.1))),
-            };
+    /// The branch that a choice did not take.
+    fn about_choice(&self, frame: &Frame, call: &Call, result: &Operand) -> Option<String> {
+        if call.signature.returns != Returns::Choice {
+            return None;
         }
-        let looks_numeric = |value: &Scalar| {
-            matches!(value, Scalar::Text(_))
-                && value.to_number(words.workbook.engine.locale()).is_ok()
-        };
-        let totals = ["SUM", "AVERAGE", "COUNT", "MIN", "MAX", "MEDIAN", "PRODUCT"].contains(&name);
-        let mut inputs = inputs.iter().filter(|_| totals);
-        let cell = inputs.find_map(|area| find(words.workbook.book(), *area, looks_numeric))?;
-        Some(words.text_skipped(call.signature.name_in(words.lang()), cell))
+        let (words, name, unused) = (self.words, call.signature.name, frame.unused(call));
+        let failed = matches!(result, Operand::One(Scalar::Error(_)));
+        match &unused[..] {
+            [] => None,
+            [(index, branch)] if name == "IF" && (call.args.len() == 3 || !failed) => {
+                Some(words.branch_not_taken(*index == 2, branch))
+            }
+            _ => Some(words.not_needed(unused.into_iter().map(|arg| arg.1))),
+        }
     }
 
     fn about_matches(

@@ -45,15 +45,6 @@ impl Words<'_> {
         )
     }
 
-    pub(super) fn text_skipped(self, function: &str, cell: Cell) -> String {
-        let (text, cell) = (self.value(self.workbook.book().value(cell)), self.place(cell));
-        say!(
-            self,
-            "{function} skips {text} in {cell}: it looks like a number, but it is text.",
-            "{function} salta {text} in {cell}: sembra un numero, ma è un testo."
-        )
-    }
-
     pub(super) fn branch_not_taken(self, test: bool, branch: &str) -> String {
         let test = self.lang().bool_name(test);
         say!(

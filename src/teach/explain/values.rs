@@ -11,21 +11,23 @@ use super::{MOST_VALUES, Subject};
 use crate::book::Book;
 use crate::calc::{Event, Operand};
 use crate::syntax::Expr;
+use crate::teach::slips::{Slip, take_within};
 use crate::value::{Array, Scalar};
 use crate::{Lang, Result, Rows, Workbook};
 
-/// Calls `visit` with each step's expression, in English, and its value or array, innermost
-/// first, until it breaks. The last is what [`Workbook::eval`] gives for `formula`. Unlike
+/// Calls `visit` with each step's expression in English, its value or array, and its slips,
+/// innermost first, until it breaks. The last is what [`Workbook::eval`] gives for `formula`. Unlike
 /// [`explain`](super::explain), this leaves out no step.
 pub fn explain_values(
     workbook: &mut Workbook,
     formula: &str,
-    visit: impl FnMut(&str, Rows) -> ControlFlow<()>,
+    visit: impl FnMut(&str, Rows, &[Slip]) -> ControlFlow<()>,
 ) -> Result<()> {
     let subject = Subject::new(workbook, formula)?;
     let (book, printer) = (workbook.book(), workbook.book().printer(subject.at, Lang::En));
     let whole = Rc::new(Layout::new(&subject.expr, printer));
     let known = FxHashMap::<*const Expr, Rc<Layout>>::default();
+    let slips = RefCell::new(subject.slips(workbook));
     let state = RefCell::new((visit, Continue(()), vec![whole.clone()], known));
     subject.observe(workbook, &|event| {
         let (visit, outcome, inside, known) = &mut *state.borrow_mut();
@@ -43,7 +45,11 @@ pub fn explain_values(
                     && !matches!(part.role, Role::Constant | Role::Brackets)
                     && let Some(value) = plain(operand, book)
                 {
-                    *outcome = visit(&layout.text[part.place.clone()], Rows::of(value));
+                    let own = match inside.len() {
+                        1 => take_within(&mut slips.borrow_mut(), span),
+                        _ => Vec::new(),
+                    };
+                    *outcome = visit(&layout.text[part.place.clone()], Rows::of(value), &own);
                 }
             }
             _ => {}
@@ -58,7 +64,10 @@ pub fn explain_values(
         None => vec![(whole.text.clone(), subject.value)],
     };
     if outcome.is_continue() {
-        let _ = last.into_iter().try_for_each(|(text, value)| visit(&text, Rows::of(value)));
+        // The whole formula comes first here, and takes the slips that are left.
+        let _ = last
+            .into_iter()
+            .try_for_each(|(text, value)| visit(&text, Rows::of(value), &slips.take()));
     }
     Ok(())
 }

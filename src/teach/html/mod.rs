@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::explain::{Explanation, Note, Step};
+use super::slips::Slip;
 use super::words::{Words, abridged, corner};
 use crate::syntax::{Area, Cell, NameResolver, SheetId, column_name};
 use crate::value::Scalar;
@@ -132,12 +133,14 @@ fn section(workbook: &Workbook, step: &Step, label: &str, grids: &Grids) -> Stri
         Note::Sentence(text) => format!("<p>{}</p>", escaped(text)),
         Note::Table(rows) => format!("<table>{}</table>", rows.iter().map(row).collect::<String>()),
     };
+    let slip =
+        |slip: &Slip| format!("<p class=\"slip\">{}</p>", escaped(&slip.in_lang(workbook.lang())));
     let heading = escaped(step.heading.as_deref().unwrap_or_default());
     let [before, part, after] = step.formula.each_ref().map(|text| escaped(text));
     format!(
         "<section data-used=\"{used}\" data-matched=\"{matched}\"><h2>{label} <i>{heading}</i></h2>\
          <code>{before}<mark>{part}</mark>{after}</code>{}</section>\n",
-        step.notes.iter().map(note).collect::<String>()
+        step.notes.iter().map(note).chain(step.slips.iter().map(slip)).collect::<String>()
     )
 }
 
@@ -156,7 +159,8 @@ fn table(words: Words, grids: &Grids, sheet: SheetId, own: Option<Cell>) -> Stri
         for &col in cols {
             let cell = Cell { sheet, col: col as u16, row };
             let value = words.held(cell);
-            let text = value.map_or("?".into(), |value| value.display(words.lang()));
+            let plain = || value.map_or("?".into(), |value| value.display(words.lang()));
+            let text = words.date_in(cell).unwrap_or_else(plain);
             html += &format!(
                 "<td id=\"{}\" class=\"{}{}{}\">{}</td>",
                 id(cell),

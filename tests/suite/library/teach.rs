@@ -29,7 +29,7 @@ fn an_explanation_has_cells_and_bare_tables() {
 #[test]
 fn the_values_of_the_steps_end_when_refused() {
     let mut seen = Vec::new();
-    let visit = |expression: &str, rows| {
+    let visit = |expression: &str, rows, _: &[foglio::teach::Slip]| {
         seen.push((expression.to_string(), Value::from(rows)));
         if seen.len() < 2 { Continue(()) } else { Break(()) }
     };

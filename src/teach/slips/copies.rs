@@ -1,0 +1,210 @@
+//! A `$` that is missing from a formula which was copied down or across.
+//!
+//! Most references are meant to move. One is taken to be meant to stay if it fits the sheet in the
+//! first copy, and slides off into empty cells or headings in the others.
+
+use super::formula::{Formula, as_chain, contains, node, unbracketed};
+use super::survey::{Holds, Line, last_cell};
+use crate::syntax::{Area, Cell, Expr, ExprKind, Op, Ref};
+use crate::value::{Message, Scalar, message};
+
+/// How many copies after the first are looked at.
+const LOOKED_AT: u32 = 8;
+
+/// The copies of a formula in one column or row, of which this is not the first.
+struct Run<'a> {
+    formula: &'a Formula<'a>,
+    line: Line,
+    first: Cell,
+    /// How many come after the first.
+    later: u32,
+}
+
+pub fn missing_dollar(formula: &Formula, part: &Expr) -> Option<Message> {
+    formula.shape?;
+    if !part.children().any(|child| reference(child).is_some_and(Ref::moves)) {
+        return None;
+    }
+    times_table(formula, part).or_else(|| {
+        let mut runs = [true, false].into_iter().filter_map(|down| Run::of(formula, down));
+        runs.find_map(|run| {
+            let mut children = part.children().enumerate();
+            children.find_map(|(index, child)| run.slid(reference(child)?, part, index))
+        })
+    })
+}
+
+fn reference(part: &Expr) -> Option<&Ref> {
+    if let ExprKind::Ref(reference) = &unbracketed(part).kind { Some(reference) } else { None }
+}
+
+/// `reference` as it is in `first`, with a `$` before its rows, its columns or both.
+fn pinned(formula: &Formula, reference: &Ref, first: Cell, [rows, cols]: [bool; 2]) -> Message {
+    let mut pinned = *reference;
+    if rows {
+        pinned.rows = [0, 1].map(|corner| reference.row(corner, first) as i32);
+        pinned.rows_move = [false; 2];
+    }
+    if cols {
+        pinned.cols = [0, 1].map(|corner| reference.col(corner, first) as i16);
+        pinned.cols_move = [false; 2];
+    }
+    Message::new(|lang| formula.book.printer(first, lang).print(&node(ExprKind::Ref(pinned))))
+}
+
+impl<'a> Run<'a> {
+    fn of(formula: &'a Formula, down: bool) -> Option<Self> {
+        let line = Line::through(formula.at, down);
+        line.beside(formula.at, -1).filter(|&cell| formula.survey.are_copies(formula.at, cell))?;
+        let places = formula.survey.run_of_copies(line, formula.at);
+        let (first, later) = (line.cell(*places.start()), places.end() - places.start());
+        Some(Self { formula, line, first, later })
+    }
+
+    fn moves(&self, reference: &Ref) -> bool {
+        [true; 2] == if self.line.down { reference.rows_move } else { reference.cols_move }
+    }
+
+    fn is_empty(&self, cell: Cell) -> bool {
+        let book = self.formula.book;
+        book.done(cell).is_some_and(Scalar::is_blank)
+    }
+
+    /// A formula that was not calculated counts as one.
+    fn is_number(&self, cell: Cell) -> bool {
+        self.formula.book.done(cell).is_none_or(|value| value.as_number().is_some())
+    }
+
+    /// The cells that a reference to `cell` slides on to in the next few copies.
+    fn after(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+        (1..=self.later.min(LOOKED_AT) as i32).filter_map(move |by| self.line.beside(cell, by))
+    }
+
+    /// `reference` is the child of `parent` at `index`.
+    fn slid(&self, reference: &Ref, parent: &Expr, index: usize) -> Option<Message> {
+        let (formula, area) = (self.formula, reference.area(self.first));
+        let has_slid = self.moves(reference)
+            && match area.is_cell() {
+                true => self.leaves_a_lone_number(area.first(), parent, index),
+                false => self.leaves_a_whole_list(area),
+            };
+        if !has_slid {
+            return None;
+        }
+        // Where the formula was also copied the other way, the reference may have to move that way.
+        let across = Line::through(formula.at, !self.line.down);
+        let is_block = formula.survey.run_of_copies(across, formula.at).count() > 1;
+        let pins = [self.line.down || !is_block, !self.line.down || !is_block];
+        let (was, now) = (formula.place(area), formula.place(reference.area(formula.at)));
+        let first = formula.place(self.first);
+        Some(message!(
+            "Copied from {first}, the reference to {was} has slid to {now}. To keep it still, \
+             write {} in {first} and copy again.",
+            "Copiato da {first}, il riferimento a {was} è scivolato su {now}. Per tenerlo fermo, \
+             scrivi {} in {first} e copia di nuovo.",
+            pinned(formula, reference, self.first, pins)
+        ))
+    }
+
+    /// As a table or a total's range does. A moving average has more values ahead of it.
+    fn leaves_a_whole_list(&self, area: Area) -> bool {
+        let (formula, end) = (self.formula, last_cell(area));
+        let length = if self.line.down { area.rows() } else { area.cols() };
+        let edge = Line::through(area.first(), self.line.down).cell(self.line.place(end));
+        let is_its_total = |cell: Cell| {
+            let reads_list = |part: &Expr| {
+                reference(part)
+                    .is_some_and(|r| r.area(cell).contains(edge) && !r.area(cell).is_cell())
+            };
+            self.line.beside(edge, 1) == Some(cell)
+                && !formula.survey.are_copies(cell, edge)
+                && formula.book.shape(cell).is_some_and(|s| contains(&s.expr, reads_list))
+        };
+        let is_label = |cell: Cell| {
+            area.size() > length as u64
+                && self.line.beside(edge, 1) == Some(cell)
+                && matches!(formula.book.value(cell), Scalar::Text(text) if text.to_lowercase().starts_with("total"))
+        };
+        let filled = || {
+            let sorts = [Holds::Number, Holds::NumberAsText, Holds::OtherText];
+            sorts.into_iter().map(|holds| formula.survey.count(area, holds) as u64).sum::<u64>()
+        };
+        length >= 3
+            && self
+                .after(edge)
+                .all(|cell| self.is_empty(cell) || is_its_total(cell) || is_label(cell))
+            && filled() == area.size()
+    }
+
+    /// As a rate or a total does, while another reference goes down its list.
+    fn leaves_a_lone_number(&self, cell: Cell, parent: &Expr, index: usize) -> bool {
+        let Some((_, rest)) = as_chain(parent) else { return false };
+        let op = rest[index.saturating_sub(1)].0;
+        if matches!(op, Op::Equal | Op::NotEqual | Op::Join) || op.joins_references() {
+            return false;
+        }
+        if !self.is_number(cell) || self.after(cell).next().is_none_or(|next| self.is_number(next))
+        {
+            return false;
+        }
+        let is_lone = if self.line.place(cell) == self.line.place(self.first) {
+            // In line with the formula it may be a column of the table, filled in only at the top.
+            self.after(cell).all(|next| self.is_empty(next)) && self.is_apart(cell)
+        } else {
+            let is_heading = |next| matches!(self.formula.book.value(next), Scalar::Text(_));
+            self.after(cell).all(|next| !self.is_number(next))
+                || self.line.place(cell) < self.line.place(self.first)
+                    && self.after(cell).take(2).any(is_heading)
+        };
+        let goes_down_a_list = |part: &Expr| {
+            reference(part).filter(|other| self.moves(other)).is_some_and(|other| {
+                let start = other.cell(self.first);
+                let mut cells = [start].into_iter().chain(self.after(start));
+                cells.all(|next| {
+                    !self.is_empty(next) && !self.formula.survey.are_copies(next, self.first)
+                })
+            })
+        };
+        is_lone && contains(self.formula.whole, goes_down_a_list)
+    }
+
+    /// Whether an empty column, or row, sets a cell apart from the table that the formula is in.
+    fn is_apart(&self, cell: Cell) -> bool {
+        let across = Line::through(cell, !self.line.down);
+        let towards = if across.place(cell) < across.place(self.first) { 1 } else { -1 };
+        let next = across.beside(cell, towards).filter(|_| cell.sheet == self.first.sheet);
+        next.is_none_or(|next| self.after(next).all(|cell| self.is_empty(cell)))
+    }
+}
+
+/// `=A2*B1` copied over a whole block multiplies its own results, and not the block's edges.
+fn times_table(formula: &Formula, part: &Expr) -> Option<Message> {
+    let (a, [(Op::Multiply, b)]) =
+        as_chain(formula.whole).filter(|_| part.span == formula.whole.span)?
+    else {
+        return None;
+    };
+    let (a, b, at) = (reference(a)?, reference(b)?, formula.at);
+    let is_at = |r: &Ref, row, col| {
+        (r.rows, r.cols, r.rows_move, r.cols_move) == ([row; 2], [col; 2], [true; 2], [true; 2])
+            && r.cell(at).sheet == at.sheet
+    };
+    let mut orders = [(a, b), (b, a)].into_iter();
+    let (left, above) = orders.find(|(left, above)| is_at(left, 0, -1) && is_at(above, -1, 0))?;
+    let [rows, cols] =
+        [true, false].map(|down| formula.survey.run_of_copies(Line::through(at, down), at));
+    let corner = Cell { row: *rows.start(), col: *cols.start() as u16, ..at };
+    if rows.count() < 2 || cols.count() < 2 || corner == at {
+        return None;
+    }
+    let first = formula.place(corner);
+    Some(message!(
+        "Copied from {first}, {} has slid off the table's edges, and multiplies other results. \
+         Write {}*{} in {first} and copy again.",
+        "Copiata da {first}, {} è scivolata via dai bordi della tabella, e moltiplica altri \
+         risultati. Scrivi {}*{} in {first} e copia di nuovo.",
+        formula.text(part),
+        pinned(formula, left, corner, [false, true]),
+        pinned(formula, above, corner, [true, false])
+    ))
+}

@@ -1,0 +1,316 @@
+//! Slips with `VLOOKUP` and its kin.
+
+use super::formula::{Formula, as_call, constant, contains, name_of, node, spelt};
+use super::survey::{Holds, differ_by_spaces, is_same, last_cell};
+use crate::calc::Operand;
+use crate::syntax::{Area, Call, Cell, Expr, ExprKind, Form, Ref, Sheets};
+use crate::value::text::Pattern;
+use crate::value::{Message, Scalar, message};
+
+/// A lookup of one number or text in a range.
+struct Lookup<'a> {
+    call: &'a Call,
+    key: Scalar,
+    table: Area,
+    /// The column or the row that is searched.
+    keys: Area,
+    /// It takes the keys to be in ascending order, and settles for the nearest.
+    is_approximate: bool,
+}
+
+impl<'a> Lookup<'a> {
+    fn of(formula: &Formula, part: &'a Expr) -> Option<Self> {
+        let call = as_call(part)?;
+        let table = formula.named_area(&call.args[1])?;
+        let option = |index: usize, default: f64| match call.args.get(index) {
+            None => Some(default),
+            Some(arg) if arg.kind == ExprKind::Omitted => Some(0.0),
+            Some(arg) => formula.value(arg)?.to_number(formula.locale()).ok(),
+        };
+        let down = table.rows() >= table.cols();
+        let (down, is_approximate) = match call.signature.name {
+            "VLOOKUP" => (true, option(3, 1.0)? != 0.0),
+            "HLOOKUP" => (false, option(3, 1.0)? != 0.0),
+            "LOOKUP" => (down, true),
+            _ if table.rows() > 1 && table.cols() > 1 => return None,
+            "MATCH" => (down, option(2, 1.0).filter(|kind| *kind >= 0.0)? > 0.0),
+            "XLOOKUP" if option(4, 0.0)? == 0.0 => (down, false),
+            "XMATCH" if option(2, 0.0)? == 0.0 => (down, false),
+            _ => return None,
+        };
+        let key = formula.value(&call.args[0]).filter(|key| match key {
+            Scalar::Text(text) => !text.trim().is_empty() && !Pattern::is_needed(text),
+            _ => key.as_number().is_some(),
+        })?;
+        Some(Self { call, key, table, keys: line_of(table, 0, down), is_approximate })
+    }
+
+    /// A lookup whose key is not among the keys, and that is not tried again in another spelling.
+    fn missing(formula: &Formula, part: &'a Expr) -> Option<Self> {
+        let lookup = Self::of(formula, part)?;
+        let is_second_try = |other: &Expr| {
+            as_call(other).is_some_and(|other| {
+                let [own, others] = [&lookup.call.args, &other.args];
+                other.id == lookup.call.id
+                    && others[1] == own[1]
+                    && others[0] != own[0]
+                    && contains(&others[0], |inner| *inner == own[0])
+            })
+        };
+        let is_found = formula.survey.find(lookup.keys, &lookup.key).is_some();
+        (!is_found && !contains(formula.whole, is_second_try)).then_some(lookup)
+    }
+
+    /// Where the approximate search ends. `MATCH` itself is asked, so that the two cannot disagree.
+    fn approximate_match(&self, formula: &Formula) -> Option<Cell> {
+        let Area { sheet, left, right, top, bottom } = self.keys;
+        let keys = Ref {
+            sheets: Sheets::One(sheet),
+            form: Form::Range,
+            rows: [top as i32, bottom as i32],
+            cols: [left as i16, right as i16],
+            rows_move: [false; 2],
+            cols_move: [false; 2],
+        };
+        let call =
+            formula.call("MATCH", vec![constant(self.key.clone()), node(ExprKind::Ref(keys))])?;
+        let result = formula.workbook.engine.observe(&call, formula.at, None, &|_| {});
+        let Operand::One(Scalar::Number(place)) = result else { return None };
+        let place = place as usize - 1;
+        Some(if left == right { self.keys.cell(place, 0) } else { self.keys.cell(0, place) })
+    }
+
+    /// A key past all others, as in `MATCH(9E+99,A:A)`, asks for the last value whatever the order.
+    fn asks_for_the_last(&self) -> bool {
+        let written = &self.call.args[0];
+        let is_typed = !matches!(written.kind, ExprKind::Ref(_) | ExprKind::Table(_));
+        let is_max = |part: &Expr| as_call(part).is_some_and(|call| call.signature.name == "MAX");
+        match &self.key {
+            Scalar::Number(n) => {
+                *n >= 1e15 || is_typed && *n >= 99_999.0 || contains(written, is_max)
+            }
+            Scalar::Text(text) => ["zz", "ω"].iter().any(|z| text.to_lowercase().starts_with(z)),
+            _ => false,
+        }
+    }
+
+    /// The same lookup, made exact.
+    fn exact(&self, formula: &Formula) -> Option<Message> {
+        let (name, args) = (self.call.signature.name, &self.call.args);
+        let cure = match name {
+            "LOOKUP" => return Some(message!("XLOOKUP", "CERCA.X")),
+            "MATCH" => formula.call(name, [&args[..2], &[constant(0.0)]].concat()),
+            _ => formula.call(name, [&args[..3], &[constant(false)]].concat()),
+        };
+        Some(formula.text(&cure?))
+    }
+
+    /// `row 4 ("pear" in A4)`
+    fn found(&self, formula: &Formula, cell: Cell) -> Message {
+        let (value, place) = (spelt(formula.book.value(cell)), formula.place(cell));
+        let (row, column) = (cell.row + 1, crate::syntax::column_name(cell.col));
+        match self.keys.cols() {
+            1 => message!("row {row} ({} in {place})", "la riga {row} ({} in {place})", value),
+            _ => message!(
+                "column {column} ({} in {place})",
+                "la colonna {column} ({} in {place})",
+                value
+            ),
+        }
+    }
+}
+
+/// A table's column at `index` if `down`, else its row.
+fn line_of(table: Area, index: usize, down: bool) -> Area {
+    match down {
+        true => table.part(0..table.rows(), index..index + 1),
+        false => table.part(index..index + 1, 0..table.cols()),
+    }
+}
+
+pub fn unsorted(formula: &Formula, part: &Expr) -> Option<Message> {
+    let lookup = Lookup::of(formula, part).filter(|lookup| lookup.is_approximate)?;
+    let (Lookup { keys, key, .. }, value) = (&lookup, |cell| formula.book.value(cell));
+    let descents = formula.survey.descents(*keys, key);
+    if descents.is_empty() || lookup.asks_for_the_last() {
+        return None;
+    }
+    let matched = lookup.approximate_match(formula);
+    let is_better = |cell: Cell| {
+        value(cell).compare(key).is_le()
+            && matched.is_none_or(|matched| value(cell).compare(value(matched)).is_gt())
+    };
+    let mut rivals = descents.iter().flatten().copied().chain(formula.survey.find(*keys, key));
+    // A heading or a total at one end of sorted keys is no slip until it does harm.
+    let is_inside = |[from, to]: &&[Cell; 2]| *from != keys.first() && *to != last_cell(*keys);
+    let [from, to] = match rivals.any(is_better) {
+        true => descents[0],
+        false => *descents.iter().find(is_inside)?,
+    };
+    let outcome = match matched {
+        None => message!("It found nothing for {}", "Per {} non ha trovato nulla", spelt(key)),
+        Some(cell) if is_same(value(cell), key) => message!(
+            "It matched {} only by luck",
+            "Ha trovato {} solo per caso",
+            lookup.found(formula, cell)
+        ),
+        Some(cell) => message!(
+            "For {} it matched {}",
+            "Per {} ha preso {}",
+            spelt(key),
+            lookup.found(formula, cell)
+        ),
+    };
+    let (keys, cure) = (formula.place(*keys), lookup.exact(formula)?);
+    Some(message!(
+        "{} takes {keys} to be in ascending order, but {} comes before {}. {}. For an exact match \
+         use {}; otherwise sort the table.",
+        "{} presume che {keys} sia in ordine crescente, ma {} viene prima di {}. {}. Per una \
+         corrispondenza esatta usa {}; altrimenti ordina la tabella.",
+        name_of(lookup.call),
+        spelt(value(from)),
+        spelt(value(to)),
+        outcome,
+        cure
+    ))
+}
+
+pub fn inexact(formula: &Formula, part: &Expr) -> Option<Message> {
+    let call = as_call(part)?;
+    let is_left_out = match call.signature.name {
+        "VLOOKUP" | "HLOOKUP" => call.args.len() == 3,
+        name => name == "MATCH" && call.args.len() == 2,
+    };
+    if !is_left_out {
+        return None;
+    }
+    let lookup = Lookup::of(formula, part)?;
+    let Lookup { keys, key: key @ Scalar::Text(text), .. } = &lookup else { return None };
+    let has_other_cause = formula.survey.find_like(*keys, key, |_| true).is_some()
+        || !formula.survey.descents(*keys, key).is_empty();
+    if has_other_cause || lookup.asks_for_the_last() {
+        return None;
+    }
+    let matched = lookup.approximate_match(formula)?;
+    // Initials and prefixes mark where bands of names or codes start.
+    let Scalar::Text(taken) = formula.book.value(matched) else { return None };
+    if taken.chars().count() < text.chars().count().min(3) {
+        return None;
+    }
+    let (keys, cure) = (formula.place(*keys), lookup.exact(formula)?);
+    Some(message!(
+        "{} is not in {keys}, so {} took {} in its place. For an exact match use {}.",
+        "{} non è in {keys}, così {} ha preso al suo posto {}. Per una corrispondenza esatta usa {}.",
+        spelt(key),
+        name_of(call),
+        lookup.found(formula, matched),
+        cure
+    ))
+}
+
+pub fn key_with_space(formula: &Formula, part: &Expr) -> Option<Message> {
+    let Lookup { call, key, keys, .. } = Lookup::missing(formula, part)?;
+    let cell = formula.survey.find_like(keys, &key, |other| differ_by_spaces(other, &key))?;
+    Some(missed_by_space(formula, call, &key, cell))
+}
+
+/// Says that `call` does not take `cell` for `key`.
+pub fn missed_by_space(formula: &Formula, call: &Call, key: &Scalar, cell: Cell) -> Message {
+    let (place, held) = (formula.place(cell), formula.book.value(cell));
+    let is_odd = |c: char| c.is_whitespace() && c != ' ';
+    let cure = match [key, held].iter().any(|v| matches!(v, Scalar::Text(t) if t.contains(is_odd)))
+    {
+        true => message!(
+            "It is a special one, such as a no-break space: type the text again.",
+            "È uno spazio speciale, come quello unificatore: riscrivi il testo."
+        ),
+        false => message!(
+            "Delete the extra space, or take it out with TRIM.",
+            "Cancella lo spazio in più, o toglilo con ANNULLA.SPAZI."
+        ),
+    };
+    message!(
+        "{} looks for {}, but {place} holds {}, which differs only by a space. {}",
+        "{} cerca {}, ma {place} contiene {}, che è diverso solo per uno spazio. {}",
+        name_of(call),
+        spelt(key),
+        spelt(held),
+        cure
+    )
+}
+
+pub fn key_as_text(formula: &Formula, part: &Expr) -> Option<Message> {
+    let Lookup { call, key, keys, .. } = Lookup::missing(formula, part)?;
+    let cell = formula.survey.find_like(keys, &key, |other| other.rank() != key.rank())?;
+    let (place, held) = (formula.place(cell), spelt(formula.book.value(cell)));
+    let (name, written) = (name_of(call), formula.text(&call.args[0]));
+    Some(match key {
+        Scalar::Text(_) => message!(
+            "{} looks for the text {}, but {place} holds the number {}, and the two are never \
+             equal. Make the key a number, as VALUE({}) does.",
+            "{} cerca il testo {}, ma {place} contiene il numero {}, e i due non sono mai uguali. \
+             Trasforma la chiave in un numero, come fa VALORE({}).",
+            name,
+            spelt(&key),
+            held,
+            written
+        ),
+        _ => message!(
+            "{} looks for the number {}, but {place} holds the text {}, and the two are never \
+             equal. Type the table's keys again as numbers, or look for the text.",
+            "{} cerca il numero {}, ma {place} contiene il testo {}, e i due non sono mai uguali. \
+             Riscrivi come numeri le chiavi della tabella, oppure cerca il testo.",
+            name,
+            spelt(&key),
+            held
+        ),
+    })
+}
+
+pub fn key_elsewhere(formula: &Formula, part: &Expr) -> Option<Message> {
+    const MOST_LINES: usize = 30;
+    let Lookup { call, key, keys, table, is_approximate } = Lookup::missing(formula, part)?;
+    let (survey, down) = (formula.survey, call.signature.name == "VLOOKUP");
+    // A number among the results is a coincidence if the keys are numbers too.
+    let is_number = key.as_number().is_some();
+    if is_number && survey.count(keys, Holds::Number) > 0
+        || is_approximate && !is_number && survey.count(keys, Holds::Number) == 0
+        || survey.find_like(keys, &key, |_| true).is_some()
+    {
+        return None;
+    }
+    let mut others = 1..if down { table.cols() } else { table.rows() }.min(MOST_LINES);
+    let cell = others.find_map(|index| survey.find(line_of(table, index, down), &key))?;
+    let line = if down { message!("column", "colonna") } else { message!("row", "riga") };
+    let (keys, place) = (formula.place(keys), formula.place(cell));
+    Some(message!(
+        "{0} searches only the table's first {1}, {keys}, but {2} is in {place}. Start the table \
+         at that {1}, or use INDEX with MATCH.",
+        "{0} cerca solo nella prima {1} della tabella, {keys}, ma {2} è in {place}. Fai partire la \
+         tabella da quella {1}, oppure usa INDICE con CONFRONTA.",
+        name_of(call),
+        line,
+        spelt(&key)
+    ))
+}
+
+pub fn past_table(formula: &Formula, part: &Expr) -> Option<Message> {
+    let call = as_call(part)?;
+    let (table, down) = (formula.named_area(&call.args[1])?, call.signature.name == "VLOOKUP");
+    let wanted = formula.value(&call.args[2])?.as_number()?.trunc();
+    let count = if down { table.cols() } else { table.rows() };
+    if wanted <= count as f64 {
+        return None;
+    }
+    let line = if down { message!("column", "colonna") } else { message!("row", "riga") };
+    let table = formula.place(table);
+    Some(message!(
+        "{0} asks for {1} {2}, but {table} has only {count}. Count from the table's own first \
+         {1}, or make the table larger.",
+        "{0} chiede la {1} {2}, ma {table} ne ha solo {count}. Conta dalla prima {1} della \
+         tabella, oppure allarga la tabella.",
+        name_of(call),
+        line,
+        spelt(&wanted.into())
+    ))
+}
