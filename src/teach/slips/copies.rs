@@ -3,7 +3,7 @@
 //! Most references are meant to move. One is taken to be meant to stay if it fits the sheet in the
 //! first copy, and slides off into empty cells or headings in the others.
 
-use super::formula::{Formula, as_chain, contains, node, unbracketed};
+use super::formula::{Formula, as_chain, as_constant, contains, node, unbracketed};
 use super::survey::{Holds, Line, last_cell};
 use crate::syntax::{Area, Cell, Expr, ExprKind, Op, Ref};
 use crate::value::{Message, Scalar, message};
@@ -36,6 +36,20 @@ pub fn missing_dollar(formula: &Formula, part: &Expr) -> Option<Message> {
 
 fn reference(part: &Expr) -> Option<&Ref> {
     if let ExprKind::Ref(reference) = &unbracketed(part).kind { Some(reference) } else { None }
+}
+
+/// Whether the formula asks if the cell is filled, and so knows that it may not be.
+fn expects_gaps(formula: &Formula, wanted: &Ref) -> bool {
+    contains(formula.whole, |part| {
+        let asks = match &part.kind {
+            ExprKind::Call(call) => {
+                call.signature.name.starts_with("IS")
+                    || ["COUNT", "COUNTA", "N"].contains(&call.signature.name)
+            }
+            _ => part.children().any(|side| as_constant(side) == Some(&"".into())),
+        };
+        asks && part.children().any(|child| reference(child) == Some(wanted))
+    })
 }
 
 /// `reference` as it is in `first`, with a `$` before its rows, its columns or both.
@@ -85,7 +99,10 @@ impl<'a> Run<'a> {
         let (formula, area) = (self.formula, reference.area(self.first));
         let has_slid = self.moves(reference)
             && match area.is_cell() {
-                true => self.leaves_a_lone_number(area.first(), parent, index),
+                true => {
+                    self.leaves_a_lone_number(area.first(), parent, index)
+                        && !expects_gaps(formula, reference)
+                }
                 false => self.leaves_a_whole_list(area),
             };
         if !has_slid {
@@ -151,8 +168,11 @@ impl<'a> Run<'a> {
             // In line with the formula it may be a column of the table, filled in only at the top.
             self.after(cell).all(|next| self.is_empty(next)) && self.is_apart(cell)
         } else {
-            let is_heading = |next| matches!(self.formula.book.value(next), Scalar::Text(_));
-            self.after(cell).all(|next| !self.is_number(next))
+            let is_heading = |next| {
+                Holds::of(self.formula.book.value(next), self.formula.locale())
+                    == Some(Holds::OtherText)
+            };
+            self.after(cell).all(|next| self.is_empty(next) || is_heading(next))
                 || self.line.place(cell) < self.line.place(self.first)
                     && self.after(cell).take(2).any(is_heading)
         };

@@ -57,14 +57,14 @@ fn the_generated_workbooks_have_no_slips() {
 #[ignore = "needs FOGLIO_TEST_DATA"]
 fn the_rules_seldom_speak_on_public_workbooks() {
     let data = PathBuf::from(std::env::var_os("FOGLIO_TEST_DATA").expect("set FOGLIO_TEST_DATA"));
-    let folder = std::env::var("FOGLIO_SLIPS_FOLDER").unwrap_or("workbooks/excelint".into());
-    let mut files: Vec<_> =
-        data.join(folder).read_dir().unwrap().map(|f| f.unwrap().path()).collect();
+    let inside =
+        |folder: PathBuf| folder.read_dir().into_iter().flatten().map(|f| f.unwrap().path());
+    let mut files: Vec<_> = inside(data.join("workbooks")).flat_map(inside).collect();
     files.retain(|file| file.extension().is_some_and(|end| end == "xlsx" || end == "xlsm"));
     files.sort();
     let (mut all_formulas, mut all_found) = (0, 0);
     for file in files {
-        let (name, started) = (file.file_name().unwrap().display(), Instant::now());
+        let (name, started) = (file.strip_prefix(&data).unwrap().display(), Instant::now());
         let mut workbook = Workbook::open_with(&file, &Options::new().threads(1)).unwrap();
         if let Err(error) = workbook.calculate_all() {
             println!("# {name}: {error}");
