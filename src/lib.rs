@@ -39,8 +39,9 @@ pub use error::{Error, ErrorKind, Misreading, Result};
 pub use games::{generate, lessons, play};
 pub use value::{ErrorValue, Lang, Limits, Locale, Message, Remedy};
 pub use workbook::{
-    CellView, DefinedName, Difference, Example, FormulaKind, FunctionHelp, Options, Rows, Saved,
-    Skipped, Table, Value, Verification, Warning, WarningKind, Workbook, csv_line, in_parallel,
+    CellView, DefinedName, Difference, Example, Finding, FindingKind, FormulaKind, FunctionHelp,
+    Options, Rows, Saved, Skipped, Table, Value, Verification, Warning, WarningKind, Workbook,
+    csv_line, in_parallel,
 };
 
 /// Runs the guide's examples as tests.

@@ -9,7 +9,7 @@ use crate::value::{BLANK, Scalar};
 const GAP: u32 = 16;
 
 /// Where a cell's value comes from: what was typed, a formula's shape, or another cell's block.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Slot(u32);
 
 impl Slot {
@@ -248,16 +248,17 @@ impl Column {
         *slot = if busy { *slot | Slot::BUSY } else { *slot & !Slot::BUSY };
     }
 
-    /// Stores a formula's result.
+    /// Stores a formula's result, and gives what the cell held before.
     #[inline(always)]
-    pub fn finish(&mut self, row: u32, value: Scalar) {
+    pub fn finish(&mut self, row: u32, value: Scalar) -> Scalar {
         let (run, place) = self.make(row);
-        run.values[place] = value;
+        let old = std::mem::replace(&mut run.values[place], value);
         if run.pending.set(place, false) {
             self.pending -= 1;
         } else {
             self.version += 1;
         }
+        old
     }
 
     /// Makes a cell wait again, and tells whether it was done.

@@ -41,6 +41,8 @@ pub struct Book {
     pub asks_recalculation: bool,
     /// The file has macros, which may define functions of their own.
     pub has_macros: bool,
+    /// Where the file lies, for `CELL`.
+    pub path: Option<std::path::PathBuf>,
     /// What the texts took when the file was read, for the `memory` limit.
     pub text_bytes: u64,
 }
@@ -59,6 +61,7 @@ impl Book {
             precision_as_displayed: false,
             asks_recalculation: false,
             has_macros: false,
+            path: None,
             text_bytes: 0,
         }
     }

@@ -8,7 +8,7 @@ use super::memory::BYTES_A_CELL;
 use super::observe::Observer;
 use super::schedule::Demand;
 use super::workspace::Workspace;
-use super::{Cause, Engine, Event, Grid, Influence, Operand, Settings};
+use super::{Cause, Engine, Event, Grid, Influence, Notice, Operand, Settings};
 use crate::book::Book;
 use crate::syntax::{Area, Cell, Source};
 use crate::value::{
@@ -262,14 +262,32 @@ impl<'a> Cx<'a> {
 
     /// The cell that the formula is in.
     pub fn own_cell(&self, asker: &str) -> Res<Cell> {
-        self.work.notes.borrow_mut().uses.own_cell = true;
-        if self.in_cell {
-            return Ok(self.at);
+        if let Some(cell) = self.own_cell_if_any() {
+            return Ok(cell);
         }
         Err(self.unsupported(message!(
             "{asker} depends on the formula's cell, and this formula is in none",
             "{asker} dipende dalla cella della formula, e questa formula non è in una cella"
         )))
+    }
+
+    pub(super) fn own_cell_if_any(&self) -> Option<Cell> {
+        self.work.notes.borrow_mut().uses.own_cell = true;
+        self.in_cell.then_some(self.at)
+    }
+
+    /// Notes that a legacy formula takes one value of several, where Excel 365 would take them all.
+    pub fn drops_values(&self) {
+        self.notice(Notice::DroppedValues);
+    }
+
+    /// A formula has one notice, and any other says more than that of dropped values.
+    pub(super) fn notice(&self, notice: Notice) {
+        self.work.has_notes.set(true);
+        let noted = &mut self.work.notes.borrow_mut().uses.notice;
+        if matches!(noted, None | Some(Notice::DroppedValues)) {
+            *noted = Some(notice);
+        }
     }
 
     /// For parsing a text that the formula has made.

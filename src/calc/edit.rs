@@ -2,7 +2,7 @@
 
 use super::dependents::Dependents;
 use super::memory::BYTES_A_CELL;
-use super::{Clock, Engine, Influence, typed_shape};
+use super::{Clock, Engine, Influence, Notice, typed_shape};
 use crate::book::{Mode, Slot};
 use crate::syntax::{Area, Cell, Expr, SheetId};
 use crate::value::Scalar;
@@ -49,6 +49,7 @@ impl Engine {
         if old != Slot::CONSTANT {
             self.clear_results(anchor);
             self.kept.remove(&cell);
+            self.notices.remove(&cell);
             self.influenced.remove(&cell);
             self.spills.saved.remove(&cell);
         }
@@ -92,6 +93,7 @@ impl Engine {
 
     /// Makes every formula pending, after a change to what any of them may mean.
     pub fn reopen_all(&mut self) {
+        self.notices.retain(|_, notice| *notice == Notice::DroppedValues);
         self.review_typed_shapes();
         self.dependents = None;
         let sheets: Vec<_> = self.book.own_sheets().collect();

@@ -32,7 +32,13 @@ impl<'a> Cx<'a> {
             Operand::One(_) => result,
             Operand::Lambda(_) => ErrorValue::Calc.into(),
             _ if self.arrays => self.values(result),
-            _ => self.first(self.values(result)).into(),
+            _ => {
+                let values = self.values(result);
+                if values.size() != (1, 1) {
+                    self.drops_values();
+                }
+                self.first(values).into()
+            }
         };
         let shown =
             |value: &Scalar| if value.is_blank() { Scalar::Number(0.0) } else { value.clone() };
@@ -129,7 +135,10 @@ impl<'a> Cx<'a> {
                 self.check_array_size(grid.distinct_rows(), grid.cols())?;
                 Ok(grid.to_array().into())
             }
-            Operand::Range(area) => Ok(self.values(self.intersect(*area)?.into())),
+            Operand::Range(area) => {
+                self.drops_values();
+                Ok(self.values(self.intersect(*area)?.into()))
+            }
             Operand::Ranges(_, items) => {
                 let (rows, cols) = operand.size();
                 Ok(self.array(rows, cols, |r, c| self.first(items[r * cols + c].clone()))?.into())

@@ -69,6 +69,17 @@ impl Engine {
         self.faults.of_cell.get(&self.book.anchor(cell)).or_else(left_pending)
     }
 
+    /// The faults so far, each at the cell in which it arose.
+    pub fn faults(&self) -> impl Iterator<Item = (Cell, &Fault)> {
+        let faults = self.faults.of_cell.iter().map(|(&cell, fault)| (cell, &**fault));
+        faults.filter(|(cell, fault)| fault.cell == Some(*cell))
+    }
+
+    /// Whether the last calculation ended before it had tried every cell.
+    pub fn was_given_up(&self) -> bool {
+        self.faults.halt.is_some()
+    }
+
     /// The fault of the first cell without a value, in a range that was asked for.
     pub(super) fn first_fault(&self, area: Area) -> Calculated<()> {
         let pending = self.book.next_pending(area, area.first());

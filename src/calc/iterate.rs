@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::dependents::Dependents;
 use super::schedule::Demand;
-use super::{Cause, Engine, first_in};
+use super::{Cause, Engine, Notice, first_in};
 use crate::book::{Iteration, Mode, Shape, Slot};
 use crate::syntax::{Area, Cell};
 use crate::value::{Scalar, message};
@@ -102,7 +102,7 @@ impl Engine {
     }
 
     /// Calls done whatever the cells of a formula hold now.
-    fn freeze(&mut self, anchor: Cell) {
+    pub(super) fn freeze(&mut self, anchor: Cell) {
         for cell in self.book.filled_by(anchor).cells() {
             let value = self.book.value(cell).clone();
             self.book.column_mut(cell).finish(cell.row, value);
@@ -118,6 +118,7 @@ impl Engine {
             }
             let cause = message!("it is in a circular reference", "è in un riferimento circolare");
             self.kept.insert(cell, cause);
+            self.notices.insert(cell, Notice::InCycle);
         }
         feeding
     }

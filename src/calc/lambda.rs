@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Cause, Cx, Engine, Event, Influence, Operand};
-use crate::syntax::{Expr, ExprKind, unknown_function};
+use super::{Cause, Cx, Engine, Event, Influence, Notice, Operand};
+use crate::syntax::{Expr, ExprKind, Missing, unknown_function};
 use crate::value::{ErrorValue, Limit, LimitExceeded, Res, text};
 
 /// The values of the `LET` and `LAMBDA` names in force, innermost first.
@@ -103,11 +103,7 @@ impl Cx<'_> {
             && self.book.directory.definition(name, self.at.sheet).is_none()
             && self.engine.closure_named(&name.text).is_none()
         {
-            let (cause, outside) = unknown_function(&name.text);
-            if outside {
-                self.influenced_by(Influence::Outside);
-            }
-            return Err(self.unsupported(cause));
+            return Err(self.call_unknown(&name.text));
         }
         let cx = self.as_array_formula();
         match self.eval(callee) {
@@ -116,6 +112,22 @@ impl Cx<'_> {
             }
             other => Err(other.areas().map_or_else(|error| error, |_| ErrorValue::Ref)),
         }
+    }
+
+    /// Where no macro can define a function and no Excel has given it a value, it is a mistake.
+    fn call_unknown(&self, name: &str) -> ErrorValue {
+        let (cause, missing) = unknown_function(name);
+        if missing == Missing::NotExcels
+            && self.in_cell
+            && !self.book.has_macros
+            && !self.has_saved_result()
+        {
+            self.notice(Notice::UnknownFunction(cause));
+            return ErrorValue::Name;
+        } else if missing != Missing::NotWritten {
+            self.influenced_by(Influence::Outside);
+        }
+        self.unsupported(cause)
     }
 
     /// Evaluates a name's formula or a `LAMBDA`'s body, which may call itself.

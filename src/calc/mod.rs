@@ -40,7 +40,7 @@ pub use dependents::inputs;
 pub use edit::Content;
 #[cfg(test)]
 pub use fast::SpeedUp;
-pub use fast::typed_shape;
+pub use fast::{take_formulas_as_typed, typed_shape};
 pub use fault::{Calculated, Cause, Fault};
 pub(crate) use function::functions;
 pub use function::{Args, Function, FunctionTable, Output};
@@ -53,7 +53,7 @@ pub use operators::power;
 pub use param::{Lazy, OrBlank, Param, Rest, Whole};
 pub use settings::{Clock, Settings};
 pub use totals::{Counting, Order, Tally, Totals};
-pub use workspace::Influence;
+pub use workspace::{Influence, Notice};
 
 use crate::book::{Book, Mode};
 use crate::syntax::{Area, Cell, Expr};
@@ -88,6 +88,7 @@ pub struct Engine {
     pub influenced: FxHashMap<Cell, Influence>,
     /// Cells that could not be calculated and kept their saved value, with the cause.
     pub kept: BTreeMap<Cell, Message>,
+    pub notices: BTreeMap<Cell, Notice>,
     /// When set, the cells in the order in which they were calculated.
     pub order: Option<Vec<Cell>>,
     /// Counts the formulas evaluated in no cell, so that each draws its own random numbers.
@@ -122,6 +123,7 @@ impl Engine {
             unnamed_readers: Default::default(),
             influenced: Default::default(),
             kept: BTreeMap::new(),
+            notices: BTreeMap::new(),
             order: None,
             evaluations: 0,
             epoch: 0,

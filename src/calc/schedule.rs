@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use super::fast::Batches;
 use super::workspace::{Notes, Uses, Workspace};
-use super::{Cause, Cx, Engine, Fault, Operand};
+use super::{Cause, Cx, Engine, Fault, Notice, Operand};
 use crate::book::Mode;
 use crate::syntax::{Area, Cell};
 use crate::value::ErrorValue;
@@ -125,12 +125,20 @@ impl Engine {
         }
     }
 
+    /// To be called before the result is stored.
     pub(super) fn remember_uses(&mut self, cell: Cell, uses: Uses) {
         if let Some(influence) = uses.influence {
             self.influenced.insert(cell, influence);
         }
         if uses.unnamed_range {
             self.unnamed_readers.insert(cell);
+        }
+        // Where Excel has calculated a formula, its author has seen what it drops.
+        let is_meant = |notice: &Notice| {
+            *notice == Notice::DroppedValues && !self.book.is_placeholder(self.book.value(cell))
+        };
+        if let Some(notice) = uses.notice.filter(|notice| !is_meant(notice)) {
+            self.notices.insert(cell, notice);
         }
     }
 

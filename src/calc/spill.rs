@@ -128,7 +128,10 @@ impl Engine {
             earlier.entry(cell).or_insert_with(|| self.book.value(cell).clone());
         }
         self.memory.add_text(&value);
-        self.book.column_mut(cell).finish(cell.row, value);
+        let old = self.book.column_mut(cell).finish(cell.row, value);
+        if !old.is_blank() {
+            self.note_replaced(cell, &old);
+        }
         self.record_order(cell);
         if !self.kept.is_empty() {
             self.kept.remove(&cell);

@@ -15,6 +15,7 @@ use super::fast::Caches;
 use super::memory::WatchedArrays;
 use super::schedule::Demand;
 use crate::syntax::Area;
+use crate::value::Message;
 
 /// What a result depends on, other than the cells that its formula names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,13 +27,24 @@ pub enum Influence {
     Chance,
 }
 
+/// What a user should know of a formula that does have a result.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Notice {
+    UnknownFunction(Message),
+    /// A legacy formula took one value of several.
+    DroppedValues,
+    /// It keeps its value because the calculation was to go on in spite of its cycle.
+    InCycle,
+}
+
 /// What a formula has used, apart from the cells that its text names.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Uses {
     pub influence: Option<Influence>,
     pub unnamed_range: bool,
     /// Its own place, other than through a reference in its text.
     pub own_cell: bool,
+    pub notice: Option<Notice>,
 }
 
 /// A formula has `needs` or a `cause`, whichever it met first, and never both.

@@ -1,10 +1,11 @@
 //! `foglio eval`
 
-use std::io::{self, BufRead, BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 
 use foglio::Workbook;
 
 use super::flags::{Common, Input};
+use super::input;
 use super::output::{self, Outcome, Status};
 
 #[derive(clap::Args)]
@@ -27,10 +28,10 @@ impl Eval {
         };
         self.formulas.iter().try_for_each(|formula| answer(formula))?;
         if self.formulas.is_empty() {
-            for line in io::stdin().lock().split(b'\n') {
-                let line = String::from_utf8_lossy(&line?).into_owned();
+            for line in input::lines(io::stdin().lock(), common.limits()?) {
+                let line = line?;
                 if !line.trim().is_empty() {
-                    answer(line.trim_end())?;
+                    answer(&line)?;
                 }
             }
         }

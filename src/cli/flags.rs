@@ -93,7 +93,7 @@ impl Common {
         Ok(self.threads.into_iter().fold(options, Options::threads))
     }
 
-    fn limits(&self) -> Result<Limits> {
+    pub fn limits(&self) -> Result<Limits> {
         let mut limits = Limits::default();
         for change in &self.limit {
             let (name, value) = change.split_once('=').unwrap_or((change, ""));

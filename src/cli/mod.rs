@@ -10,6 +10,7 @@ mod functions;
 mod generate;
 mod grade;
 mod hints;
+mod input;
 mod output;
 mod play;
 mod recalc;

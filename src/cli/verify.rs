@@ -4,10 +4,13 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use foglio::{Difference, Lang, Options, Result, Skipped, Value, Verification, in_parallel};
+use foglio::{
+    Difference, Lang, Options, Remedy, Result, Skipped, Value, Verification, Warning, in_parallel,
+};
 use serde_json::json;
 
 use super::flags::Common;
+use super::hints::with_flag;
 use super::output::{self, Outcome, Status, printable};
 use super::words::Pick;
 
@@ -103,7 +106,17 @@ impl Verify {
 
     fn as_text(&self, file: &Path, verification: &Verification, lang: Lang) -> String {
         let (counts, most) = (Counts::of(verification), if self.all { usize::MAX } else { 10 });
+        if !verification.has_saved_results() {
+            let (file, formulas) = (file.display(), counts.formulas());
+            return printable(&lang.pick(
+                format!("{file}: {formulas} formulas, and no saved results to compare; recalc writes them"),
+                format!("{file}: {formulas} formule, e nessun risultato salvato da confrontare; li scrive recalc"),
+            ));
+        }
         let mut lines = vec![format!("{}: {}", file.display(), counts.in_words(lang))];
+        if let Some(Warning { message, remedy, .. }) = verification.other_locale() {
+            lines.push(format!("  {}", with_flag(message.in_lang(lang), *remedy, lang)));
+        }
         lines.extend(verification.differences().take(most).map(|found| difference(&found, lang)));
         if let more @ 1.. = counts.different.saturating_sub(most) {
             lines.push(lang.pick(
@@ -168,10 +181,14 @@ fn as_json(file: &Path, verification: &Verification) -> serde_json::Value {
     let skip =
         |skip: Skipped| json!({ "cell": *skip.cell, "reason": skip.reason.in_lang(Lang::En) });
     let counts = Counts::of(verification);
-    json!({
+    let mut line = json!({
         "file": file.to_string_lossy(), "formulas": counts.formulas(),
         "equal": counts.equal, "different": counts.different, "skipped": counts.skipped,
         "differences": verification.differences().map(difference).collect::<Vec<_>>(),
         "skips": verification.skipped().map(skip).collect::<Vec<_>>(),
-    })
+    });
+    if let Some(Warning { remedy: Some(Remedy::Locale(name)), .. }) = verification.other_locale() {
+        line["locale"] = json!(name);
+    }
+    line
 }

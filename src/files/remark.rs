@@ -22,6 +22,8 @@ pub enum RemarkKind {
     NotSaved,
     /// A cell was set where Excel would have extended a table to take it in.
     OutsideTable,
+    /// The saved results fit another locale than the one in force.
+    OtherLocale,
 }
 
 impl Remark {

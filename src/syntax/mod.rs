@@ -17,7 +17,7 @@ pub use commas::with_semicolons;
 pub use parse::{Source, SyntaxError, parse};
 pub use print::{Printer, quote_sheet};
 pub use signature::{
-    Advice, FunctionNames, Need, Param, Returns, Signature, Takes, unknown_function,
+    Advice, FunctionNames, Missing, Need, Param, Returns, Signature, Takes, unknown_function,
 };
 pub use tree::{
     Call, Expr, ExprKind, Form, Name, Op, Ref, Sheets, Span, Table, TableRef, Unary, Unreadable,

@@ -86,7 +86,8 @@ impl Signature {
 }
 
 /// Excel's functions that foglio leaves out, by what they need, in English and in Italian.
-const LEFT_OUT: [([&str; 2], &str); 4] = [
+const LEFT_OUT: [([&str; 2], &str); 5] = [
+    (["an add-in", "un componente aggiuntivo"], "CALL REGISTER.ID EUROCONVERT SQL.REQUEST"),
     (
         ["a network", "una rete"],
         "WEBSERVICE RTD STOCKHISTORY TRANSLATE DETECTLANGUAGE COPILOT PY FIELDVALUE IMPORTTEXT IMPORTCSV",
@@ -99,9 +100,19 @@ const LEFT_OUT: [([&str; 2], &str); 4] = [
     (["a screen", "uno schermo"], "IMAGE"),
 ];
 
-/// Why a call of `name`, which is no function of foglio's, cannot be calculated; and whether
-/// that is for want of something outside the workbook, such as a macro.
-pub fn unknown_function(name: &str) -> (Message, bool) {
+/// Why foglio has no function of some name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Missing {
+    /// Excel's, and it needs something outside the workbook.
+    LeftOut,
+    /// Excel's, as far as can be told.
+    NotWritten,
+    /// A macro's, an add-in's or nobody's.
+    NotExcels,
+}
+
+/// Why a call of `name`, which is no function of foglio's, cannot be calculated.
+pub fn unknown_function(name: &str) -> (Message, Missing) {
     let bare = super::reference::bare(name);
     let upper = bare.to_uppercase();
     let left_out = LEFT_OUT.iter().find(|(_, names)| names.split(' ').any(|known| known == upper));
@@ -110,18 +121,18 @@ pub fn unknown_function(name: &str) -> (Message, bool) {
             "{bare} needs {english}, so foglio leaves it out",
             "{bare} richiede {italian}, perciò foglio non la calcola",
         );
-        return (cause, true);
+        return (cause, Missing::LeftOut);
     }
     if upper.starts_with("FORECAST.ETS") || upper.starts_with("PREVISIONE.ETS") {
         let cause = message!(
             "foglio lacks {bare}, whose method Excel does not document",
             "a foglio manca {bare}, di cui Excel non documenta il metodo",
         );
-        return (cause, false);
+        return (cause, Missing::NotWritten);
     }
     (
         message!("unknown function {bare}", "funzione sconosciuta {bare}"),
-        !name.starts_with("_xlfn."),
+        if name.starts_with("_xlfn.") { Missing::NotWritten } else { Missing::NotExcels },
     )
 }
 

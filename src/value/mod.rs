@@ -165,6 +165,18 @@ impl Scalar {
         }
     }
 
+    /// Whether a saved result is `value`, but for the last digits in which engines differ.
+    pub fn agrees_with(&self, value: &Self) -> bool {
+        match (self, value) {
+            (Self::Number(a), Self::Number(b)) => {
+                (a - b).abs() <= (1e-9 * a.abs().max(b.abs())).max(1e-12)
+            }
+            // Some writers save empty text as no value at all.
+            (Self::Blank, Self::Text(text)) => text.is_empty(),
+            _ => self == value,
+        }
+    }
+
     /// The place of the value's type in a sort, blanks last.
     #[inline]
     pub fn rank(&self) -> u8 {

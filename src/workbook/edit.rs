@@ -192,6 +192,7 @@ impl Workbook {
     }
 
     pub(crate) fn put(&mut self, cell: Cell, content: Content) -> Result<()> {
+        self.engine.check_memory(0)?;
         if let Err(array) = self.engine.set(cell, content) {
             let array = self.address(array);
             return Err(Error::argument(message!(

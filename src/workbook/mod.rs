@@ -6,6 +6,7 @@ mod control;
 mod csv_line;
 mod custom;
 mod edit;
+mod findings;
 mod formulas;
 mod help;
 mod names;
@@ -27,6 +28,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use bytes::Saved;
 pub use cells::CellView;
 pub use csv_line::csv_line;
+pub use findings::{Finding, FindingKind};
 pub use formulas::FormulaKind;
 pub(crate) use formulas::translate;
 pub use help::{Example, FunctionHelp};
@@ -38,7 +40,7 @@ pub use verify::{Difference, Skipped, Verification};
 pub use warning::{Warning, WarningKind};
 
 use crate::book::Book;
-use crate::calc::{Cause, Engine, Fault, Operand};
+use crate::calc::{Cause, Engine, Fault, Operand, take_formulas_as_typed};
 use crate::error::{Error, ErrorKind, Result};
 use crate::files;
 use crate::functions::FUNCTION_TABLE;
@@ -114,7 +116,10 @@ impl Workbook {
     fn read(bytes: Vec<u8>, extension: &str, options: &Options) -> Result<Self> {
         let (settings, bytes) = (options.settings(), Arc::new(bytes));
         settings.clock.check().map_err(Error::argument)?;
-        let (book, found) = files::read(&bytes, extension, &options.csv, &settings)?;
+        let (mut book, found) = files::read(&bytes, extension, &options.csv, &settings)?;
+        if options.dynamic {
+            take_formulas_as_typed(&mut book);
+        }
         let mut engine = Engine::new(book, &FUNCTION_TABLE, settings.clone());
         let (file, extension, csv) = (bytes.clone(), extension.to_string(), options.csv.clone());
         engine.reread_with(move || Some(files::read(&file, &extension, &csv, &settings).ok()?.0));
@@ -262,11 +267,19 @@ impl Workbook {
     }
 
     pub(crate) fn explain_fault(&self, fault: &Fault) -> Error {
-        let error = match &fault.cause {
-            Cause::Cycle(cells) => {
-                let error = Error::new(ErrorKind::Cycle, self.describe_cycle(cells));
-                return error.at(cells.first().map(|&cell| self.address_of(cell)));
+        let error = self.explain_cause(&fault.cause);
+        match fault.cell.map(|cell| self.address_of(cell)) {
+            // A cycle's message names its cells already.
+            Some(cell) if !matches!(fault.cause, Cause::Cycle(_)) => {
+                error.about(&cell).at(Some(cell))
             }
+            cell => error.at(cell),
+        }
+    }
+
+    fn explain_cause(&self, cause: &Cause) -> Error {
+        match cause {
+            Cause::Cycle(cells) => Error::new(ErrorKind::Cycle, self.describe_cycle(cells)),
             Cause::CircularName(name) => Error::new(
                 ErrorKind::Cycle,
                 message!(
@@ -287,10 +300,6 @@ impl Workbook {
             ),
             Cause::Limit(passed) => (*passed).into(),
             Cause::Unsupported(cause) => Error::new(ErrorKind::Unsupported, cause.clone()),
-        };
-        match fault.cell.map(|cell| self.address_of(cell)) {
-            Some(cell) => error.about(&cell).at(Some(cell)),
-            None => error,
         }
     }
 

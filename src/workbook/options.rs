@@ -20,6 +20,8 @@ pub struct Options {
     threads: Option<usize>,
     no_range_cache: bool,
     plain: bool,
+    keep_going: bool,
+    pub(super) dynamic: bool,
     pub(super) csv: Dialect,
 }
 
@@ -73,6 +75,18 @@ impl Options {
         Self { plain, ..self }
     }
 
+    /// Whether a file's plain formulas are taken as typed in Excel 365, so that they work on whole
+    /// ranges and spill. Scripts write plain formulas unless they are told otherwise.
+    pub fn dynamic(self, dynamic: bool) -> Self {
+        Self { dynamic, ..self }
+    }
+
+    /// Whether the cells of a cycle keep their saved value, or get 0, with a warning. Without this a
+    /// cycle is an error. With it, reading any cell calculates the whole workbook.
+    pub fn keep_going(self, keep_going: bool) -> Self {
+        Self { keep_going, ..self }
+    }
+
     /// What separates the fields of a CSV file, where its content does not tell.
     pub fn csv_delimiter(self, delimiter: char) -> Self {
         Self { csv: Dialect { delimiter: Some(delimiter), ..self.csv }, ..self }
@@ -109,7 +123,7 @@ impl Options {
             threads: self.threads.unwrap_or_else(cores).clamp(1, 256),
             range_cache: !self.no_range_cache && !self.plain,
             plain: self.plain,
-            keep_going: false,
+            keep_going: self.keep_going,
         }
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::Workbook;
 use crate::error::{Error, Result};
 use crate::files::xlsx::save::{self, Changes};
-use crate::files::{self, Remark, csv};
+use crate::files::{self, Remark, RemarkKind, csv};
 use crate::syntax::{Area, NameResolver};
 use crate::value::message;
 
@@ -59,6 +59,7 @@ impl Workbook {
 
     /// Notes where the file lies that it has just been read from.
     pub(super) fn opened_from(mut self, path: &Path) -> Self {
+        self.engine.book.path = std::path::absolute(path).ok();
         self.found.origin = self.file.clone().and_then(|bytes| files::Origin::new(path, bytes));
         self
     }
@@ -117,9 +118,18 @@ impl Workbook {
         Err(Error::argument(cause))
     }
 
+    /// Warns if the results about to be written replace those of another region's Excel.
+    fn calculate_to_save(&mut self, areas: &[Area]) -> Result<()> {
+        self.require(areas)?;
+        if !self.found.remarks.iter().any(|remark| remark.kind == RemarkKind::OtherLocale) {
+            self.found.remarks.extend(self.remark_on_locale());
+        }
+        Ok(())
+    }
+
     /// The bytes of the workbook as an .xlsx file with fresh results, and what it could not take.
     pub(crate) fn xlsx_and_notes(&mut self) -> Result<(Vec<u8>, Vec<Remark>)> {
-        self.require(&self.book().whole_sheets())?;
+        self.calculate_to_save(&self.book().whole_sheets())?;
         let (kept, settings) = (&self.engine.kept, self.engine.settings());
         if let Some(file) = self.own_xlsx() {
             let (edited, defined) = (Some(&self.edited), &self.defined);
@@ -150,7 +160,7 @@ impl Workbook {
 
     /// The bytes of the selected sheet's values as a CSV file, and what it could not take.
     pub(crate) fn csv_and_notes(&mut self, delimiter: u8) -> Result<(Vec<u8>, Vec<Remark>)> {
-        self.require(&[Area::whole(self.sheet)])?;
+        self.calculate_to_save(&[Area::whole(self.sheet)])?;
         let bytes = csv::write(self.book(), self.sheet, delimiter, self.engine.settings())?;
         let (name, count) =
             (self.book().directory.sheet_name(self.sheet), self.sheet_names().len());

@@ -8,7 +8,7 @@ use crate::book::Book;
 use crate::calc::{Influence, first_in};
 use crate::syntax::{Area, Cell};
 use crate::value::{Scalar, message};
-use crate::{Address, Error, ErrorKind, Message, Result};
+use crate::{Address, Error, ErrorKind, Message, Result, Warning};
 
 /// How the results saved in a file compare with foglio's. A formula that fills several cells
 /// counts once.
@@ -18,6 +18,8 @@ pub struct Verification {
     formulas: usize,
     mismatches: Vec<Mismatch>,
     skipped: BTreeMap<Cell, Message>,
+    has_saved_results: bool,
+    other_locale: Option<Warning>,
 }
 
 /// A cell whose saved result is not foglio's.
@@ -71,6 +73,17 @@ impl Verification {
         &self.workbook
     }
 
+    /// False if there are differences only because no formula was saved with a result, as in a
+    /// file that a script wrote.
+    pub fn has_saved_results(&self) -> bool {
+        self.has_saved_results
+    }
+
+    /// That the saved results fit another [`Locale`](crate::Locale) better, if they do.
+    pub fn other_locale(&self) -> Option<&Warning> {
+        self.other_locale.as_ref()
+    }
+
     /// How many formulas give their saved result.
     pub fn equal(&self) -> usize {
         self.formulas - self.mismatches.len() - self.skipped.len()
@@ -99,17 +112,6 @@ impl Verification {
     }
 }
 
-fn agree(saved: &Scalar, value: &Scalar) -> bool {
-    match (saved, value) {
-        (Scalar::Number(a), Scalar::Number(b)) => {
-            (a - b).abs() <= (1e-9 * a.abs().max(b.abs())).max(1e-12)
-        }
-        // Some writers save empty text as no value at all.
-        (Scalar::Blank, Scalar::Text(text)) => text.is_empty(),
-        _ => saved == value,
-    }
-}
-
 impl Workbook {
     /// For a workbook in which nothing has been calculated yet.
     fn verify(mut self) -> Result<Verification> {
@@ -131,7 +133,7 @@ impl Workbook {
             }
             let mut cells = self
                 .extent(&saved, anchor)
-                .filter(|&c| !agree(saved.value(c), self.book().value(c)))
+                .filter(|&c| !saved.value(c).agrees_with(self.book().value(c)))
                 .peekable();
             let (cell, value) = match (self.why_uncalculated(anchor), cells.peek()) {
                 (Some(cause), _) => (anchor, Err(cause)),
@@ -152,7 +154,19 @@ impl Workbook {
         }
         mismatches
             .sort_by_key(|m| (!m.is_root, m.value.is_err(), m.cell.sheet, m.cell.row, m.cell.col));
-        Ok(Verification { workbook: self, formulas, mismatches, skipped })
+        let mut cells =
+            saved.own_sheets().flat_map(|sheet| saved.sheet(sheet).formula_cells(sheet));
+        let has_saved_results =
+            mismatches.is_empty() || cells.any(|cell| !saved.is_placeholder(saved.value(cell)));
+        let other_locale = self.remark_on_locale().map(|remark| self.warning_of(&remark));
+        Ok(Verification {
+            workbook: self,
+            formulas,
+            mismatches,
+            skipped,
+            has_saved_results,
+            other_locale,
+        })
     }
 
     fn why_uncalculated(&self, anchor: Cell) -> Option<Error> {

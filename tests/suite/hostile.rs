@@ -129,6 +129,38 @@ fn huge_arrays_and_texts() {
 }
 
 #[test]
+#[ignore = "fills half a gigabyte"]
+fn more_than_the_memory_limit() {
+    let long_texts = r#"--set=A1:A100000==REPT("x",32000)&ROW()"#;
+    let columns = "ROWS(LET(a,SEQUENCE(1e6,2),f,LAMBDA(f,n,b,IF(n,f(f,n-1,b+1)+b,b)),f(f,40,a)))";
+    for args in [
+        &[long_texts, "COUNTA(A:A)"][..],
+        &["--set=A1:AZ1==SEQUENCE(1e6)", "COUNT(1:1)"],
+        &[r#"--set=A1:J1==REPT("x",30000)&SEQUENCE(3000)"#, "COUNTA(1:1)"],
+        &["--set=A1:P1000000=1", "--set=Q1:AF1000000=1", "--set=AG1:AV1000000=1", "A1"],
+        &[columns],
+    ] {
+        let ran = capped(&Folder::new(), &[&["eval", "--limit=memory=5e8"], args].concat());
+        assert_refused(&ran, "--limit memory=N");
+    }
+}
+
+#[test]
+fn a_line_without_an_end() {
+    for command in ["eval", "repl"] {
+        let ran = Folder::new().foglio_after("ulimit -v 1000000; exec </dev/zero", &[command]);
+        assert_refused(&ran, "a line of the input is longer");
+    }
+}
+
+#[test]
+#[ignore = "long in a debug build"]
+fn a_column_of_formulas_that_each_pass_a_limit() {
+    let fill = "--set=A1:A100000==LET(f,LAMBDA(g,n,g(g,n+1)),f(f,ROW()))";
+    assert_refused(&capped(&Folder::new(), &["eval", fill, "SUM(A:A)"]), "--limit depth=N");
+}
+
+#[test]
 fn endless_recursion() {
     for formula in ["LET(f,LAMBDA(g,n,g(g,n+1)),f(f,1))", "LET(f,LAMBDA(g,g(g)+g(g)),f(f))"] {
         assert_refused(&eval(formula), "--limit depth=N");

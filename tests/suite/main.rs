@@ -34,6 +34,7 @@ mod recalc_failures;
 mod recalc_loadable;
 mod recalc_peers;
 mod recalc_schema;
+mod recalc_scripts;
 mod regions;
 mod repl;
 mod shared;

@@ -115,8 +115,10 @@ fn on_a_terminal_it_completes_remembers_and_asks_before_losing_edits() {
     terminal.keys(&[&start, "Enter"], "Sheet1>");
     terminal.keys(&["Up", "Up"], "> A1*2");
     let endless = "LET(f,LAMBDA(f,n,IF(n,f(f,n-1)+f(f,n-1),1)),f(f,60))";
-    terminal.keys(&["C-u", endless, "Enter"], endless);
-    terminal.keys(&[], endless);
-    terminal.keys(&["C-c"], "ends foglio without saving.");
-    terminal.keys(&["C-c"], "shell:");
+    terminal.keys(&["C-u", "A1 = 21", "Enter"], "A1 = 21\nSheet1>");
+    terminal.keys(&[endless, "Enter"], &format!("{endless}\n"));
+    // The terminal has to leave its raw mode before Ctrl-C is a signal.
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    terminal.keys(&["C-c"], "the calculation was stopped");
+    terminal.keys(&["A1*2", "Enter"], "42\nSheet1>");
 }

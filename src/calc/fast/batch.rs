@@ -161,8 +161,8 @@ impl Engine {
             })
         };
         for Share { results, uses } in shares {
-            results.into_iter().for_each(|(cell, value)| self.store_one(cell, value));
             uses.into_iter().for_each(|(cell, uses)| self.remember_uses(cell, uses));
+            results.into_iter().for_each(|(cell, value)| self.store_one(cell, value));
         }
     }
 

@@ -2,7 +2,7 @@
 //! That spares it the bookkeeping of spills, and lets it be calculated on demand and in batches.
 
 use super::SpeedUp;
-use crate::book::{Directory, Mode, Shape};
+use crate::book::{Book, Directory, Mode, Shape};
 use crate::calc::Engine;
 use crate::syntax::{Expr, ExprKind, Form, Returns, SheetId, Sheets, Takes, Unary};
 
@@ -10,6 +10,21 @@ use crate::syntax::{Expr, ExprKind, Form, Returns, SheetId, Sheets, Takes, Unary
 pub fn typed_shape(expr: Expr, directory: &Directory, sheet: SheetId) -> Shape {
     let mode = Reader { directory, sheet, names_deep: 0 }.mode(&expr);
     Shape { typed: true, ..Shape::new(expr, mode) }
+}
+
+/// Lets those of a file's plain formulas spill that would, had they been typed in Excel 365.
+pub fn take_formulas_as_typed(book: &mut Book) {
+    review(book, |shape| shape.original.is_none());
+}
+
+/// Makes dynamic those of some legacy shapes that can meet an array.
+fn review(book: &mut Book, is_chosen: impl Fn(&Shape) -> bool) {
+    for (sheet, content) in (0..).zip(&mut book.sheets) {
+        let reader = Reader { directory: &book.directory, sheet, names_deep: 0 };
+        for shape in content.shapes.iter_mut().filter(|s| s.mode == Mode::Legacy && is_chosen(s)) {
+            shape.mode = reader.mode(&shape.expr);
+        }
+    }
 }
 
 impl Engine {
@@ -21,12 +36,7 @@ impl Engine {
 
     /// A name that was one cell may have become a range, and the formulas that use it may spill.
     pub(in crate::calc) fn review_typed_shapes(&mut self) {
-        for (sheet, content) in (0..).zip(&mut self.book.sheets) {
-            let reader = Reader { directory: &self.book.directory, sheet, names_deep: 0 };
-            for shape in content.shapes.iter_mut().filter(|s| s.typed && s.mode == Mode::Legacy) {
-                shape.mode = reader.mode(&shape.expr);
-            }
-        }
+        review(&mut self.book, |shape| shape.typed);
     }
 }
 

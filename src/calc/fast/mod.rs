@@ -19,7 +19,7 @@ mod running_totals;
 use std::cell::{Cell as Shared, RefCell};
 
 pub(super) use batch::Batches;
-pub use legacy::typed_shape;
+pub use legacy::{take_formulas_as_typed, typed_shape};
 
 use super::Cx;
 use super::workspace::Uses;
@@ -68,16 +68,19 @@ impl Cx<'_> {
         let before = std::mem::take(&mut self.work.notes.borrow_mut().uses);
         let result = evaluate();
         let uses = std::mem::replace(&mut self.work.notes.borrow_mut().uses, before);
-        self.note_uses(uses);
+        self.note_uses(&uses);
         (result, uses)
     }
 
-    fn note_uses(&self, uses: Uses) {
+    fn note_uses(&self, uses: &Uses) {
         if let Some(influence) = uses.influence {
             self.influenced_by(influence);
         }
         if uses.unnamed_range {
             self.reads_unnamed_range();
+        }
+        if let Some(notice) = &uses.notice {
+            self.notice(notice.clone());
         }
         self.work.notes.borrow_mut().uses.own_cell |= uses.own_cell;
     }

@@ -50,7 +50,7 @@ impl Cx<'_> {
             && known.only_in_attempt.is_none_or(|then| then == attempt)
         {
             SpeedUp::RememberedName.used();
-            self.note_uses(known.uses);
+            self.note_uses(&known.uses);
             return Ok(known.value.clone());
         }
         let (value, uses) = self.watch_uses(evaluate);
@@ -59,9 +59,9 @@ impl Cx<'_> {
         if uses.influence != Some(Influence::Chance) {
             let known = Known {
                 value: value.clone(),
-                uses,
                 only_for: (uses.own_cell || name.moves).then_some(self.at),
                 only_in_attempt: self.work.is_spoiled().then_some(attempt),
+                uses,
             };
             let cache = &mut *cache.borrow_mut();
             cache.values += size(&value);

@@ -28,8 +28,8 @@ enum Move {
 pub fn play(game: &mut Game, input: impl BufRead, out: &mut impl Write) -> io::Result<Status> {
     let (mut status, mut last) = (Status::Fine, (0, 0));
     writeln!(out, "{}", board(game))?;
-    for line in input.split(b'\n') {
-        let line = String::from_utf8_lossy(&line?).into_owned();
+    for line in crate::cli::input::lines(input, foglio::Limits::default()) {
+        let line = line.map_err(io::Error::other)?;
         let line = line.trim_start_matches('\u{feff}').trim();
         if line.is_empty() || line.starts_with('#') {
             continue;

@@ -3,7 +3,7 @@
 mod help;
 mod prompt;
 
-use std::io::{self, BufRead, BufWriter, IsTerminal, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use foglio::{Address, CellView, Error, FormulaKind, Value, Workbook};
@@ -11,7 +11,7 @@ use foglio::{Address, CellView, Error, FormulaKind, Value, Workbook};
 use super::flags::{Common, Edits, assignment};
 use super::output::{self, Failure, Outcome, Status, remark};
 use super::words::{Pick, wrong_call};
-use super::{eval, explain, show, trace};
+use super::{eval, explain, input, show, trace};
 use help::Command;
 
 #[derive(clap::Args)]
@@ -52,10 +52,10 @@ impl Repl {
         if session.interactive {
             return prompt::converse(&mut session);
         }
-        let (mut status, mut lines) = (Status::Fine, io::stdin().lock().split(b'\n'));
+        let (mut status, mut lines) =
+            (Status::Fine, input::lines(io::stdin().lock(), common.limits()?));
         while !session.over {
             let line = lines.next().transpose()?.unwrap_or("quit".into());
-            let line = String::from_utf8_lossy(&line);
             status = status.max(session.answer(line.trim_start_matches('\u{feff}'))?);
         }
         Ok(status)

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use foglio::{Lang, Workbook};
+use foglio::Workbook;
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
@@ -22,7 +22,7 @@ pub(super) fn converse(session: &mut Session) -> Outcome {
     let (history, lang) = (history_file(), session.workbook.lang());
     // A first run has no history.
     let _ = history.as_ref().map(|file| editor.load_history(file));
-    let interrupted = outlive_first_interrupt(lang)?;
+    let interrupted = catch_interrupt()?;
     remark(lang.pick(
         "Type a formula, or A1 = 5 to fill a cell. For more, type help.",
         "Scrivi una formula, o A1 = 5 per riempire una cella. Per saperne di più, scrivi aiuto.",
@@ -41,6 +41,9 @@ pub(super) fn converse(session: &mut Session) -> Outcome {
         // The prompt works without its history too.
         let _ = history.as_ref().map(|file| editor.append_history(file));
         interrupted.store(false, Ordering::Relaxed);
+        // Set for each line, since `load` replaces the workbook.
+        let flag = interrupted.clone();
+        session.workbook.cancel_when(move || flag.load(Ordering::Relaxed));
         session.answer(&line)?;
     }
     Ok(Status::Fine)
@@ -53,22 +56,13 @@ fn history_file() -> Option<PathBuf> {
     std::fs::create_dir_all(&folder).ok().map(|()| folder.join("history"))
 }
 
-/// A calculation cannot be stopped halfway, so Ctrl-C during one could only end the program and
-/// lose the edits. That takes a second Ctrl-C, while the flag returned is still set.
-fn outlive_first_interrupt(lang: Lang) -> io::Result<Arc<AtomicBool>> {
+/// Ctrl-C sets the flag returned, which stops a calculation. A second one, while that is still set,
+/// ends the program: that is the way out of what cannot be stopped, such as reading a pipe.
+fn catch_interrupt() -> io::Result<Arc<AtomicBool>> {
     use signal_hook::consts::SIGINT;
     let interrupted = Arc::new(AtomicBool::new(false));
     signal_hook::flag::register_conditional_default(SIGINT, interrupted.clone())?;
     signal_hook::flag::register(SIGINT, interrupted.clone())?;
-    #[cfg(unix)]
-    {
-        let warning = lang.pick(
-            " Still working. Another Ctrl-C ends foglio without saving.",
-            " Sto ancora lavorando. Un altro Ctrl-C chiude foglio senza salvare.",
-        );
-        let mut signals = signal_hook::iterator::Signals::new([SIGINT])?;
-        std::thread::spawn(move || signals.forever().for_each(|_| remark(warning)));
-    }
     Ok(interrupted)
 }
 
@@ -145,7 +139,7 @@ impl rustyline::Helper for Names {}
 #[cfg(test)]
 mod tests {
     use super::*;
-    use foglio::Options;
+    use foglio::{Lang, Options};
 
     fn endings(lang: Lang, typed: &str) -> (usize, Vec<String>) {
         let mut workbook = Workbook::new_with(&Options::new().lang(lang));

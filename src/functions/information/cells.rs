@@ -48,6 +48,19 @@ fn needs_machine(cx: &Cx, what: crate::value::Message) -> ErrorValue {
     ))
 }
 
+/// The folder of the workbook's file with a separator at its end, and its name in square brackets.
+fn file_of(cx: &Cx) -> Res<(String, String)> {
+    let path = cx.book.path.as_deref();
+    let Some((folder, name)) = path.and_then(|path| path.parent().zip(path.file_name())) else {
+        return Err(needs_machine(
+            cx,
+            message!("the file's name in CELL", "il nome del file in CELLA"),
+        ));
+    };
+    cx.influenced_by(Influence::Machine);
+    Ok((folder.join("").display().to_string(), format!("[{}]", name.display())))
+}
+
 /// The formula that a cell shows, and where it is written: each cell of `{=...}` shows it.
 fn formula_cell(cx: &Cx, cell: Cell) -> Option<(Cell, bool)> {
     let anchor = cx.book.anchor(cell);
@@ -185,23 +198,32 @@ functions!(
         Ok(label.0.unwrap_or(address.into()))
     }
 
-    /// A cell's "address", "row", "col", "contents", "type", "width", "format", "color" or "parentheses".
+    /// A cell's "address", "filename", "row", "col", "contents", "type", "width", "format", "color" or "parentheses".
     #[name("CELL", "CELLA")]
     #[example("CELL(\"address\",B2:C3)", "\"$B$2\"")]
     fn cell(cx: &Cx, fact: Text, reference: Option<Area>) -> Res<Scalar> {
         let fact = question(cx, &QUESTIONS, &fact)?;
-        let Some(cell) = reference.map(Area::first) else {
+        // Excel then takes the cell that was last changed. In a file fresh from a script there is none.
+        let own =
+            (fact == "filename" && reference.is_none() && !cx.has_saved_result()).then_some(cx.at);
+        let Some(cell) = reference.map(Area::first).or(own) else {
             let what = message!("CELL without a reference", "CELLA senza un riferimento");
             return Err(needs_machine(cx, what));
         };
-        let format = || format_code(cx.book.format(cell));
+        let (format, sheet) =
+            (|| format_code(cx.book.format(cell)), cx.book.directory.sheet_name(cell.sheet));
         Ok(match fact {
             "address" if cell.sheet == cx.at.sheet => {
                 format!("${}${}", column_name(cell.col), cell.row + 1).into()
             }
-            "address" | "filename" => {
-                let what = message!("the file's name in CELL", "il nome del file in CELLA");
-                return Err(needs_machine(cx, what));
+            "address" => {
+                let inside = format!("{}{sheet}", file_of(cx)?.1).replace('\'', "''");
+                let is_bare = inside.chars().all(|c| c.is_alphanumeric() || "[]._".contains(c));
+                let quote = if is_bare { "" } else { "'" };
+                format!("{quote}{inside}{quote}!${}${}", column_name(cell.col), cell.row + 1).into()
+            }
+            "filename" => {
+                file_of(cx).map(|(folder, name)| format!("{folder}{name}{sheet}"))?.into()
             }
             "row" => (cell.row as usize + 1).into(),
             "col" => (usize::from(cell.col) + 1).into(),

@@ -39,6 +39,9 @@ fn numbers(cx: &Cx, reference: Option<Area>, down: bool) -> Res<Operand> {
     let (first, rows, cols) =
         if down { (area.top as usize, area.rows(), 1) } else { (area.left.into(), 1, area.cols()) };
     if !cx.arrays || rows * cols == 1 {
+        if rows * cols > 1 {
+            cx.drops_values();
+        }
         return Ok((first + 1).into());
     }
     Ok(cx.array(rows, cols, |row, col| first + row + col + 1)?.into())

@@ -47,6 +47,12 @@ impl<'a> Patcher<'a, '_> {
         let mut formula = Formula::None;
         if let Some((attributes, text)) = raw.formula {
             formula = Formula::Same(attributes, text);
+            if let Some(shape) = book.shape(cell).filter(|shape| shape.mode == Mode::Dynamic)
+                && attributes.get("t") != Some(b"array")
+            {
+                // The file has it as a plain formula, and it was taken as typed.
+                return Some(Formula::New(shape));
+            }
             let doubted = slot.shape().filter(|&shape| self.prefixes_needed[shape] > 0);
             let lacks_prefixes = doubted.is_some_and(|shape| self.lacks_prefixes(shape, text));
             if (lacks_prefixes || !attributes.0.is_empty())
@@ -68,6 +74,8 @@ impl<'a> Patcher<'a, '_> {
             }
         }
         let is_kept = !changes.kept.is_empty() && changes.kept.contains_key(&book.anchor(cell));
+        // A formula that is kept without a saved result must not be left with its placeholder.
+        let is_kept = is_kept && *value != ErrorValue::Name.into();
         (!is_kept && !self.holds(raw, value)).then_some(formula)
     }
 
