@@ -34,7 +34,7 @@ pub struct Cx<'a> {
     /// The formula's cell. Ask [`Cx::own_cell`] where the answer depends on its row or column.
     pub at: Cell,
     /// Whether a range in place of one value stands for all its cells, or for one. A function
-    /// that looks at this is declared with `#[arrays]`.
+    /// that looks at this names the parameter concerned in `#[arrays(…)]`.
     pub arrays: bool,
     /// `arrays` as it is at the top of the formula.
     pub(super) array_formula: bool,

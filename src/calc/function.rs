@@ -76,7 +76,7 @@ impl From<Lambda> for Operand {
 /// Declares a file's functions, as plain Rust functions and as its `FUNCTIONS` table.
 ///
 /// The doc comment is the help. `#[name]` holds the English and the Italian name, `#[example]` a
-/// formula and its value. One more attribute may follow: `#[toolpak]`, `#[arrays]` or `#[choice]`, for
+/// formula and its value. One more attribute may follow: `#[toolpak]`, `#[arrays(parameter)]` or `#[choice]`, for
 /// [`Signature::toolpak`], [`Signature::sees_arrays`] and [`Returns::Choice`].
 ///
 /// The types of the parameters say how arguments
@@ -86,7 +86,7 @@ macro_rules! functions {
         $(#[doc = $about:literal])+
         #[name($name:literal, $italian:literal)]
         #[example($formula:literal, $value:literal)]
-        $(#[$flag:ident])?
+        $(#[$flag:ident $(($seeing:ident))?])?
         $visibility:vis fn $id:ident($cx:tt: &Cx $(, $param:ident: $type:ty)* $(,)?) -> Res<$output:ty> $body:block
     )+) => {
         $(
@@ -109,7 +109,7 @@ macro_rules! functions {
                 }),*],
                 returns: functions!(@returns $output $(, $flag)?),
                 toolpak: functions!(@toolpak $($flag)?),
-                sees_arrays: functions!(@arrays $($flag)?),
+                sees_arrays: concat!($($(stringify!($seeing))?)?),
             },
             body: |cx, _args| {
                 let run = || {
@@ -125,8 +125,6 @@ macro_rules! functions {
     (@returns $output:ty $(, toolpak)? $(, arrays)?) => { <$output as $crate::calc::Output>::RETURNS };
     (@toolpak toolpak) => { true };
     (@toolpak $($other:ident)?) => { false };
-    (@arrays arrays) => { true };
-    (@arrays $($other:ident)?) => { false };
 }
 
 pub(crate) use functions;

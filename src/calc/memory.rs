@@ -28,11 +28,10 @@ impl Memory {
         Self::counted(book.cell_bytes() + book.text_bytes, limit)
     }
 
+    /// The room past the limit lets a book that was refused be calculated into a smaller one.
     fn counted(bytes: u64, limit: u64) -> Self {
-        Self {
-            estimate: bytes,
-            next_count: bytes.saturating_add(limit / 16).min(limit.saturating_add(limit / 32)),
-        }
+        let next_count = bytes.saturating_add(limit / 32).min(limit.saturating_add(limit / 8));
+        Self { estimate: bytes, next_count }
     }
 
     #[inline]
@@ -64,6 +63,13 @@ impl Engine {
         }
     }
 
+    /// Edits may have freed memory since the book was last found too large.
+    pub(super) fn recount_memory_if_full(&mut self) {
+        if self.memory.estimate > self.settings.limits.memory {
+            self.count_memory(0).unwrap_or_default();
+        }
+    }
+
     #[cold]
     fn count_memory(&mut self, more: u64) -> Result<(), LimitExceeded> {
         let (columns, limit) =
@@ -73,11 +79,7 @@ impl Engine {
             .map(|(_, values)| text_bytes(values));
         let bytes = self.book.cell_bytes() + texts.sum::<u64>();
         self.memory = Memory::counted(bytes, limit);
-        if bytes + more <= limit {
-            return Ok(());
-        }
-        self.memory.next_count = self.memory.next_count.min(limit);
-        Err(LimitExceeded(Limit::Memory, limit))
+        if bytes + more > limit { Err(LimitExceeded(Limit::Memory, limit)) } else { Ok(()) }
     }
 }
 

@@ -173,6 +173,7 @@ impl Engine {
     /// meaning.
     fn prepare(&mut self) -> Calculated<()> {
         self.faults.start();
+        self.recount_memory_if_full();
         if self.book.iteration.is_some() || self.settings.keep_going {
             self.calculate_with_cycles();
         } else {

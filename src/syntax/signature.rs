@@ -55,13 +55,19 @@ pub struct Signature {
     pub returns: Returns,
     /// From the Analysis ToolPak: it refuses a boolean or a range where it wants one value.
     pub toolpak: bool,
-    /// Given a range, it does one thing in a legacy formula and another in an array formula.
-    pub sees_arrays: bool,
+    /// The parameter, if any, whose range it takes one way in a legacy formula and another in an
+    /// array formula.
+    pub sees_arrays: &'static str,
 }
 
 impl Signature {
     pub fn name_in(&self, lang: Lang) -> &'static str {
         lang.pick(self.name, self.italian)
+    }
+
+    /// The parameter of the argument at `index`. The last one may repeat.
+    pub fn param(&self, index: usize) -> Option<&Param> {
+        self.params.get(index).or(self.params.last())
     }
 
     /// How the argument at `index` is evaluated.

@@ -192,7 +192,10 @@ impl Workbook {
     }
 
     pub(crate) fn put(&mut self, cell: Cell, content: Content) -> Result<()> {
-        self.engine.check_memory(0)?;
+        // An edit of a filled cell is let through, since that is how memory is given back.
+        if self.book().value(cell).is_blank() && self.book().shape(cell).is_none() {
+            self.engine.check_memory(0)?;
+        }
         if let Err(array) = self.engine.set(cell, content) {
             let array = self.address(array);
             return Err(Error::argument(message!(

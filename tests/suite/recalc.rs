@@ -231,7 +231,7 @@ fn a_shared_formula_outlives_its_first_cell() {
 fn a_cell_that_cannot_be_calculated_stays_as_it_is() {
     let row = |result| {
         format!(
-            r#"<row r="1"><c r="A1"><f>Macro(1)</f><v>4.0</v></c><c r="B1"><f>A1*2</f><v>{result}</v></c><c r="C1"><f>Macro(2)</f></c></row>"#
+            r#"<row r="1"><c r="A1"><f>Macro(1)</f><v>4.0</v></c><c r="B1"><f>A1*2</f><v>{result}</v></c></row>"#
         )
     };
     let folder = Folder::with("in.xlsx", Parts::with_rows(&row(0)).zip());

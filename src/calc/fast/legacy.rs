@@ -94,7 +94,13 @@ impl Reader<'_> {
             }
             ExprKind::Call(call) => {
                 call.args.iter().enumerate().all(|(index, arg)| match call.signature.takes(index) {
-                    Takes::Any if call.signature.sees_arrays => self.is_one_value(arg),
+                    _ if call
+                        .signature
+                        .param(index)
+                        .is_some_and(|p| p.name == call.signature.sees_arrays) =>
+                    {
+                        self.is_one_value(arg)
+                    }
                     Takes::One | Takes::Lazy => self.is_one_value(arg),
                     Takes::Any | Takes::Array => self.means_the_same(arg),
                 })

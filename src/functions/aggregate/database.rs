@@ -197,6 +197,7 @@ functions! {
     /// The sum of a field, in the records that meet the criteria.
     #[name("DSUM", "DB.SOMMA")]
     #[example("DSUM(A1:C5,\"Count\",A1:A2)", "7")]
+    #[arrays(field)]
     fn dsum(cx: &Cx, database: Area, field: &Operand, criteria: Area) -> Res<Operand> {
         by_field(cx, field, |field| {
             Ok(totals(cx, database, field, criteria)?.ok()?.sum())
@@ -206,6 +207,7 @@ functions! {
     /// The mean of a field, in the records that meet the criteria.
     #[name("DAVERAGE", "DB.MEDIA")]
     #[example("DAVERAGE(A1:C5,\"Count\",A1:A2)", "3.5")]
+    #[arrays(field)]
     fn daverage(cx: &Cx, database: Area, field: &Operand, criteria: Area) -> Res<Operand> {
         by_field(cx, field, |field| {
             totals(cx, database, field, criteria)?.ok()?.mean()
@@ -215,6 +217,7 @@ functions! {
     /// The smallest number of a field, in the records that meet the criteria.
     #[name("DMIN", "DB.MIN")]
     #[example("DMIN(A1:C5,\"Count\",A1:A2)", "3")]
+    #[arrays(field)]
     fn dmin(cx: &Cx, database: Area, field: &Operand, criteria: Area) -> Res<Operand> {
         by_field(cx, field, |field| {
             Ok(totals(cx, database, field, criteria)?.ok()?.least())
@@ -224,6 +227,7 @@ functions! {
     /// The largest number of a field, in the records that meet the criteria.
     #[name("DMAX", "DB.MAX")]
     #[example("DMAX(A1:C5,\"Count\",A1:A2)", "4")]
+    #[arrays(field)]
     fn dmax(cx: &Cx, database: Area, field: &Operand, criteria: Area) -> Res<Operand> {
         by_field(cx, field, |field| {
             Ok(totals(cx, database, field, criteria)?.ok()?.greatest())
@@ -233,6 +237,7 @@ functions! {
     /// How many records meet the criteria and have a number in a field.
     #[name("DCOUNT", "DB.CONTA.NUMERI")]
     #[example("DCOUNT(A1:C5,\"Count\",A1:A2)", "2")]
+    #[arrays(field)]
     fn dcount(cx: &Cx, database: Area, field: &Operand, criteria: Area) -> Res<Operand> {
         by_field(cx, field, |field| {
             count(cx, database, field, criteria, |totals| totals.numbers)
@@ -242,6 +247,7 @@ functions! {
     /// How many records meet the criteria and have a value in a field.
     #[name("DCOUNTA", "DB.CONTA.VALORI")]
     #[example("DCOUNTA(A1:C5,\"Count\",A1:A2)", "2")]
+    #[arrays(field)]
     fn dcounta(cx: &Cx, database: Area, field: &Operand, criteria: Area) -> Res<Operand> {
         by_field(cx, field, |field| {
             count(cx, database, field, criteria, |totals| totals.filled)
@@ -251,6 +257,7 @@ functions! {
     /// The product of a field, in the records that meet the criteria.
     #[name("DPRODUCT", "DB.PRODOTTO")]
     #[example("DPRODUCT(A1:C5,\"Count\",A1:A2)", "12")]
+    #[arrays(field)]
     fn dproduct(cx: &Cx, database: Area, field: &Operand, criteria: Area) -> Res<Operand> {
         by_field(cx, field, |field| {
             let numbers = numbers(cx, database, field, criteria)?;
@@ -261,6 +268,7 @@ functions! {
     /// The sample variance of a field, in the records that meet the criteria.
     #[name("DVAR", "DB.VAR")]
     #[example("DVAR(A1:C5,\"Count\",A1:A2)", "0.5")]
+    #[arrays(field)]
     fn dvar(cx: &Cx, database: Area, field: &Operand, criteria: Area) -> Res<Operand> {
         by_field(cx, field, |field| {
             Spread::of(&numbers(cx, database, field, criteria)?).sample_variance()
@@ -270,6 +278,7 @@ functions! {
     /// The population variance of a field, in the records that meet the criteria.
     #[name("DVARP", "DB.VAR.POP")]
     #[example("DVARP(A1:C5,\"Count\",A1:A2)", "0.25")]
+    #[arrays(field)]
     fn dvarp(cx: &Cx, database: Area, field: &Operand, criteria: Area) -> Res<Operand> {
         by_field(cx, field, |field| {
             Spread::of(&numbers(cx, database, field, criteria)?).population_variance()
@@ -279,6 +288,7 @@ functions! {
     /// The sample standard deviation of a field, in the records that meet the criteria.
     #[name("DSTDEV", "DB.DEV.ST")]
     #[example("DSTDEV(A1:C5,\"Count\",A1:A2)", "0.707106781186548")]
+    #[arrays(field)]
     fn dstdev(cx: &Cx, database: Area, field: &Operand, criteria: Area) -> Res<Operand> {
         by_field(cx, field, |field| {
             Spread::of(&numbers(cx, database, field, criteria)?).sample_variance().map(f64::sqrt)
@@ -288,6 +298,7 @@ functions! {
     /// The population standard deviation of a field, in the records that meet the criteria.
     #[name("DSTDEVP", "DB.DEV.ST.POP")]
     #[example("DSTDEVP(A1:C5,\"Count\",A1:A2)", "0.5")]
+    #[arrays(field)]
     fn dstdevp(cx: &Cx, database: Area, field: &Operand, criteria: Area) -> Res<Operand> {
         by_field(cx, field, |field| {
             Spread::of(&numbers(cx, database, field, criteria)?).population_variance().map(f64::sqrt)
@@ -297,6 +308,7 @@ functions! {
     /// The value of a field in the one record that meets the criteria.
     #[name("DGET", "DB.VALORI")]
     #[example("DGET(A1:C5,\"Count\",A1:B2)", "3")]
+    #[arrays(field)]
     fn dget(cx: &Cx, database: Area, field: &Operand, criteria: Area) -> Res<Operand> {
         by_field(cx, field, |field| {
             let found = values(cx, database, field, criteria)?;

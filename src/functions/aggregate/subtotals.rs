@@ -172,7 +172,7 @@ functions!(
     /// add up: 1 leaves out hidden rows, 2 leaves out errors, 4 keeps other subtotals.
     #[name("AGGREGATE", "AGGREGA")]
     #[example("AGGREGATE(14,6,B2:B5/(A2:A5=\"apple\"),1)", "4")]
-    #[arrays]
+    #[arrays(more)]
     fn aggregate(
         cx: &Cx,
         function: i64,

@@ -151,7 +151,7 @@ functions!(
     /// Whether a cell holds a formula.
     #[name("ISFORMULA", "VAL.FORMULA")]
     #[example("ISFORMULA(D1)", "FALSE")]
-    #[arrays]
+    #[arrays(reference)]
     fn isformula(cx: &Cx, reference: Area) -> Res<Array> {
         of_each_cell(cx, reference, |cell| formula_cell(cx, cell).is_some().into())
     }
@@ -159,7 +159,7 @@ functions!(
     /// The formula in a cell, as a text; #N/A if it has none.
     #[name("FORMULATEXT", "TESTO.FORMULA")]
     #[example("FORMULATEXT(D1)", "#N/A")]
-    #[arrays]
+    #[arrays(reference)]
     fn formulatext(cx: &Cx, reference: Area) -> Res<Array> {
         let formula = |cell| {
             let (anchor, braces) = formula_cell(cx, cell)?;

@@ -143,7 +143,7 @@ functions!(
     /// The number of a reference's row, or of the formula's own.
     #[name("ROW", "RIF.RIGA")]
     #[example("ROW(C4)", "4")]
-    #[arrays]
+    #[arrays(reference)]
     fn row(cx: &Cx, reference: Option<Area>) -> Res<Operand> {
         numbers(cx, reference, true)
     }
@@ -151,7 +151,7 @@ functions!(
     /// The number of a reference's column, or of the formula's own.
     #[name("COLUMN", "RIF.COLONNA")]
     #[example("COLUMN(C4)", "3")]
-    #[arrays]
+    #[arrays(reference)]
     fn column(cx: &Cx, reference: Option<Area>) -> Res<Operand> {
         numbers(cx, reference, false)
     }

@@ -75,7 +75,9 @@ impl<'a> Patcher<'a, '_> {
         }
         let is_kept = !changes.kept.is_empty() && changes.kept.contains_key(&book.anchor(cell));
         // A formula that is kept without a saved result must not be left with its placeholder.
-        let is_kept = is_kept && *value != ErrorValue::Name.into();
+        let is_kept = is_kept
+            && *value != ErrorValue::Name.into()
+            && raw.value.is_some_and(|text| !text.is_empty());
         (!is_kept && !self.holds(raw, value)).then_some(formula)
     }
 

@@ -94,11 +94,12 @@ impl<'a> Writer<'a> {
             "IFERROR(MATCH({other},{keys}),0)",
             "RANK({key},{keys})+LARGE({keys},2)",
             "SUM({keys})+MIN({others})",
+            "COUNT({keys})+MAX({others})-AVERAGE({values})",
             "SUM({other},{keys},{values})",
             "STDEV({keys})+CORREL({keys},{values})",
         ]);
         use Rows::*;
-        let rows = self.dice.pick(&[All, All, WholeColumn, Growing, Growing, Shrinking]);
+        let rows = self.dice.pick(&[All, All, WholeColumn, Growing, Growing, Shrinking, Shrinking]);
         let ([keys, others, values], row) = ([(); 3].map(|()| self.column(true)), self.at.row + 1);
         let holes = [
             ("{keys}", self.range_of(&keys, rows)),
@@ -320,7 +321,7 @@ impl<'a> Writer<'a> {
 
     /// A parameter's name tells a criterion or a function from any other value.
     fn argument(&mut self, function: &Signature, index: usize, rows: Rows, depth: usize) -> String {
-        let name = function.params[index.min(function.params.len() - 1)].name;
+        let name = function.param(index).unwrap().name;
         match function.takes(index) {
             _ if self.dice.below(40) == 0 => self.range(Rows::Few, depth - 1),
             Takes::One if name.contains("criterion") => self.criterion(),
