@@ -91,6 +91,27 @@ fn speaks_italian() {
 }
 
 #[test]
+fn a_date_is_shown_as_a_date() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, page) = (folder.path().join("days.csv"), folder.path().join("days.html"));
+    std::fs::write(&file, "2026-12-25,7\n2026-01-06,1\n").unwrap();
+    let [file, page] = [&file, &page].map(|path| path.to_str().unwrap());
+    says(
+        &[],
+        &["-f", file, "MAX(A1:A2)+B1-A2", "--html", page],
+        &[
+            "A1:A2 holds 2 values: 2026-12-25, 2026-01-06.",
+            "DATE(2026,12,25)+7 gives the date 2027-01-01 (the number 46388).",
+            "A2 holds the date 2026-01-06 (the number 46028).",
+            "Result: 360",
+        ],
+    );
+    assert!(std::fs::read_to_string(page).unwrap().contains(">2026-01-06</td>"));
+    let italian = ["--lang", "it", "DATA(2026;12;25)+0,5"];
+    says(&[], &italian, &["Risultato: la data 25/12/2026 12:00 (il numero 46381,5)"]);
+}
+
+#[test]
 fn finds_where_an_error_was_born() {
     let cells = ["A1==1/0", "A2==1/Z1", "A3==A2+1", "A4==IFERROR(A1,0)+ISERROR(A1)+SUM(A3:B3)"];
     says(&cells, &["A4*2"], &["The error in A4 starts in A2 (=1/Z1)."]);

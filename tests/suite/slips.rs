@@ -141,7 +141,12 @@ const CASES: &[Case] = &[
             (r#"INDEX(A1:A4,MATCH("Q3",B2:B4,0))"#, "A1:A4 has 4 rows"),
             (r#"XLOOKUP("Q3",B1:B4,A1:A3)"#, "A1:A3 has 3 rows"),
         ],
-        right: &[r#"SUMIF(B1:B4,"Q1",A1)"#, "SUM(A1:A4*E1:G1)", "SUM(A1:A4,A1:A2)"],
+        right: &[
+            r#"SUMIF(B1:B4,"Q1",A1)"#,
+            "SUM(A1:A4*E1:G1)",
+            "SUM(IFERROR(A1:A4*A1:A3,0))",
+            "SUM(A1:A4,A1:A2)",
+        ],
     },
     Case {
         kind: "chained_comparison",
@@ -194,6 +199,7 @@ const CASES: &[Case] = &[
             ("SUM(A1:A4)", r#"SUM skips "6" in A3"#),
             (r#"SUMIF(B1:B4,"y",A1:A4)"#, "Type it again"),
             ("MAX(C1,2)", "its formula"),
+            ("SUM(3:3)", "in A3"),
         ],
         right: &["SUM(A1:A2,A4)", r#"SUMIF(B1:B4,"x",A1:A4)"#, "A2+A3", "COUNTA(A1:A4)"],
     },
@@ -230,7 +236,9 @@ const CASES: &[Case] = &[
                 | D2:D4 =A2/SUM(A2:A4) | E2:E4 =A2*$Z$1 | F2:F4 =SUM(A$2:A2) | G3:G4 =A3-A2 \
                 | B10:E10 =COLUMN() | A11:A12 =ROW() | B11:C12 =A11*B10 | B14:D14 =B10*Z1 \
                 | J1:J9 =ROW() | K1:K7 =AVERAGE(J1:J3) | L1 5 | M1:M9 =J1*L1 \
-                | N1:N3 =RANK(P1,P1:P3) | P1 ={5;3;9} | R1 2 | R2 Price | R3 ={5;3;9} | S3:S5 =R3*R1",
+                | N1:N3 =RANK(P1,P1:P3) | P1 ={5;3;9} | R1 2 | R2 Price | R3 ={5;3;9} | S3:S5 =R3*R1 \
+                | T2:T4 =IF(ISNUMBER(Z1),A2*Z1,0) | V1 ={5;3;9} | V4 =SUM(V1:V3) | V5 =MAX(V1:V3) \
+                | W1:W3 =V1/V4",
         wrong: &[
             ("B3", "Z1 has slid to Z2. To keep it still, write $Z$1 in B2"),
             ("C4", "$A$5"),
@@ -238,9 +246,10 @@ const CASES: &[Case] = &[
             ("C12", "Write $A11*B$10 in B11"),
             ("C14", "$Z$1 in B14"),
             ("N2", "$P$1:$P$3"),
+            ("W2", "$V$4 in W1"),
             ("S5", "$R$1 in S3"),
         ],
-        right: &["B2", "E3", "F3", "G4", "K2", "K7", "M2", "B11"],
+        right: &["B2", "E3", "F3", "G4", "K2", "K7", "M2", "B11", "T3"],
     },
     Case {
         kind: "date_as_arithmetic",
@@ -262,7 +271,7 @@ const CASES: &[Case] = &[
         kind: "misspelt_name",
         cells: MARKS,
         wrong: &[("A1>Limti", "Did you mean Limit?"), ("IF(A1>1,VERO,0)", "Did you mean TRUE?")],
-        right: &["A1>limit"],
+        right: &["A1>limit", "A1>Limit2"],
     },
     Case {
         kind: "comma_for_semicolon",

@@ -1,6 +1,7 @@
 //! Shows a formula's evaluation step by step, by watching the one evaluator at work.
 
 mod dates;
+mod frame;
 mod layout;
 mod narrator;
 mod origin;

@@ -1,11 +1,7 @@
 //! Turns what the evaluator tells into steps that a learner can follow.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
-
-use rustc_hash::FxHashSet;
-
 use super::dates::date_parts;
+use super::frame::{Done, Frame};
 use super::layout::{Layout, Part, Role, Wants};
 use super::origin::{find, origin};
 use super::{Note, Step};
@@ -38,75 +34,6 @@ pub struct Narrator<'a> {
     followed: Vec<Cell>,
     /// Those that no step has yet.
     slips: Vec<Slip>,
-}
-
-struct Frame {
-    layout: Layout,
-    /// The parts that give a date.
-    dates: FxHashSet<Span>,
-    heading: Option<String>,
-    /// The outermost parts that have their value, by where they start.
-    done: BTreeMap<usize, Done>,
-    chosen: Vec<Span>,
-    /// A test's coercions, which wait for the choice that has this argument to end.
-    waiting: Vec<(Span, Vec<(Scalar, Scalar)>)>,
-    since: Since,
-}
-
-struct Done {
-    end: usize,
-    text: String,
-    areas: Vec<Area>,
-    error: Option<ErrorValue>,
-    wants: Wants,
-}
-
-/// What has happened since the last step.
-#[derive(Default)]
-struct Since {
-    coercions: Vec<(Scalar, Scalar)>,
-    matched: BTreeSet<(u32, Cell)>,
-    calls: u64,
-    shown_calls: u64,
-    /// What the last name or `LAMBDA` came to.
-    error: Option<ErrorValue>,
-}
-
-impl Frame {
-    fn new(layout: Layout, dates: FxHashSet<Span>, heading: Option<String>) -> Self {
-        let (done, chosen, waiting, since) = Default::default();
-        Self { layout, dates, heading, done, chosen, waiting, since }
-    }
-
-    /// A stretch of the formula, with the values found so far in place of their parts.
-    fn text(&self, place: Range<usize>) -> String {
-        let (mut text, mut from) = (String::new(), place.start);
-        for (&start, done) in self.done.range(place.clone()).filter(|d| d.1.end <= place.end) {
-            text.extend([&self.layout.text[from..start], &done.text]);
-            from = done.end;
-        }
-        text + &self.layout.text[from..place.end]
-    }
-
-    /// Puts `done` in place of a part. `2-(-1)` and `(-1)^2` need their brackets.
-    fn replace(&mut self, start: usize, mut done: Done) {
-        let text = &self.layout.text;
-        let bound = text[..start].ends_with(['+', '-']) || text[done.end..].starts_with('^');
-        if bound && done.text.starts_with('-') {
-            done.text = format!("({})", done.text);
-        }
-        self.done.extract_if(start..done.end, |_, _| true).for_each(drop);
-        self.done.insert(start, done);
-    }
-
-    /// The arguments that a choice did without, each with its place among them.
-    fn unused(&self, call: &Call) -> Vec<(usize, String)> {
-        let args = call.args.iter().enumerate().skip(1);
-        args.filter(|(_, arg)| !self.chosen.contains(&arg.span) && arg.kind != ExprKind::Omitted)
-            .filter_map(|(index, arg)| Some((index, self.layout.parts.get(&arg.span)?)))
-            .map(|(index, part)| (index, abridged(&self.layout.text[part.place.clone()], 50)))
-            .collect()
-    }
 }
 
 impl<'a> Narrator<'a> {

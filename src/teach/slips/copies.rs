@@ -129,27 +129,17 @@ impl<'a> Run<'a> {
         let length = if self.line.down { area.rows() } else { area.cols() };
         let edge = Line::through(area.first(), self.line.down).cell(self.line.place(end));
         let is_its_total = |cell: Cell| {
-            let reads_list = |part: &Expr| {
-                reference(part)
-                    .is_some_and(|r| r.area(cell).contains(edge) && !r.area(cell).is_cell())
-            };
+            let is_label = matches!(formula.book.value(cell), Scalar::Text(text) if text.to_lowercase().starts_with("total"));
             self.line.beside(edge, 1) == Some(cell)
                 && !formula.survey.are_copies(cell, edge)
-                && formula.book.shape(cell).is_some_and(|s| contains(&s.expr, reads_list))
-        };
-        let is_label = |cell: Cell| {
-            area.size() > length as u64
-                && self.line.beside(edge, 1) == Some(cell)
-                && matches!(formula.book.value(cell), Scalar::Text(text) if text.to_lowercase().starts_with("total"))
+                && (is_label || self.reads_in_a_range(cell, edge))
         };
         let filled = || {
             let sorts = [Holds::Number, Holds::NumberAsText, Holds::OtherText];
             sorts.into_iter().map(|holds| formula.survey.count(area, holds) as u64).sum::<u64>()
         };
         length >= 3
-            && self
-                .after(edge)
-                .all(|cell| self.is_empty(cell) || is_its_total(cell) || is_label(cell))
+            && self.after(edge).all(|cell| self.is_empty(cell) || is_its_total(cell))
             && filled() == area.size()
     }
 
@@ -159,6 +149,9 @@ impl<'a> Run<'a> {
         let op = rest[index.saturating_sub(1)].0;
         if matches!(op, Op::Equal | Op::NotEqual | Op::Join) || op.joins_references() {
             return false;
+        }
+        if op == Op::Divide && index > 0 && self.totals_the_dividends(cell, parent) {
+            return true;
         }
         if !self.is_number(cell) || self.after(cell).next().is_none_or(|next| self.is_number(next))
         {
@@ -186,6 +179,34 @@ impl<'a> Run<'a> {
             })
         };
         is_lone && contains(self.formula.whole, goes_down_a_list)
+    }
+
+    /// Whether `cell` comes after the run and totals the list that it divides, as for shares of a
+    /// whole. Then it is meant to stay whatever follows it.
+    fn totals_the_dividends(&self, cell: Cell, quotient: &Expr) -> bool {
+        let Some(mut dividend) = quotient.children().next() else { return false };
+        if let ExprKind::Unary(_, inner) = &dividend.kind {
+            dividend = inner;
+        }
+        let Some(dividend) = reference(dividend).filter(|r| self.moves(r)) else { return false };
+        let start = dividend.cell(self.first);
+        let is_past_the_run = self.line.place(cell) >= self.line.place(start) + self.later;
+        is_past_the_run
+            && self.reads_in_a_range(cell, start)
+            && self
+                .after(cell)
+                .next()
+                .is_some_and(|next| !self.formula.survey.are_copies(cell, next))
+    }
+
+    /// Whether the formula in `total` has a range that holds `cell`.
+    fn reads_in_a_range(&self, total: Cell, cell: Cell) -> bool {
+        let holds_cell = |part: &Expr| {
+            reference(part)
+                .map(|r| r.area(total))
+                .is_some_and(|area| !area.is_cell() && area.contains(cell))
+        };
+        self.formula.book.shape(total).is_some_and(|shape| contains(&shape.expr, holds_cell))
     }
 
     /// Whether an empty column, or row, sets a cell apart from the table that the formula is in.

@@ -7,6 +7,7 @@ mod comparisons;
 mod copies;
 mod criteria;
 mod formula;
+mod lookup_call;
 mod lookups;
 mod rules;
 mod sizes;

@@ -1,7 +1,7 @@
 //! Ranges that are gone through side by side, and do not fit.
 
 use super::criteria::Conditions;
-use super::formula::{Formula, as_call, as_chain, unbracketed};
+use super::formula::{Formula, as_call, as_chain, contains, unbracketed};
 use crate::calc::Operand;
 use crate::syntax::{Area, Call, Expr};
 use crate::value::{Message, message};
@@ -72,6 +72,15 @@ fn between_operators(formula: &Formula, part: &Expr) -> Option<[Area; 2]> {
     let first = areas.next()?;
     let clash = |a: usize, b: usize| a != b && a > 1 && b > 1;
     let other = areas.find(|b| clash(first.rows(), b.rows()) || clash(first.cols(), b.cols()))?;
+    // Right inside `IFERROR`, the cells that are left over are dropped on purpose.
+    let catches = |outer: &Expr| {
+        as_call(outer).is_some_and(|call| {
+            ["IFERROR", "IFNA"].contains(&call.signature.name) && call.args[0].span == part.span
+        })
+    };
+    if contains(formula.whole, catches) {
+        return None;
+    }
     // A formula from before Excel could spill takes one cell of each range.
     matches!(formula.step(part)?, Operand::Array(_)).then_some([first, other])
 }

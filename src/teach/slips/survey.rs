@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
 use crate::book::Book;
 use crate::calc::{Engine, Key};
@@ -128,24 +129,28 @@ impl<'a> Survey<'a> {
     /// How many cells of a range hold this.
     pub fn count(&self, area: Area, holds: Holds) -> usize {
         let mut count = 0;
-        self.each_column(area, holds, |_, rows| count += rows.len());
+        self.each_line(area, holds, |_, places| count += places.len());
         count
     }
 
     /// The first `most` cells of a range that hold this, column by column.
     pub fn cells(&self, area: Area, holds: Holds, most: usize) -> Vec<Cell> {
         let mut cells = Vec::new();
-        self.each_column(area, holds, |line, rows| {
+        self.each_line(area, holds, |line, places| {
             let room = most - cells.len();
-            cells.extend(rows.iter().take(room).map(|&row| line.cell(row)));
+            cells.extend(places.iter().take(room).map(|&place| line.cell(place)));
         });
         cells
     }
 
-    fn each_column(&self, area: Area, holds: Holds, mut visit: impl FnMut(Line, &[u32])) {
+    fn each_line(&self, area: Area, holds: Holds, mut visit: impl FnMut(Line, &[u32])) {
         let mut sorts = self.sorts.borrow_mut();
-        for column in area.columns().take(self.book.columns(area).len()) {
-            let (line, rows) = Line::of(column);
+        // Columns serve all the short rows of a table at once. A long row is quicker taken whole.
+        let parts: SmallVec<[Area; 16]> = match area.rows() == 1 && area.cols() > 16 {
+            true => smallvec![area],
+            false => area.columns().take(self.book.columns(area).len()).collect(),
+        };
+        for (line, places) in parts.into_iter().map(Line::of) {
             let sorts = sorts.entry(line).or_insert_with(|| {
                 let mut sorts: [Vec<u32>; 5] = Default::default();
                 line.each(self.book, |place, value| {
@@ -155,7 +160,7 @@ impl<'a> Survey<'a> {
                 });
                 sorts
             });
-            visit(line, within(&sorts[holds as usize], &rows));
+            visit(line, within(&sorts[holds as usize], &places));
         }
     }
 

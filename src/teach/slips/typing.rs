@@ -65,7 +65,11 @@ fn meant(formula: &Formula, name: &Name) -> Option<Message> {
     }
     let names = formula.book.directory.names.iter();
     let visible = names.filter(|known| known.scope.is_none_or(|sheet| sheet == formula.at.sheet));
-    suggest::nearest(&name.text, visible.map(|known| known.name.as_str())).map(Message::from)
+    // `col2` is no misspelling of `col1`, but another of its series.
+    let letters = |name: &str| name.to_lowercase().replace(|c: char| c.is_ascii_digit(), "");
+    let known = visible.map(|known| known.name.as_str());
+    let nearest = suggest::nearest(&name.text, known)?;
+    (letters(nearest) != letters(&name.text)).then(|| nearest.into())
 }
 
 pub fn misspelt_name(formula: &Formula, part: &Expr) -> Option<Message> {
@@ -89,12 +93,14 @@ pub fn bare_text(formula: &Formula, part: &Expr) -> Option<Message> {
     };
     let mut words = part.children().enumerate().filter_map(|(index, child)| {
         let name = unknown_name(formula, child)?;
-        let is_word = name.sheet.is_none() && !name.text.contains(['_', '.']);
+        let is_word = name.sheet.is_none() && name.text.chars().all(char::is_alphabetic);
         (is_word && may_be_text(index) && meant(formula, name).is_none()).then_some(&name.text)
     });
     let word = abridged(words.next()?, 40);
     let more = match words.next() {
-        Some(_) => message!(" So do the other texts.", " Lo stesso vale per gli altri testi."),
+        Some(_) => {
+            message!(" The same goes for the other texts.", " Lo stesso vale per gli altri testi.")
+        }
         None => Message::default(),
     };
     Some(message!(
