@@ -4,6 +4,7 @@
 mod columns;
 mod compare;
 mod eval;
+mod exercise;
 mod explain;
 mod flags;
 mod functions;
@@ -65,6 +66,8 @@ enum Command {
     Sweep(sweep::Sweep),
     /// Looks for an input on which two formulas differ
     Compare(compare::Compare),
+    /// Writes the pupils' copy of your solved exercise, without its answers and its marking sheet
+    Exercise(exercise::Exercise),
     /// Marks filled-in lesson workbooks, or an exercise of your own against its solved copy
     Grade(grade::Grade),
     /// Writes a workbook with fresh results, and all else as it was
@@ -89,6 +92,7 @@ impl Cli {
             Command::Repl(command) => command.run(common),
             Command::Sweep(command) => command.run(common),
             Command::Compare(command) => command.run(common),
+            Command::Exercise(command) => command.run(common),
             Command::Grade(command) => command.run(common),
             Command::Recalc(command) => command.run(common),
             Command::Completions { shell } => {

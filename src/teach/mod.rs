@@ -5,9 +5,8 @@
 mod compare;
 mod experiment;
 mod explain;
-mod grade;
 mod html;
-mod marker;
+mod marking;
 mod moves;
 mod results;
 mod slips;
@@ -20,8 +19,10 @@ mod words;
 pub use compare::{Comparison, Counterexample};
 pub use experiment::{Experiment, Progress, Scenario};
 pub use explain::{Explanation, Note, Step, explain, explain_values};
-pub use grade::{Exercise, Mark, Mistake};
-pub use marker::Marker;
+pub use marking::{
+    Exercise, Gradebook, Handout, Hints, Mark, Marker, Marks, Mistake, Pupil, Score, handout,
+    page_names,
+};
 pub use moves::explain_move;
 pub use slips::{Slip, SlipKind, slips};
 pub use sweep::{Outcome, Tally, Trial};

@@ -38,7 +38,7 @@ pub struct Space {
 }
 
 /// One trial.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Case {
     /// For each input, the place of its value in its list.
     pub places: Vec<u64>,
@@ -220,6 +220,11 @@ impl Subject {
             areas[*range].cell((cell.row - from.top) as usize, usize::from(cell.col - from.left))
         };
         Ok(Self { workbook, cells: space.inputs.iter().map(|input| (cell(input), None)).collect() })
+    }
+
+    /// Where each input is.
+    pub fn inputs(&self) -> impl Iterator<Item = Cell> {
+        self.cells.iter().map(|&(cell, _)| cell)
     }
 
     /// What each input is called: `A1` on the selected sheet, `Data!A1` on another.

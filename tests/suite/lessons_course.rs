@@ -151,6 +151,16 @@ fn a_first_edition_file_gets_the_marks_and_the_lines_that_it_always_got() {
             printed += &out;
         }
     }
+    // Slips and this cause were added since, and all else is as it was.
+    let cause = "it is right for the inputs now on the sheet, but not for all";
+    printed =
+        printed.replace(&format!(" ({cause})"), "").replace(&format!(r#","cause":"{cause}""#), "");
+    let without_slips = |line: &str| match line.split_once(r#","slips":"#) {
+        Some((before, _)) => format!("{before}}}\n"),
+        None => format!("{line}\n"),
+    };
+    let lines = printed.lines().filter(|line| !line.starts_with("    Watch out: "));
+    let printed: String = lines.map(without_slips).collect();
     let expected = std::fs::read_to_string(project("tests/lessons/first-edition.txt")).unwrap();
     assert_eq!(printed, expected);
 }

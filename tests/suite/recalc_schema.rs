@@ -9,7 +9,7 @@ use crate::recalc_peers::public_workbooks;
 
 /// Takes lines of an old file, which may be left out, a tab and a new file. Prints each kind of
 /// fault that the new file has in a part where the old one does not.
-const NEW_FAULTS: &str = "import sys
+pub const NEW_FAULTS: &str = "import sys
 from openxml_audit import FileFormat, OpenXmlValidator
 judge = OpenXmlValidator(file_format=FileFormat.MICROSOFT_365, max_errors=0)
 def faults(path):

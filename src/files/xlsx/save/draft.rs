@@ -174,7 +174,7 @@ impl<'a> Draft<'a> {
         self.replace(TYPES, declared, |_| String::new())?;
         let item = format!(r#"<Override PartName="/{part}" ContentType="{content}"/>"#);
         self.append(TYPES, is_root, &item)?;
-        let list = self.links_part();
+        let list = links_part(&self.main);
         let id = self.read(&list, |root| {
             let is_free =
                 |id: &String| root.children().all(|link| link.attribute("Id") != Some(id));
@@ -189,13 +189,22 @@ impl<'a> Draft<'a> {
     pub fn remove(&mut self, kind: &str) -> Result<()> {
         let Some(link) = self.links.iter().find(|link| link.kind == kind) else { return Ok(()) };
         let (id, part) = (link.id.clone(), link.part.clone());
-        self.replace(
-            &self.links_part(),
-            |node| node.attribute("Id") == Some(&id),
-            |_| String::new(),
-        )?;
-        self.replace(TYPES, |node| declares(node, &part), |_| String::new())?;
-        self.changes.insert(part, Change::Removed);
+        self.unlink(&self.main.clone(), &id)?;
+        self.discard(&part)
+    }
+
+    /// Removes a link from a part; from `""`, one of the package itself.
+    pub fn unlink(&mut self, from: &str, id: &str) -> Result<()> {
+        let is_it = |node: &Node| node.attribute("Id") == Some(id);
+        self.replace(&links_part(from), is_it, |_| String::new()).map(drop)
+    }
+
+    /// Removes a part that nothing links to, and its own list of links.
+    pub fn discard(&mut self, part: &str) -> Result<()> {
+        for part in [part.into(), links_part(part)] {
+            self.replace(TYPES, |node| declares(node, &part), |_| String::new())?;
+            self.changes.insert(part, Change::Removed);
+        }
         Ok(())
     }
 
@@ -209,13 +218,6 @@ impl<'a> Draft<'a> {
                 |namespace: Option<&str>| super::markup::quoted(namespace.unwrap_or_default());
             (text(root.tag_name().namespace()), text(id.and_then(|id| id.namespace())))
         })
-    }
-
-    fn links_part(&self) -> String {
-        match self.main.rsplit_once('/') {
-            Some((folder, file)) => format!("{folder}/_rels/{file}.rels"),
-            None => format!("_rels/{}.rels", self.main),
-        }
     }
 
     pub fn set(&mut self, part: &str, file: PreparedZipFile) {
@@ -264,6 +266,14 @@ impl<'a> Draft<'a> {
             out.finish()
         };
         write().map(|file| Some(file.into_inner())).map_err(Error::file)
+    }
+}
+
+/// The part that lists the links from this one.
+fn links_part(part: &str) -> String {
+    match part.rsplit_once('/') {
+        Some((folder, file)) => format!("{folder}/_rels/{file}.rels"),
+        None => format!("_rels/{part}.rels"),
     }
 }
 

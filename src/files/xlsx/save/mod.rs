@@ -13,6 +13,7 @@ mod prefix;
 mod sheet;
 mod skeleton;
 mod stored;
+pub mod withhold;
 
 use std::collections::{BTreeMap, BTreeSet};
 

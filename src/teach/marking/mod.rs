@@ -1,12 +1,33 @@
-//! The exercises that a class is marked on.
+//! Marks a class's work, and makes what goes out to the class and what goes back to it.
+
+mod cause;
+mod exercise;
+mod feedback;
+mod follow;
+mod gradebook;
+mod handout;
+mod libreoffice;
+mod mark;
+mod page_names;
+mod reach;
+mod scheme;
+mod telling_names;
+mod wording;
 
 use std::ops::ControlFlow;
 
-use super::grade::{Exercise, Mark};
+pub use exercise::Exercise;
+pub use gradebook::{Gradebook, Pupil};
+pub use handout::{Handout, Hints, handout};
+pub use mark::{Mark, Marks, Mistake, Score};
+pub use page_names::page_names;
+
 use super::{Experiment, Progress, Values};
 use crate::games::lessons;
 use crate::value::{Conventions, message};
 use crate::{Error, Lang, Limits, Options, Remedy, Result, Workbook};
+use exercise::Source;
+use scheme::Scheme;
 
 /// Up to so many combinations are all tried. Of more, so many are.
 const LESSON_TRIALS: u64 = 4_000;
@@ -17,10 +38,16 @@ const LESSON_WORK: u64 = 1_000_000;
 /// Marks learners' workbooks. With a seed in the options, the same files get the same marks.
 pub struct Marker {
     exercises: Vec<Exercise>,
+    /// The places of the exercises in the order in which they are marked.
+    order: Vec<usize>,
     options: Options,
 }
 
 impl Marker {
+    fn new(exercises: Vec<Exercise>, options: Options) -> Self {
+        Self { order: (0..exercises.len()).collect(), exercises, options }
+    }
+
     /// For the [lessons workbook](crate::generate::lessons). With a `sample`, each answer is tried
     /// on so many random inputs.
     pub fn lessons(options: &Options, sample: Option<u64>) -> Result<Self> {
@@ -44,15 +71,25 @@ impl Marker {
                 }
                 let mut key = Experiment::new(solved.clone(), varied)?;
                 key.sample = sample.map(|trials| trials.max(1));
-                let exercise = Exercise::new(&mut key, &lesson.name("Answer"), LESSON_TRIALS)?;
-                exercises.push(exercise.into_lesson(lesson));
+                let (answer, source) = (lesson.name("Answer"), Source::Lesson(lesson));
+                exercises.push(Exercise::new(&mut key, &answer, LESSON_TRIALS, source)?);
             }
         }
-        Ok(Self { exercises, options })
+        Ok(Self::new(exercises, options))
     }
 
-    /// For a teacher's own exercise. `key` holds the solved copy, opened with `options`, and each
-    /// of `answers` is a reference to cells that the learner fills in.
+    /// For a solved copy, opened with `options`, whose sheet `Marking` or `Correzione` lists the
+    /// inputs, the answers and their points. One mistake is then counted once: see
+    /// [`Mark::FollowsThrough`].
+    pub fn of_sheet(solved: &Workbook, options: &Options, sample: Option<u64>) -> Result<Self> {
+        let scheme = Scheme::read(solved.clone())?;
+        let exercises = scheme.exercises(sample)?;
+        let options = options.clone().now((solved.engine.settings().clock.now)());
+        Ok(Self { order: follow::order(&exercises), exercises, options })
+    }
+
+    /// For a solved copy without such a sheet. `key` holds it, opened with `options`, and each of
+    /// `answers` is a reference to cells that the learner fills in. Each is marked on its own.
     pub fn of_key(
         key: &mut Experiment,
         answers: &[impl AsRef<str>],
@@ -60,7 +97,7 @@ impl Marker {
     ) -> Result<Self> {
         let mut exercises = Vec::new();
         for answer in answers.iter().map(AsRef::as_ref) {
-            let exercise = Exercise::new(key, answer, KEY_TRIALS)?;
+            let exercise = Exercise::new(key, answer, KEY_TRIALS, Source::Call)?;
             if !exercise.is_telling()? {
                 let cause = message!(
                     "{answer} has the same value on every input tried, so a typed constant would pass",
@@ -71,7 +108,7 @@ impl Marker {
             exercises.push(exercise);
         }
         let now = (key.workbook().engine.settings().clock.now)();
-        Ok(Self { exercises, options: options.clone().now(now) })
+        Ok(Self::new(exercises, options.clone().now(now)))
     }
 
     /// The options to open a learner's file with, so that it shares the key's clock and limits.
@@ -84,20 +121,47 @@ impl Marker {
         &self.exercises
     }
 
-    /// A mark for each exercise; `None` for a lesson that the workbook does not hold.
+    /// Whether the answers have their points from a marking sheet. Any other is worth one point.
+    pub fn has_points(&self) -> bool {
+        self.exercises.iter().any(|exercise| matches!(exercise.source, Source::Sheet { .. }))
+    }
+
+    /// The solved copy, which has the warnings of its calculation.
+    pub fn key(&self) -> Option<&Workbook> {
+        self.exercises.last().map(|exercise| &exercise.key.workbook)
+    }
+
+    /// Marks a workbook. Give it as it was opened: the results saved in it tell what the learner saw.
     pub fn mark(
         &self,
         workbook: &Workbook,
         mut progress: impl FnMut(Progress) -> ControlFlow<()>,
-    ) -> Result<Vec<Option<Mark>>> {
+    ) -> Result<Marks> {
         let total = self.exercises.iter().map(Exercise::trials).fold(0, u64::saturating_add);
-        let (mut marks, mut before) = (Vec::new(), 0u64);
-        for exercise in &self.exercises {
+        let (mut marks, mut before) = (vec![None; self.exercises.len()], 0u64);
+        let mut flawed = Vec::new();
+        for &place in &self.order {
+            let exercise = &self.exercises[place];
             let overall =
                 |own: Progress| progress(Progress { done: before.saturating_add(own.done), total });
-            marks.push(exercise.mark(workbook, overall)?);
+            marks[place] = exercise.mark_after(&flawed, workbook, overall)?;
+            if self.has_points() && marks[place] != Some(Mark::Right) {
+                flawed.push(exercise);
+            }
             before = before.saturating_add(exercise.trials());
         }
         Ok(marks)
+    }
+
+    /// The points of one workbook's marks.
+    pub fn score(&self, marks: &[Option<Mark>]) -> Score {
+        let mut score = Score::default();
+        for (exercise, mark) in self.exercises.iter().zip(marks) {
+            if let Some(mark) = mark {
+                score.earned += exercise.earned(mark);
+                score.possible += exercise.points();
+            }
+        }
+        score
     }
 }
