@@ -145,16 +145,16 @@ impl Engine {
         self.epoch += 1;
         self.spills.retreats.clear();
         self.reopen_unlinked();
+        self.reopen_blocked();
     }
 
-    /// Reopens the cells that depend on more than their links tell: those that failed, had no room
-    /// to spill, or read a range that their text does not name.
+    /// Reopens the cells that depend on more than their links tell: those that failed, and those that
+    /// read a range that their text does not name.
     pub(super) fn reopen_unlinked(&mut self) {
         for cell in self.faults.forget(|_| true) {
             self.mark_pending(cell);
         }
-        let readers = std::mem::take(&mut self.unnamed_readers);
-        for cell in readers.into_iter().chain(std::mem::take(&mut self.spills.blocked)) {
+        for cell in std::mem::take(&mut self.unnamed_readers) {
             self.reopen(cell);
         }
     }

@@ -17,13 +17,15 @@ use crate::value::{Array, ErrorValue, Lang, Limit, LimitExceeded, Scalar};
 /// Spills that go on moving each other must shrink again and again. After so many times, that is
 /// taken for a fault.
 const MOST_RETREATS: u32 = 32;
+/// Giving up an area that closed a cycle counts as this many, since it is rarely right twice.
+const RETREATS_A_CYCLE: u32 = 12;
 
 #[derive(Clone, Default)]
 pub(super) struct Spills {
     /// Pending formulas that may spill.
     pub unsettled: Vec<Cell>,
     /// Formulas that had no room to spill.
-    pub blocked: Vec<Cell>,
+    blocked: Vec<Cell>,
     /// Formulas that had spilled when their file was saved.
     pub saved: FxHashSet<Cell>,
     /// How many cells the spills have grown by.
@@ -32,6 +34,8 @@ pub(super) struct Spills {
     pub moves: Vec<Area>,
     /// Whether any has moved since the cells that have no links were last reopened.
     has_moved: bool,
+    /// Whether any has given up cells since then, which a blocked one may want.
+    has_retreated: bool,
     /// How often each has given up cells since the last edit.
     pub retreats: FxHashMap<Cell, u32>,
 }
@@ -63,6 +67,9 @@ impl Engine {
             if std::mem::take(&mut self.spills.has_moved) {
                 self.reopen_unlinked();
             }
+            if std::mem::take(&mut self.spills.has_retreated) {
+                self.reopen_blocked();
+            }
             let mut anchors = std::mem::take(&mut self.spills.unsettled);
             anchors.sort_unstable();
             anchors.dedup();
@@ -84,7 +91,9 @@ impl Engine {
             && self.book.iteration.is_none()
             && !self.settings.keep_going
             && self.may_spill(anchor)
+            && self.book.block(anchor).is_some()
         {
+            *self.spills.retreats.entry(anchor).or_default() += RETREATS_A_CYCLE;
             self.move_spill(anchor.into());
             self.spread_moves();
         }
@@ -219,7 +228,15 @@ impl Engine {
         spills.moves.push(area);
         if old.overlap(area) != Some(old) {
             *spills.retreats.entry(anchor).or_default() += 1;
+            spills.has_retreated = true;
             spills.moves.push(old);
+        }
+    }
+
+    #[inline]
+    pub(super) fn reopen_blocked(&mut self) {
+        for anchor in std::mem::take(&mut self.spills.blocked) {
+            self.reopen(anchor);
         }
     }
 

@@ -123,14 +123,20 @@ impl<'a> Writer<'a> {
             let index = self.dice.below(args.len());
             args[index] = self.argument(function, index, rows, 2);
         }
-        let wrap = self.dice.pick(&["", "", "SUM", "CONCAT"]);
+        let wrap = self.dice.pick(&["", "SUM", "SUM", "CONCAT"]);
         [first, format!("{}({})", function.name, args.join(","))]
             .map(|call| format!("{wrap}({call})"))
     }
 
     /// An array whose size depends on other cells.
     pub fn spill(mut self) -> String {
-        match self.dice.below(6) {
+        match self.dice.below(8) {
+            6 | 7 => {
+                // A reader that finds its own way into the strip before, which may hold spills.
+                let Cell { sheet, col, .. } = self.dice.pick(&self.columns[0][self.columns[0].len() - 3..]);
+                let cell = format!("{}!{}{}", SHEETS[usize::from(sheet)], column_name(col), 2 + self.dice.below(5));
+                if self.dice.below(2) == 0 { format!("INDIRECT(\"{cell}\")") } else { format!("OFFSET({cell},1,0,2)") }
+            }
             0 | 1 => {
                 format!("SEQUENCE({},{})*{}", self.small(), 1 + self.dice.below(2), self.value(1))
             }

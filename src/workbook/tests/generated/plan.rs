@@ -98,7 +98,9 @@ impl Planner {
                         .for_each(|column| self.fill_down(strip, Area { top: 1, ..column }));
                 }
                 Strip::Singles | Strip::Spills => {
-                    (0..3).for_each(|_| self.singles(strip));
+                    // Single cells cost little, so where there is room they try many functions.
+ let pairs = if kind == Strip::Singles { self.rows.min(150) / 4 } else { 3 };
+ (0..pairs).for_each(|_| self.singles(strip));
                     self.block(strip);
                 }
             }
@@ -156,14 +158,22 @@ impl Planner {
     fn fill_down(&mut self, strip: usize, area: Area) {
         let formula = self.writer(strip, area.first()).filled_down();
         let mode = self.dice.pick(&[true, false]).then_some(Mode::Legacy);
-        // A typed formula is made one value, since a column of spills would only block each other.
-        let wrap = self.dice.pick(&["", "", "SUM", "COUNTA", "@"]);
+        // Many are made one value, since a column of spills only block each other, and slowly.
+        let wrap = self
+            .dice
+            .pick(&["SUM", "COUNTA", "@", "", ""][..if area.rows() > 200 { 3 } else { 5 }]);
         let formula = if wrap.is_empty() { formula } else { format!("{wrap}({formula})") };
         self.steps.push(Step::Enter(area, formula, mode));
     }
 
     fn singles(&mut self, strip: usize) {
-        let cells = [self.any_cell(strip), self.any_cell(strip)];
+        let mut cells = [self.any_cell(strip), self.any_cell(strip)];
+        if self.strips[strip].1 == Strip::Spills {
+            // Up here they meet each other, and the formulas that look for them.
+            cells.iter_mut().for_each(|cell| cell.row %= 5);
+        } else {
+            cells.iter_mut().for_each(|cell| cell.row = self.dice.below(self.rows as usize) as u32);
+        }
         let formulas = match self.strips[strip].1 {
             Strip::Spills => cells.map(|cell| self.writer(strip, cell).spill()),
             _ => self.writer(strip, cells[0]).twins(),
