@@ -97,10 +97,11 @@ impl<'a> Words<'a> {
             .apply(value, self.workbook.engine.locale())
     }
 
-    /// The date in a cell whose format shows one.
+    /// The date in a cell whose format shows one, or in which one was typed.
     pub fn date_in(self, cell: Cell) -> Option<String> {
         let format = Format::parse(self.workbook.book().format(cell), Lang::En)?;
-        if format.shows_date() { self.date(self.held(cell)?) } else { None }
+        let is_date = format.shows_date() || self.workbook.typed_dates.contains(&cell);
+        if is_date { self.date(self.held(cell)?) } else { None }
     }
 
     /// A date in a sentence, with the number that it is.

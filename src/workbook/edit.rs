@@ -57,6 +57,9 @@ impl Workbook {
             }
         };
         self.check_size(area)?;
+        let locale = self.engine.locale();
+        let is_date = typed::amount(typed, locale.region()).is_none()
+            && typed::number(typed, locale).is_some_and(|serial| serial >= 2.0);
         let parts = merged.iter().filter_map(|&merged| Some((merged.overlap(area)?, merged)));
         let receivers: FxHashMap<Cell, Cell> = parts
             .flat_map(|(part, merged)| part.cells().map(move |cell| (cell, merged.first())))
@@ -67,6 +70,9 @@ impl Workbook {
                 self.keep_text_format(cell);
             } else {
                 self.put(cell, content.clone())?;
+                if is_date {
+                    self.typed_dates.insert(cell);
+                }
             }
         }
         self.warn_of_tables_beside(area);
@@ -204,6 +210,7 @@ impl Workbook {
                  prima cella"
             )));
         }
+        self.typed_dates.remove(&cell);
         if self.file.is_some() {
             self.edited.insert(cell);
         }

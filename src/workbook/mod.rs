@@ -62,6 +62,8 @@ pub struct Workbook {
     found: files::Found,
     /// The cells that were set since.
     pub(crate) edited: FxHashSet<Cell>,
+    /// The cells in which a date was typed. They keep their format, but are explained as dates.
+    pub(crate) typed_dates: FxHashSet<Cell>,
     /// The names that were defined since.
     defined: BTreeSet<String>,
     /// Spares a program that keeps asking for the same ranges from parsing them.
@@ -127,8 +129,8 @@ impl Workbook {
     }
 
     fn of(engine: Engine, file: Option<Arc<Vec<u8>>>) -> Self {
-        let (found, edited, defined, located) = Default::default();
-        Self { engine, sheet: 0, file, found, edited, defined, located }
+        let (found, edited, typed_dates, defined, located) = Default::default();
+        Self { engine, sheet: 0, file, found, edited, typed_dates, defined, located }
     }
 
     /// The names of the sheets, in order.

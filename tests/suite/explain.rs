@@ -91,6 +91,13 @@ fn speaks_italian() {
 }
 
 #[test]
+fn a_typed_date_is_shown_as_a_date_and_a_typed_number_is_not() {
+    let explained = |typed| foglio(&["explain", "--set", typed, "A1+7"]).out;
+    assert!(explained("A1=2026-12-25").contains("2026-12-25"));
+    assert!(!explained("A1=46381").contains("2026"));
+}
+
+#[test]
 fn a_date_is_shown_as_a_date() {
     let folder = tempfile::tempdir().unwrap();
     let (file, page) = (folder.path().join("days.csv"), folder.path().join("days.html"));

@@ -133,9 +133,19 @@ impl<'a> Writer<'a> {
         match self.dice.below(8) {
             6 | 7 => {
                 // A reader that finds its own way into the strip before, which may hold spills.
-                let Cell { sheet, col, .. } = self.dice.pick(&self.columns[0][self.columns[0].len() - 3..]);
-                let cell = format!("{}!{}{}", SHEETS[usize::from(sheet)], column_name(col), 2 + self.dice.below(5));
-                if self.dice.below(2) == 0 { format!("INDIRECT(\"{cell}\")") } else { format!("OFFSET({cell},1,0,2)") }
+                let Cell { sheet, col, .. } =
+                    self.dice.pick(&self.columns[0][self.columns[0].len() - 3..]);
+                let cell = format!(
+                    "{}!{}{}",
+                    SHEETS[usize::from(sheet)],
+                    column_name(col),
+                    2 + self.dice.below(5)
+                );
+                if self.dice.below(2) == 0 {
+                    format!("INDIRECT(\"{cell}\")")
+                } else {
+                    format!("OFFSET({cell},1,0,2)")
+                }
             }
             0 | 1 => {
                 format!("SEQUENCE({},{})*{}", self.small(), 1 + self.dice.below(2), self.value(1))

@@ -99,8 +99,8 @@ impl Planner {
                 }
                 Strip::Singles | Strip::Spills => {
                     // Single cells cost little, so where there is room they try many functions.
- let pairs = if kind == Strip::Singles { self.rows.min(150) / 4 } else { 3 };
- (0..pairs).for_each(|_| self.singles(strip));
+                    let pairs = if kind == Strip::Singles { self.rows.min(150) / 4 } else { 3 };
+                    (0..pairs).for_each(|_| self.singles(strip));
                     self.block(strip);
                 }
             }
