@@ -250,7 +250,10 @@ impl<'a> Cx<'a> {
             let last = outermost && place + 1 == rest.len();
             match (&mut left, self.peek(operand)) {
                 (Operand::One(a), Some(b)) => *a = self.operate(*op, a, b, last),
-                _ => left = self.operate_on_all(*op, left, self.value(operand), last),
+                (left, _) => match (left, self.value(operand)) {
+                    (Operand::One(a), Operand::One(b)) => *a = self.operate(*op, a, &b, last),
+                    (left, right) => self.operate_on_arrays(*op, left, right, last),
+                },
             }
             self.tell(Event::Step(first.span.to(operand.span), &left));
         }

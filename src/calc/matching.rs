@@ -79,7 +79,11 @@ impl<'a> Matching<'a> {
             return;
         }
         if !self.conditions[0].1.matches(&BLANK) {
-            self.first.band(rows).for_each(|row, col, _| self.try_place(top + row, col, totals));
+            self.first.band(rows).for_each(|row, col, value| {
+                if self.conditions[0].1.matches(value) {
+                    self.try_rest(&self.conditions[1..], top + row, col, totals);
+                }
+            });
         } else if self.cx.charge_work(rows.len() as u64 * cols as u64).is_ok() {
             for row in rows {
                 (0..cols).for_each(|col| self.try_place(row, col, totals));
@@ -90,7 +94,19 @@ impl<'a> Matching<'a> {
     /// Adds a place to the totals if it meets all the conditions.
     #[inline]
     pub(super) fn try_place(&self, row: usize, col: usize, totals: &mut Totals) {
-        for (area, criterion) in self.conditions {
+        self.try_rest(self.conditions, row, col, totals);
+    }
+
+    /// The same, for a place that is known to meet all but these.
+    #[inline]
+    pub(super) fn try_rest<'c>(
+        &self,
+        rest: impl IntoIterator<Item = &'c Condition>,
+        row: usize,
+        col: usize,
+        totals: &mut Totals,
+    ) {
+        for (area, criterion) in rest {
             if !self.get(*area, row, col).is_some_and(|value| criterion.matches(value)) {
                 return;
             }
@@ -108,7 +124,7 @@ impl<'a> Matching<'a> {
     }
 
     /// The value at a place of a range. If the cell is not done, that is noted.
-    #[inline]
+    #[inline(always)]
     fn get(&self, area: Area, row: usize, col: usize) -> Option<&'a Scalar> {
         let value = self.cx.book.done(area.cell(row, col));
         if value.is_none() && (self.demand == Demand::Needed || self.cx.guesses_needs()) {

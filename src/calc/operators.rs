@@ -45,22 +45,13 @@ impl Cx<'_> {
         }
     }
 
-    /// `left op right`, for values or arrays.
-    #[inline]
-    pub(super) fn operate_on_all(
-        &self,
-        op: Op,
-        mut left: Operand,
-        right: Operand,
-        last: bool,
-    ) -> Operand {
-        if let (Operand::One(a), Operand::One(b)) = (&left, &right) {
-            return Operand::One(self.operate(op, a, b, last));
-        } else if !self.operate_in_place(op, &mut left, &right, last) {
-            left = self.zip(&[left, right], |pair| self.operate(op, pair[0], pair[1], last));
+    /// Puts `left op right` in place of `left`, where either may be an array.
+    pub(super) fn operate_on_arrays(&self, op: Op, left: &mut Operand, right: Operand, last: bool) {
+        if !self.operate_in_place(op, left, &right, last) {
+            *left =
+                self.zip(&[left.clone(), right], |pair| self.operate(op, pair[0], pair[1], last));
         }
-        self.watch(&left);
-        left
+        self.watch(left);
     }
 
     fn operate_on_any(&self, op: Op, a: &Scalar, b: &Scalar, last: bool) -> Res<Scalar> {

@@ -115,7 +115,7 @@ impl Engine {
     }
 
     /// What the formula in `cell` comes to, unless it leaves notes in `work` that say otherwise.
-    #[inline]
+    #[inline(always)]
     pub(super) fn evaluate_cell(&self, cell: Cell, work: &Workspace) -> Operand {
         let cx = Cx { at: cell, ..self.context(work) };
         let Some(shape) = self.book.shape(cell) else { return ErrorValue::Ref.into() };

@@ -99,7 +99,7 @@ impl Engine {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn store(&mut self, cell: Cell, result: Operand) {
         let is_legacy = self.book.shape(cell).is_none_or(|s| *self.mode_of(s) == Mode::Legacy);
         match result {

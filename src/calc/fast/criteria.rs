@@ -13,6 +13,9 @@ use crate::calc::{Condition, Counting, Criterion, Cx, Grid, Matching, Order, Tot
 use crate::syntax::{Area, Op};
 use crate::value::{BLANK, Scalar};
 
+/// So many rows are tried one by one sooner than they are narrowed down further.
+const FEW_ROWS: usize = 512;
+
 impl Criterion {
     /// The key of the cells that match, if it is that simple.
     #[inline]
@@ -145,13 +148,19 @@ impl Matching<'_> {
         if self.cx.charge_work(found.len() as u64).is_err() {
             return;
         }
-        for row in found.into_iter().map(|row| rows.start + row as usize) {
-            if indexed == self.conditions.len() {
-                self.add_place(row, 0, totals);
-            } else {
-                self.try_place(row, 0, totals);
-            }
+        let open = self.conditions.iter().enumerate().filter(|(place, _)| !indexed.contains(place));
+        let open: SmallVec<[&Condition; 4]> = open.map(|(_, condition)| condition).collect();
+        for row in found {
+            self.try_rest(open.iter().copied(), rows.start + row as usize, 0, totals);
         }
+    }
+
+    /// Whether an index leaves so few rows that ranking a column would not pay.
+    fn has_rare_key(&self) -> bool {
+        self.conditions.iter().any(|(area, test)| {
+            let count = test.wanted().and_then(|key| self.cx.rows_with(*area, key, <[u32]>::len));
+            count.is_some_and(|count| count <= FEW_ROWS)
+        })
     }
 
     /// The column whose inequalities leave the fewest numbers, and the ranks of those.
@@ -165,6 +174,7 @@ impl Matching<'_> {
         };
         let is_inequality =
             |(area, test): &&Condition| area.cols() == 1 && test.takes_low_numbers().is_some();
+        self.conditions.iter().find(is_inequality).filter(|_| !self.has_rare_key())?;
         self.conditions
             .iter()
             .filter(is_inequality)

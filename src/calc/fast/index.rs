@@ -89,7 +89,14 @@ impl Index {
             firsts
         });
         let Some(first) = self.places.get(key).map(|places| places[0]) else { return rows.clear() };
-        rows.retain(|row| firsts.get((row + area.top - self.rows.start) as usize) == Some(&first));
+        // Every row is written and only some are counted, since a branch here cannot be predicted.
+        let (firsts, mut kept) =
+            (firsts.get((area.top - self.rows.start) as usize..).unwrap_or(&[]), 0);
+        for place in 0..rows.len() {
+            rows[kept] = rows[place];
+            kept += usize::from(firsts.get(rows[place] as usize) == Some(&first));
+        }
+        rows.truncate(kept);
     }
 }
 
@@ -142,27 +149,28 @@ impl Cx<'_> {
     }
 
     /// The rows, counted from the top and in order, at which ranges of one size each hold their
-    /// key; and how many of the ranges that has taken care of. `None` means none of them.
+    /// key; and the places of the ranges that this has taken care of. `None` means none of them.
     pub(super) fn rows_with_all(
         &self,
         wanted: &[(Area, Option<&Key>)],
-    ) -> Option<(Vec<u32>, usize)> {
-        let mut by_rarity: SmallVec<[_; 4]> = wanted
-            .iter()
-            .filter_map(|&(area, key)| {
-                Some((self.rows_with(area, key?, <[u32]>::len)?, area, key?))
-            })
-            .collect();
-        by_rarity.sort_by_key(|(rows, ..)| *rows);
-        let (mut rows, mut done) = (Vec::new(), 0);
-        for (_, area, key) in by_rarity {
-            let narrow = |index: &mut Index| match done {
+    ) -> Option<(Vec<u32>, SmallVec<[usize; 4]>)> {
+        let count = |(place, &(area, key)): (usize, &(Area, Option<&Key>))| {
+            Some((self.rows_with(area, key?, <[u32]>::len)?, place))
+        };
+        let mut by_rarity: SmallVec<[_; 4]> = wanted.iter().enumerate().filter_map(count).collect();
+        by_rarity.sort_unstable();
+        let (mut rows, mut done) = (Vec::new(), SmallVec::new());
+        for (_, place) in by_rarity {
+            let (area, key) = (wanted[place].0, wanted[place].1?);
+            let narrow = |index: &mut Index| match done.len() {
                 0 => rows.extend(index.rows_with(key, area).iter().map(|row| row - area.top)),
                 _ => index.keep(&mut rows, key, area),
             };
-            done += usize::from(self.with_index(area, narrow).is_some());
+            if self.with_index(area, narrow).is_some() {
+                done.push(place);
+            }
         }
-        (done > 0).then_some((rows, done))
+        (!done.is_empty()).then_some((rows, done))
     }
 
     #[inline]

@@ -29,7 +29,7 @@ use crate::syntax::Area;
 const SMALL: usize = 48;
 /// How many scans of a range cost as much as indexing it. Nothing is built before then, so a range
 /// that is asked about once pays nothing.
-const SCANS: usize = 3;
+const SCANS: usize = 2;
 
 /// What one thread remembers from one formula to the next.
 #[derive(Default)]
