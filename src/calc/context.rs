@@ -276,6 +276,11 @@ impl<'a> Cx<'a> {
         self.in_cell.then_some(self.at)
     }
 
+    /// Notes that a call's result follows from how it is written, and not from its values alone.
+    pub fn depends_on_its_text(&self) {
+        self.work.notes.borrow_mut().uses.own_cell = true;
+    }
+
     /// Notes that a legacy formula takes one value of several, where Excel 365 would take them all.
     pub fn drops_values(&self) {
         self.notice(Notice::DroppedValues);

@@ -42,7 +42,7 @@ pub enum Notice {
 pub struct Uses {
     pub influence: Option<Influence>,
     pub unnamed_range: bool,
-    /// Its own place, other than through a reference in its text.
+    /// Its own place or spelling, other than through the values of its references.
     pub own_cell: bool,
     pub notice: Option<Notice>,
 }

@@ -3,8 +3,10 @@
 use std::cmp::Ordering::{Equal, Greater, Less};
 
 use super::line::SearchLine;
+use crate::calc::{Args, Param};
 use crate::functions::prelude::*;
 use crate::functions::text::regex;
+use crate::syntax::ExprKind;
 use crate::value::text::{self, Pattern};
 
 /// The place of `value` as `MATCH` finds it: `kind` 0 is exact, 1 ascending, -1 descending.
@@ -53,20 +55,37 @@ fn slice(table: &Operand, place: usize, is_row: bool) -> Operand {
     }
 }
 
+/// The number of a table's column or row. If it is written as a reference, and that cell holds no
+/// number, Excel still looks the value up, and then gives `#REF!`.
+struct TableIndex(Res<i64>);
+
+impl<'a> Param<'a> for TableIndex {
+    #[inline]
+    fn take(cx: &'a Cx<'a>, args: &'a Args<'a>, index: usize) -> Res<Self> {
+        i64::take(cx, args, index).map(|number| Self(Ok(number))).or_else(|error| {
+            cx.depends_on_its_text();
+            match args.exprs.map(|exprs| &exprs[index].kind) {
+                Some(ExprKind::Ref(_)) => Ok(Self(Err(ErrorValue::Ref))),
+                _ => Err(error),
+            }
+        })
+    }
+}
+
 /// Only the keys and the one cell that is found are read, so the rest may depend on the result.
 #[inline]
 fn in_table(
     cx: &Cx,
     value: &Scalar,
     table: &Operand,
-    index: i64,
+    index: TableIndex,
     sorted: OrBlank<bool>,
     down: bool,
 ) -> Res<Scalar> {
     require(!matches!(table, Operand::One(Scalar::Text(_))), ErrorValue::Value)?;
     let (rows, cols) = table.size();
     let found = place(cx, value, &slice(table, 0, !down), f64::from(sorted.0.unwrap_or(true)))?;
-    let index = usize::try_from(index - 1).map_err(|_| ErrorValue::Value)?;
+    let index = usize::try_from(index.0? - 1).map_err(|_| ErrorValue::Value)?;
     let (row, col) = if down { (found, index) } else { (index, found) };
     require(row < rows && col < cols, ErrorValue::Ref)?;
     Ok(cx.first(table.part(row..row + 1, col..col + 1)))
@@ -110,7 +129,7 @@ functions!(
         cx: &Cx,
         value: &Scalar,
         table: &Operand,
-        column: i64,
+        column: TableIndex,
         sorted: OrBlank<bool>,
     ) -> Res<Scalar> {
         in_table(cx, value, table, column, sorted, true)
@@ -123,7 +142,7 @@ functions!(
         cx: &Cx,
         value: &Scalar,
         table: &Operand,
-        row: i64,
+        row: TableIndex,
         sorted: OrBlank<bool>,
     ) -> Res<Scalar> {
         in_table(cx, value, table, row, sorted, false)
