@@ -64,6 +64,9 @@ fn what_excel_or_a_macro_could_calculate_is_not_caught() {
     let (ran, row, _) = recalc(&book(&[("IFERROR(MyRate(),7)", "0"), ("MyRate()", "5")]), &[]);
     assert_eq!(row, ["0", "5"]);
     assert!(ran.err.contains("A1 keeps its saved value"), "{}", ran.err);
+    let empty_text = Parts::with_rows(r#"<row><c r="A1" t="str"><f>MyNote()</f><v/></c></row>"#);
+    let folder = Folder::with("in.xlsx", empty_text.zip());
+    assert_eq!(folder.foglio(&["eval", "-f", "in.xlsx", "LEN(A1)"]).out, "0\n");
 }
 
 #[test]

@@ -5,8 +5,8 @@ use foglio::{Address, CellView, Limits, Options, Workbook};
 use crate::common::{files_in, foglio, test_data};
 
 /// The score may not drop: lower these when it rises.
-const MOST_DIFFERENT_FILES: usize = 7;
-const MOST_DIFFERENT_FORMULAS: u64 = 14;
+const MOST_DIFFERENT_FILES: usize = 6;
+const MOST_DIFFERENT_FORMULAS: u64 = 12;
 const MOST_SKIPPED_FORMULAS: u64 = 1567;
 
 #[test]

@@ -191,5 +191,9 @@ fn plain_cell<'a>(xml: &mut Xml<'a>, sheet: SheetId) -> Option<RawCell<'a>> {
         raw.value = Some(xml.until(b'<')?);
         return xml.eat(b"</v></c>").then_some(raw);
     }
-    (xml.eat(b"</c>") || xml.eat(b"<v/></c>") || xml.eat(b"<v /></c>")).then_some(raw)
+    if xml.eat(b"<v/>") || xml.eat(b"<v />") {
+        // This is how Excel saves a result that is empty text.
+        raw.value = raw.formula.map(|_| &[][..]);
+    }
+    xml.eat(b"</c>").then_some(raw)
 }
