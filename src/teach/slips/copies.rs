@@ -157,14 +157,15 @@ impl<'a> Run<'a> {
         {
             return false;
         }
+        let is_heading = |next| {
+            Holds::of(self.formula.book.value(next), self.formula.locale())
+                == Some(Holds::OtherText)
+        };
         let is_lone = if self.line.place(cell) == self.line.place(self.first) {
             // In line with the formula it may be a column of the table, filled in only at the top.
-            self.after(cell).all(|next| self.is_empty(next)) && self.is_apart(cell)
+            self.after(cell).all(|next| self.is_empty(next) || is_heading(next))
+                && self.is_apart(cell)
         } else {
-            let is_heading = |next| {
-                Holds::of(self.formula.book.value(next), self.formula.locale())
-                    == Some(Holds::OtherText)
-            };
             self.after(cell).all(|next| self.is_empty(next) || is_heading(next))
                 || self.line.place(cell) < self.line.place(self.first)
                     && self.after(cell).take(2).any(is_heading)
