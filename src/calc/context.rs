@@ -4,24 +4,19 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 use super::lambda::{NO_NAMES, Scope};
-use super::memory::BYTES_A_CELL;
 use super::observe::Observer;
 use super::schedule::Demand;
+use super::work::STEPS_BETWEEN_CHECKS;
 use super::workspace::Workspace;
 use super::{Cause, Engine, Event, Grid, Influence, Notice, Operand, Settings};
 use crate::book::Book;
 use crate::syntax::{Area, Cell, Source};
-use crate::value::{
-    Array, BLANK, Conventions, ErrorValue, Limit, LimitExceeded, Message, Res, Scalar, message,
-    text,
-};
+use crate::value::{BLANK, Conventions, ErrorValue, Message, Res, Scalar, message, text};
 
 /// Stands in for a value that is not there.
 const ABSENT: ErrorValue = ErrorValue::GettingData;
 static ABSENT_VALUE: Scalar = Scalar::Error(ABSENT);
 
-/// A formula asks after so many steps whether it is to go on.
-const STEPS_BETWEEN_CHECKS: u64 = 1 << 16;
 /// Any more needs than these are met at the formula's next attempt.
 const MOST_NEEDS: usize = 1 << 20;
 
@@ -139,71 +134,6 @@ impl<'a> Cx<'a> {
     /// Gives up on the formula: its cell keeps its saved value, with a warning.
     pub fn unsupported(&self, cause: impl Into<Message>) -> ErrorValue {
         self.fail(Cause::Unsupported(cause.into()))
-    }
-
-    /// Counts steps of work. A loop whose length the arguments decide calls this first.
-    #[inline]
-    pub fn charge_work(&self, steps: u64) -> Res<()> {
-        let spent = self.work.spent.get().saturating_add(steps);
-        self.work.spent.set(spent);
-        if spent > self.work.checkpoint.get() { self.pass_checkpoint(spent) } else { Ok(()) }
-    }
-
-    #[cold]
-    fn pass_checkpoint(&self, spent: u64) -> Res<()> {
-        let most = self.settings.limits.work.min(u64::MAX - 1);
-        if spent > most {
-            return Err(
-                self.fail(Cause::Limit(LimitExceeded(Limit::Work, self.settings.limits.work)))
-            );
-        } else if self.engine.is_cancelled() {
-            return Err(self.fail(Cause::Cancelled));
-        }
-        self.work.checkpoint.set(most.min(spent.saturating_add(STEPS_BETWEEN_CHECKS)));
-        self.check_memory(0)
-    }
-
-    /// Asks leave to make an array. An empty one is `#CALC!`.
-    pub fn check_array_size(&self, rows: usize, cols: usize) -> Res<usize> {
-        let most = self.settings.limits.array;
-        match rows.saturating_mul(cols) {
-            0 => Err(ErrorValue::Calc),
-            size if size as u64 > most => {
-                Err(self.fail(Cause::Limit(LimitExceeded(Limit::Array, most))))
-            }
-            // Huge arrays cost more, which bounds the memory of a formula that holds several.
-            size => {
-                self.charge_work(size as u64 * if size > 1 << 21 { 8 } else { 2 })?;
-                if size as u64 > STEPS_BETWEEN_CHECKS {
-                    self.check_memory(size as u64 * size_of::<Scalar>() as u64)?;
-                }
-                Ok(size)
-            }
-        }
-    }
-
-    /// The array that has `value(row, col)` in each place.
-    pub fn array<T: Into<Scalar>>(
-        &self,
-        rows: usize,
-        cols: usize,
-        mut value: impl FnMut(usize, usize) -> T,
-    ) -> Res<Array> {
-        let mut values = Vec::with_capacity(self.check_array_size(rows, cols)?);
-        let mut text_bytes = 0;
-        for (row, col) in (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col))) {
-            let value = value(row, col).into();
-            // A text of its own is paid for by its size, which bounds the array's memory.
-            if let Scalar::Text(text) = &value
-                && arcstr::ArcStr::strong_count(text) == Some(1)
-            {
-                self.charge_work(16 + text.len() as u64)?;
-                text_bytes += BYTES_A_CELL + text.len() as u64;
-                self.check_memory(text_bytes)?;
-            }
-            values.push(value);
-        }
-        Ok(Array::new(cols, values))
     }
 
     /// `#VALUE!` when a text of so many characters is too long for a cell.

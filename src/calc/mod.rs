@@ -26,6 +26,7 @@ mod schedule;
 mod settings;
 mod spill;
 mod totals;
+mod work;
 mod workspace;
 
 use std::collections::BTreeMap;

@@ -7,7 +7,7 @@ mod split;
 mod text;
 mod write;
 
-pub use write::write;
+pub use write::{guarded, line, write};
 
 use std::mem::take;
 
@@ -40,7 +40,7 @@ pub struct Dialect {
 }
 
 /// Whether text needs an apostrophe before it in a CSV, which the reader then takes off again.
-pub fn needs_guard(text: &str) -> bool {
+fn needs_guard(text: &str) -> bool {
     text.trim_start_matches(['\'', ' ']).starts_with(FORMULA_STARTS)
 }
 

@@ -9,6 +9,23 @@ use crate::syntax::{Area, Cell, SheetId};
 use crate::value::format::Format;
 use crate::value::{Conventions, Lang, Limit, LimitExceeded, Scalar};
 
+fn writer(delimiter: u8, buffer: usize) -> csv::Writer<Vec<u8>> {
+    csv::WriterBuilder::new().delimiter(delimiter).buffer_capacity(buffer).from_writer(Vec::new())
+}
+
+/// Text with an apostrophe in front, if a spreadsheet would otherwise run it as a formula.
+pub fn guarded(text: &str) -> String {
+    format!("{}{text}", if needs_guard(text) { "'" } else { "" })
+}
+
+/// One line with its line break.
+pub fn line(fields: impl IntoIterator<Item = String>, delimiter: u8) -> String {
+    let mut out = writer(delimiter, 256);
+    // Writing texts to memory cannot fail, and gives a text.
+    out.write_record(fields).unwrap_or_default();
+    String::from_utf8(out.into_inner().unwrap_or_default()).unwrap_or_default()
+}
+
 /// The cells from A1 to the last filled one, so that each keeps its place.
 pub fn write(book: &Book, sheet: SheetId, delimiter: u8, settings: &Settings) -> Result<Vec<u8>> {
     let Some(used) = book.sheet(sheet).used(sheet) else { return Ok(b"\n".into()) };
@@ -17,7 +34,7 @@ pub fn write(book: &Book, sheet: SheetId, delimiter: u8, settings: &Settings) ->
         return Err(Error::from(LimitExceeded(Limit::Cells, limits.cells))
             .about(book.directory.address(area)));
     }
-    let mut out = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new());
+    let mut out = writer(delimiter, 1 << 13);
     let (fields, mut field) = (Fields::new(book, settings.lang), String::new());
     for cell in area.cells() {
         field.clear();
@@ -78,9 +95,7 @@ impl<'a> Fields<'a> {
             value @ Scalar::Number(_) if self.book.slot(cell) == Slot::CONSTANT => {
                 out.push_str(&value.literal(self.locale.lang));
             }
-            Scalar::Text(text) if needs_guard(text) => {
-                out.extend(["'", text]);
-            }
+            Scalar::Text(text) => out.push_str(&guarded(text)),
             value => value.write_shown(out, self.locale.lang),
         }
     }
