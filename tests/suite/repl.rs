@@ -116,9 +116,9 @@ fn on_a_terminal_it_completes_remembers_and_asks_before_losing_edits() {
     terminal.keys(&["Up", "Up"], "> A1*2");
     let endless = "LET(f,LAMBDA(f,n,IF(n,f(f,n-1)+f(f,n-1),1)),f(f,60))";
     terminal.keys(&["C-u", "A1 = 21", "Enter"], "A1 = 21\nSheet1>");
-    terminal.keys(&[endless, "Enter"], &format!("{endless}\n"));
+    terminal.keys(&[endless, "Enter"], endless);
     // The terminal has to leave its raw mode before Ctrl-C is a signal.
     std::thread::sleep(std::time::Duration::from_secs(1));
-    terminal.keys(&["C-c"], "the calculation was stopped");
+    terminal.keys(&["C-c"], "the calculation was stopped\n\nSheet1>");
     terminal.keys(&["A1*2", "Enter"], "42\nSheet1>");
 }

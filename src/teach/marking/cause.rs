@@ -3,6 +3,7 @@
 use super::exercise::{Copies, Exercise, Source, is_empty, is_formula};
 use super::libreoffice;
 use super::reach::Reach;
+use crate::calc::Notice;
 use crate::calc::{Content, Influence, Operand};
 use crate::syntax::{self, Area, Cell};
 use crate::teach::compare::same;
@@ -17,7 +18,12 @@ const MOST_SLIPS: usize = 5;
 
 /// `opened` is as the learner saved it, and `failing` is theirs with inputs on which it is wrong.
 pub fn of(exercise: &Exercise, opened: &Copies, failing: &Workbook) -> Option<Message> {
-    if let Some((&cell, cause)) = failing.engine.kept.first_key_value() {
+    let unknown_functions =
+        failing.engine.notices.iter().filter_map(|(cell, notice)| match notice {
+            Notice::UnknownFunction(cause) => Some((cell, cause)),
+            _ => None,
+        });
+    if let Some((&cell, cause)) = failing.engine.kept.iter().chain(unknown_functions).next() {
         let cell = failing.address(cell);
         return Some(message!("{cell}: {}", "{cell}: {}", cause));
     }
