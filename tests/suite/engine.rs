@@ -46,6 +46,9 @@ fn a_typed_formula_works_on_whole_ranges_wherever_they_stand() {
         check(&mut book, "E1:E2", "{2;0}");
         book.define_name("Input", "Sheet1!$A$1:$A$2").unwrap();
         check(&mut book, "E1:E2", "{2;2}");
+        book.define_name("Stretches", "OFFSET(Sheet1!$A$1,0,0,{1;2})").unwrap();
+        book.enter("F1", "=SUM(Stretches)").unwrap();
+        check(&mut book, "F1:F2", "{1;2}");
     }
 }
 

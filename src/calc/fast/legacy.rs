@@ -4,7 +4,7 @@
 use super::SpeedUp;
 use crate::book::{Book, Directory, Mode, Shape};
 use crate::calc::Engine;
-use crate::syntax::{Expr, ExprKind, Form, Returns, SheetId, Sheets, Takes, Unary};
+use crate::syntax::{Expr, ExprKind, Form, Name, Returns, SheetId, Sheets, Takes, Unary};
 
 /// The shape of a formula that is typed in Excel 365, on `sheet`.
 pub fn typed_shape(expr: Expr, directory: &Directory, sheet: SheetId) -> Shape {
@@ -56,17 +56,20 @@ impl Reader<'_> {
         Mode::Legacy
     }
 
+    /// Whether a name's formula passes `test`. Names inside names are followed only so far.
+    fn of_name(self, name: &Name, test: fn(Self, &Expr) -> bool) -> bool {
+        let deeper = Self { names_deep: self.names_deep + 1, ..self };
+        let defined = self.directory.definition(name, self.sheet);
+        self.names_deep < 2 && defined.is_some_and(|defined| test(deeper, &defined.expr))
+    }
+
     /// Whether `expr` is sure to be one value or one cell, and the same in a legacy formula.
     fn is_one_value(self, expr: &Expr) -> bool {
         match &expr.kind {
             ExprKind::Ref(r) => r.form == Form::Cell && !matches!(r.sheets, Sheets::Span(..)),
             ExprKind::Table(table) => table.is_this_row() && table.columns.len() == 1,
             ExprKind::Array(_) | ExprKind::Unary(Unary::Spill, _) => false,
-            ExprKind::Name(name) => {
-                let deeper = Self { names_deep: self.names_deep + 1, ..self };
-                let defined = self.directory.definition(name, self.sheet);
-                self.names_deep < 2 && defined.is_some_and(|d| deeper.is_one_value(&d.expr))
-            }
+            ExprKind::Name(name) => self.of_name(name, Self::is_one_value),
             ExprKind::Brackets(inner) => self.is_one_value(inner),
             ExprKind::Chain(_, rest) if rest[0].0.joins_references() => false,
             ExprKind::Call(call) => {
@@ -82,7 +85,8 @@ impl Reader<'_> {
         match &expr.kind {
             ExprKind::Value(_) | ExprKind::Omitted | ExprKind::Array(_) => true,
             ExprKind::Ref(_) | ExprKind::Table(_) => true,
-            ExprKind::Name(name) => self.directory.definition(name, self.sheet).is_some(),
+            // A name may be an array of ranges, which makes an array of any function that takes it.
+            ExprKind::Name(name) => self.of_name(name, Self::means_the_same),
             ExprKind::Brackets(inner) | ExprKind::Unary(Unary::Single | Unary::Spill, inner) => {
                 self.means_the_same(inner)
             }
