@@ -4,16 +4,23 @@ use std::io::{Cursor, Read, Write};
 use std::time::Instant;
 
 use foglio::{Options, Workbook};
+use rust_xlsxwriter::utility::row_col_to_cell;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const ROUNDS: u32 = 100;
 
-/// A file with a formula of four cells filled over a grid of 100 by 100.
-fn grid(formula: &str, settings: &str) -> Result<Vec<u8>> {
-    let mut book = Workbook::new_with(&Options::new().keep_going(true));
-    book.enter("C3:CX102", formula)?;
-    let mut old = zip::ZipArchive::new(Cursor::new(book.to_xlsx()?.bytes))?;
+/// A file with a grid of 100 by 100 cells, each 1 more than the mean of those so far from it.
+fn grid(steps: [(i32, i16); 4], settings: &str) -> Result<Vec<u8>> {
+    let mut book = rust_xlsxwriter::Workbook::new();
+    let sheet = book.add_worksheet();
+    for (row, col) in (2..102u32).flat_map(|row| (2..102u16).map(move |col| (row, col))) {
+        let cell = |(down, right)| {
+            row_col_to_cell(row.saturating_add_signed(down), col.saturating_add_signed(right))
+        };
+        sheet.write_formula(row, col, format!("=({})/4+1", steps.map(cell).join("+")).as_str())?;
+    }
+    let mut old = zip::ZipArchive::new(Cursor::new(book.save_to_buffer()?))?;
     let mut new = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for index in 0..old.len() {
         let (mut part, mut text) = (old.by_index(index)?, String::new());
@@ -37,9 +44,9 @@ fn seconds(file: Vec<u8>) -> Result<f64> {
 }
 
 fn main() -> Result<()> {
-    let once = seconds(grid("=(C2+C1+B3+A3)/4+1", "")?)?;
+    let once = seconds(grid([(-1, 0), (-2, 0), (0, -1), (0, -2)], "")?)?;
     let settings = format!(r#"iterate="1" iterateCount="{ROUNDS}" iterateDelta="0""#);
-    let rounds = seconds(grid("=(C2+C4+B3+D3)/4+1", &settings)?)?;
+    let rounds = seconds(grid([(-1, 0), (1, 0), (0, -1), (0, 1)], &settings)?)?;
     println!("a grid without a cycle: {:.2} ms", once * 1e3);
     println!(
         "{ROUNDS} rounds of one with cycles: {:.0} ms, {:.0} times that",

@@ -5,6 +5,7 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use super::Workbook;
+use crate::calc::Notice;
 use crate::error::{Error, Result};
 use crate::files::xlsx::save::{self, Changes};
 use crate::files::{self, Remark, RemarkKind, csv};
@@ -130,7 +131,10 @@ impl Workbook {
     /// The bytes of the workbook as an .xlsx file with fresh results, and what it could not take.
     pub(crate) fn xlsx_and_notes(&mut self) -> Result<(Vec<u8>, Vec<Remark>)> {
         self.calculate_to_save(&self.book().whole_sheets())?;
-        let (kept, settings) = (&self.engine.kept, self.engine.settings());
+        // A formula on a cycle is one that a file can hold like any other.
+        let mut kept = self.engine.kept.clone();
+        kept.retain(|cell, _| self.engine.notices.get(cell) != Some(&Notice::InCycle));
+        let (kept, settings) = (&kept, self.engine.settings());
         if let Some(file) = self.own_xlsx() {
             let (edited, defined) = (Some(&self.edited), &self.defined);
             let changes =

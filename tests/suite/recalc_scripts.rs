@@ -112,6 +112,11 @@ fn keep_going_writes_all_but_the_cycles() {
     assert_eq!(ran.err.matches("circular reference").count(), 3, "{}", ran.err);
     let (ran, ..) = recalc(&parts, &["--keep-going", "--strict", "--json"]);
     assert!(ran.status == 1 && ran.json().iter().all(|line| line["kind"] == "cycle"));
+
+    // A new file keeps the cycle's formulas too.
+    let folder = Folder::with("in.csv", "1,2\n");
+    folder.foglio(&["recalc", "in.csv", "-o", "out.xlsx", "--set=C1==C1+A1", "--keep-going"]);
+    assert!(Parts::unzip(&folder.read("out.xlsx")).rows().contains("<f>C1+A1</f><v>0</v>"));
 }
 
 #[test]
