@@ -1,0 +1,1 @@
+//! The library as the Python package calls it.
