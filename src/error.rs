@@ -2,6 +2,8 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 
 use crate::Address;
 use crate::syntax::SyntaxError;
@@ -22,7 +24,12 @@ struct Details {
     cell: Option<Address>,
     remedy: Option<Remedy>,
     syntax: Option<Misreading>,
+    /// It is only ever read, so a panic cannot leave it half changed.
+    source: Option<Arc<AssertUnwindSafe<Source>>>,
 }
+
+/// An error of the program's own.
+pub(crate) type Source = Box<dyn std::error::Error + Send + Sync>;
 
 /// Where a formula stopped making sense, for a program to underline.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,13 +61,22 @@ pub enum ErrorKind {
     Argument,
     /// The caller stopped the work.
     Cancelled,
+    /// One of the program's own functions failed. What it failed with is the error's `source`.
+    Function,
 }
 
 impl Error {
     /// An error of your own, such as one of a function that you give to a workbook.
     pub fn new(kind: ErrorKind, message: impl Into<Message>) -> Self {
         let message = message.into();
-        Self(Box::new(Details { kind, message, cell: None, remedy: None, syntax: None }))
+        Self(Box::new(Details {
+            kind,
+            message,
+            cell: None,
+            remedy: None,
+            syntax: None,
+            source: None,
+        }))
     }
 
     pub(crate) fn file(message: impl Into<Message>) -> Self {
@@ -69,6 +85,13 @@ impl Error {
 
     pub(crate) fn argument(message: impl Into<Message>) -> Self {
         Self::new(ErrorKind::Argument, message)
+    }
+
+    pub(crate) fn of_function(name: &str, source: Source) -> Self {
+        let message = message!("{name} failed: {source}", "{name} non è riuscita: {source}");
+        let mut error = Self::new(ErrorKind::Function, message);
+        error.0.source = Some(Arc::new(AssertUnwindSafe(source)));
+        error
     }
 
     pub(crate) fn syntax(formula: &str, fault: SyntaxError) -> Self {
@@ -151,4 +174,8 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(&*self.0.source.as_ref()?.0)
+    }
+}

@@ -39,9 +39,9 @@ pub use error::{Error, ErrorKind, Misreading, Result};
 pub use games::{generate, lessons, play};
 pub use value::{ErrorValue, Lang, Limits, Locale, Message, Remedy};
 pub use workbook::{
-    CellView, DefinedName, Difference, Example, Finding, FindingKind, FormulaKind, FunctionHelp,
-    Options, Rows, Saved, Skipped, Table, Value, Verification, Warning, WarningKind, Workbook,
-    csv_line, in_parallel,
+    Calendar, CellView, DefinedName, Difference, Example, Finding, FindingKind, FormulaKind,
+    FunctionHelp, Moment, Options, Rows, Saved, Skipped, Table, Value, Verification, Warning,
+    WarningKind, Workbook, csv_line, in_parallel,
 };
 
 /// Runs the guide's examples as tests.

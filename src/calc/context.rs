@@ -136,6 +136,13 @@ impl<'a> Cx<'a> {
         self.fail(Cause::Unsupported(cause.into()))
     }
 
+    /// Leaves the formula without a value. A function that fails because it was told to stop has
+    /// no fault of its own, and is called again by the next calculation.
+    pub fn function_failed(&self, error: crate::Error) -> ErrorValue {
+        let failed = Cause::Function(super::fault::FunctionFailure(error));
+        self.fail(if self.engine.is_cancelled() { Cause::Cancelled } else { failed })
+    }
+
     /// `#VALUE!` when a text of so many characters is too long for a cell.
     pub fn text_fits(&self, length: usize) -> Res<()> {
         if length as u64 > self.settings.limits.text { Err(ErrorValue::Value) } else { Ok(()) }

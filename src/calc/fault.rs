@@ -18,7 +18,18 @@ pub enum Cause {
     RestlessSpill,
     Limit(LimitExceeded),
     Unsupported(Message),
+    Function(FunctionFailure),
     Cancelled,
+}
+
+/// Why a program's own function gave no value.
+#[derive(Clone, Debug)]
+pub struct FunctionFailure(pub crate::Error);
+
+impl PartialEq for FunctionFailure {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.message() == other.0.message()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -10,8 +10,8 @@ use crate::{Address, Result};
 /// One cell of a [`Workbook`].
 #[derive(Clone, Copy, Debug)]
 pub struct CellView<'a> {
-    workbook: &'a Workbook,
-    cell: Cell,
+    pub(super) workbook: &'a Workbook,
+    pub(super) cell: Cell,
 }
 
 impl Workbook {

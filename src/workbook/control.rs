@@ -19,6 +19,12 @@ impl Workbook {
         Ok(())
     }
 
+    /// From now on it calculates on the thread that asks, and no other. That suits
+    /// [functions](Workbook::define_function) which would only wait for each other.
+    pub fn use_one_thread(&mut self) {
+        self.engine.use_one_thread();
+    }
+
     /// Makes a calculation give up, with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled), while
     /// `is_cancelled` says so. It is asked many times a second, from any thread, and replaces the
     /// test given before. The workbook stays usable, and what was calculated by then is not lost.

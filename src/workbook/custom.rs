@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Value, Workbook};
 use crate::calc::{Cx, Operand};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Source};
 use crate::syntax::{ExprKind, NameResolver};
 use crate::value::{ErrorValue, Res, message};
 
@@ -38,6 +38,26 @@ impl Workbook {
         name: &str,
         function: impl Fn(&[Value]) -> Value + Send + Sync + 'static,
     ) -> Result<()> {
+        self.define_fallible_function(name, move |args| Ok(function(args)))
+    }
+
+    /// [`Workbook::define_function`] for a function that may fail. Its cell then has no value until
+    /// the next edit, and `IFERROR` does not hide that: reading it is an
+    /// [`ErrorKind::Function`](crate::ErrorKind::Function), whose `source` is the function's error.
+    ///
+    /// ```
+    /// let mut book = foglio::Workbook::new();
+    /// book.define_fallible_function("Parse", |args| Ok(args[0].to_string().parse::<f64>()?.into()))?;
+    /// book.enter("A1", "=Parse(\"x\")")?;
+    /// let error = book.get("A1").unwrap_err();
+    /// assert_eq!(error.to_string(), "Sheet1!A1: Parse failed: invalid float literal");
+    /// # Ok::<(), foglio::Error>(())
+    /// ```
+    pub fn define_fallible_function(
+        &mut self,
+        name: &str,
+        function: impl Fn(&[Value]) -> std::result::Result<Value, Source> + Send + Sync + 'static,
+    ) -> Result<()> {
         let is_free = |kind| match kind {
             ExprKind::Name(own) => {
                 own.text == name && self.book().directory.definition(&own, self.sheet).is_none()
@@ -51,13 +71,15 @@ impl Workbook {
                 "`{name}` non può essere il nome di una funzione: non è un nome, o è già in uso"
             )));
         }
+        let own_name = name.to_string();
         let call = move |cx: &Cx, args: &[Operand]| {
             let values = args.iter().map(|arg| argument(cx, arg)).collect::<Res<Vec<_>>>()?;
             // The function is never shown the stand-in for a cell that is not done.
             if cx.is_spoiled() {
                 return Err(ErrorValue::GettingData);
             }
-            let result = function(&values);
+            let result = function(&values)
+                .map_err(|source| cx.function_failed(Error::of_function(&own_name, source)))?;
             match (result.scalar(), result.array()) {
                 (Some(value), _) => Ok(value.into()),
                 (_, Some(array)) => {

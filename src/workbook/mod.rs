@@ -9,6 +9,7 @@ mod edit;
 mod findings;
 mod formulas;
 mod help;
+mod moment;
 mod names;
 pub(crate) mod options;
 mod parallel;
@@ -32,6 +33,7 @@ pub use findings::{Finding, FindingKind};
 pub use formulas::FormulaKind;
 pub(crate) use formulas::translate;
 pub use help::{Example, FunctionHelp};
+pub use moment::{Calendar, Moment};
 pub use names::{DefinedName, Table};
 pub use options::Options;
 pub use parallel::in_parallel;
@@ -300,6 +302,7 @@ impl Workbook {
                 ErrorKind::Cancelled,
                 message!("the calculation was stopped", "il calcolo è stato interrotto"),
             ),
+            Cause::Function(failure) => failure.0.clone(),
             Cause::Limit(passed) => (*passed).into(),
             Cause::Unsupported(cause) => Error::new(ErrorKind::Unsupported, cause.clone()),
         }

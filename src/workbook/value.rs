@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::calc::Operand;
-use crate::value::{Array, ErrorValue, Lang, Scalar, date};
+use crate::value::{Array, ErrorValue, Lang, Scalar, date, message};
 
 /// What a cell holds, or what a formula gives.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -109,6 +109,20 @@ impl Value {
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.pad(&self.in_lang(Lang::En))
+    }
+}
+
+/// Reads an English name, such as `#N/A`, in any letter case.
+impl std::str::FromStr for ErrorValue {
+    type Err = crate::Error;
+
+    fn from_str(name: &str) -> crate::Result<Self> {
+        Self::read(name, Lang::En).ok_or_else(|| {
+            crate::Error::argument(message!(
+                "there is no error value {name}",
+                "il valore di errore {name} non esiste"
+            ))
+        })
     }
 }
 

@@ -164,6 +164,11 @@ impl Format {
         self.has(|token| matches!(token, Token::Date('h' | 'n' | 's', _) | Token::Elapsed(..)))
     }
 
+    /// Whether hours go on past a day, as in `[h]:mm`, or minutes or seconds likewise.
+    pub fn shows_duration(&self) -> bool {
+        self.has(|token| matches!(token, Token::Elapsed(..)))
+    }
+
     fn has(&self, wanted: fn(&Token) -> bool) -> bool {
         self.sections.iter().any(|section| section.tokens.iter().any(wanted))
     }

@@ -2,6 +2,8 @@
 
 mod first_release;
 mod games;
+mod moments;
+mod own_functions;
 mod teach;
 mod workbook;
 
