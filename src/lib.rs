@@ -18,10 +18,12 @@
 //! # Ok::<(), foglio::Error>(())
 //! ```
 //!
+//! [`audit`] tells what is in a workbook and what is wrong with it.
 //! [`teach`] explains formulas and puts them to the test, [`generate`] makes the workbooks of games
 //! and lessons, [`play`] plays on them, and [`lessons`] holds the course as data.
 
 mod address;
+pub mod audit;
 mod book;
 mod calc;
 mod error;
@@ -35,13 +37,15 @@ mod value;
 mod workbook;
 
 pub use address::Address;
+pub use audit::finding::{Finding, FindingKind, Severity};
 pub use error::{Error, ErrorKind, Misreading, Result};
+pub use files::csv::{CsvStyle, DateOrder};
 pub use games::{generate, lessons, play};
 pub use value::{ErrorValue, Lang, Limits, Locale, Message, Remedy};
 pub use workbook::{
-    Calendar, CellView, DefinedName, Difference, Example, Finding, FindingKind, FormulaKind,
-    FunctionHelp, Moment, Options, Rows, Saved, Skipped, Table, Value, Verification, Warning,
-    WarningKind, Workbook, csv_line, in_parallel,
+    Calendar, CellView, CsvField, DefinedName, Difference, Example, FormulaKind, FunctionHelp,
+    Moment, Options, Rows, Saved, Skipped, Table, Value, Verification, Warning, WarningKind,
+    Workbook, csv_line, in_parallel,
 };
 
 /// Runs the guide's examples as tests.

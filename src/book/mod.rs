@@ -138,6 +138,11 @@ impl Book {
         self.column(cell).map_or(Slot::CONSTANT, |column| column.slot(cell.row))
     }
 
+    /// Whether a cell holds a value of its own, and not a formula's.
+    pub fn is_typed(&self, cell: Cell) -> bool {
+        self.slot(cell) == Slot::CONSTANT && !self.value(cell).is_blank()
+    }
+
     /// The cell whose formula fills this one: itself, unless it is inside an array or a spill.
     #[inline]
     pub fn anchor(&self, cell: Cell) -> Cell {

@@ -59,7 +59,7 @@ pub fn inputs(
 }
 
 /// On each of its sheets, the range that `reference` covers as its formula goes through `cells`.
-pub(super) fn reach(reference: &Ref, cells: Area) -> impl Iterator<Item = Area> {
+pub fn reach(reference: &Ref, cells: Area) -> impl Iterator<Item = Area> {
     let (first, last) = (cells.first(), cells.cell(cells.rows() - 1, cells.cols() - 1));
     let mut area = reference.area(first).around(reference.area(last));
     if wraps(reference, cells) {

@@ -111,7 +111,7 @@ impl Engine {
         faults.of_cell.insert(cell, fault);
     }
 
-    pub(super) fn is_cancelled(&self) -> bool {
+    pub fn is_cancelled(&self) -> bool {
         self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
             || self.cancel_when.as_ref().is_some_and(|is_cancelled| is_cancelled())
     }

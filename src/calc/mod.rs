@@ -37,7 +37,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use context::Cx;
 pub use criterion::{Criterion, Key};
-pub use dependents::inputs;
+pub use dependents::{inputs, reach};
 pub use edit::Content;
 #[cfg(test)]
 pub use fast::SpeedUp;

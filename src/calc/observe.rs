@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::workspace::Workspace;
 use super::{Cx, Engine, Operand};
-use crate::book::Mode;
+use crate::book::{Mode, Shape};
 use crate::syntax::{Area, Cell, Expr, Span};
 use crate::value::Scalar;
 
@@ -59,6 +59,17 @@ impl Engine {
         let work = Workspace::default();
         let cx = Cx { at, in_cell: mode.is_some(), ..self.context(&work) };
         cx.observed_by(observer).formula(expr, mode.unwrap_or(&Mode::Dynamic))
+    }
+
+    /// The first value that a formula would give in another cell, if all that it reads there is done.
+    pub fn value_elsewhere(&self, shape: &Shape, at: Cell) -> Option<Scalar> {
+        let work = self.workspaces.take();
+        let cx = Cx { at, ..self.context(&work) };
+        let value = cx.first(cx.formula(&shape.expr, self.mode_of(shape)));
+        let is_spoiled = work.is_spoiled();
+        work.finish();
+        self.workspaces.give_back(work);
+        Some(value).filter(|_| !is_spoiled)
     }
 
     /// The ranges that a calculated cell's formula reads, `INDIRECT` and `OFFSET` included.

@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use foglio::{Lang, Limits, Locale, Message, Options, Result, Value, Workbook};
+use foglio::{
+    CsvStyle, DateOrder, Lang, Limits, Locale, Message, Options, Result, Value, Workbook,
+};
 
 use super::words::{message, wrong_call};
 
@@ -39,8 +41,8 @@ pub struct Common {
     #[arg(long, global = true, value_name = "CHAR", value_parser = delimiter)]
     csv_delimiter: Option<char>,
     /// A CSV file's decimal mark [default: told from the file]
-    #[arg(long, global = true, value_name = "MARK", value_parser = [".", ","])]
-    csv_decimal: Option<String>,
+    #[arg(long, global = true, value_name = "MARK", value_parser = marks())]
+    csv_decimal: Option<char>,
     /// The order of a CSV file's dates [default: told from the file]
     #[arg(long, global = true, value_name = "ORDER", value_parser = ["dmy", "mdy"])]
     csv_dates: Option<String>,
@@ -50,6 +52,15 @@ pub struct Common {
     /// Take a CSV field that starts with = for a formula
     #[arg(long, global = true)]
     csv_formulas: bool,
+    /// What separates the fields of a CSV that is written [default: , or with decimal commas ;]
+    #[arg(long, global = true, value_name = "CHAR", value_parser = delimiter)]
+    out_delimiter: Option<char>,
+    /// The decimal mark of a CSV that is written [default: that of --lang]
+    #[arg(long, global = true, value_name = "MARK", value_parser = marks())]
+    out_decimal: Option<char>,
+    /// The order of dates in a CSV that is written
+    #[arg(long, global = true, value_name = "ORDER", default_value = "ymd", value_parser = orders())]
+    out_dates: DateOrder,
 }
 
 fn delimiter(text: &str) -> std::result::Result<char, &'static str> {
@@ -69,6 +80,18 @@ fn languages() -> impl TypedValueParser<Value = Lang> {
         .map(|name| if name.eq_ignore_ascii_case("it") { Lang::It } else { Lang::En })
 }
 
+fn marks() -> impl TypedValueParser<Value = char> {
+    PossibleValuesParser::new([".", ","]).try_map(|mark| mark.parse::<char>())
+}
+
+fn orders() -> impl TypedValueParser<Value = DateOrder> {
+    PossibleValuesParser::new(["ymd", "dmy", "mdy"]).map(|name| match name.as_str() {
+        "dmy" => DateOrder::Dmy,
+        "mdy" => DateOrder::Mdy,
+        _ => DateOrder::Ymd,
+    })
+}
+
 fn locales() -> impl TypedValueParser<Value = Locale> {
     PossibleValuesParser::new(Locale::ALL.iter().map(|locale| locale.name()))
         .try_map(|name| name.parse::<Locale>())
@@ -81,16 +104,19 @@ impl Common {
         options = self.seed.into_iter().fold(options, Options::seed);
         options = self.now.into_iter().filter_map(serial).fold(options, Options::now);
         options = self.csv_delimiter.into_iter().fold(options, Options::csv_delimiter);
-        options = self
-            .csv_decimal
-            .iter()
-            .flat_map(|mark| mark.chars())
-            .fold(options, Options::csv_decimal);
+        options = self.csv_decimal.into_iter().fold(options, Options::csv_decimal);
         options =
             self.csv_dates.iter().map(|order| order == "dmy").fold(options, Options::csv_day_first);
         options = self.csv_encoding.as_deref().into_iter().fold(options, Options::csv_encoding);
-        options = options.csv_formulas(self.csv_formulas);
+        options = options.csv_formulas(self.csv_formulas).csv_style(self.csv_style()?);
         Ok(self.threads.into_iter().fold(options, Options::threads))
+    }
+
+    /// How CSV is written. For a workbook's dates take its own `csv_style`, which comes from this.
+    pub fn csv_style(&self) -> Result<CsvStyle> {
+        let style = CsvStyle::new(self.lang).dates(self.out_dates);
+        let style = self.out_delimiter.into_iter().try_fold(style, CsvStyle::delimiter)?;
+        self.out_decimal.into_iter().try_fold(style, CsvStyle::decimal)
     }
 
     pub fn limits(&self) -> Result<Limits> {
@@ -138,10 +164,16 @@ impl Edits {
     /// The workbook in `file`, or an empty one, with the edits made.
     pub fn open(&self, file: Option<&Path>, common: &Common) -> Result<Workbook> {
         let options = common.options()?;
-        let mut workbook = file.map_or_else(
-            || Ok(Workbook::new_with(&options)),
-            |f| Workbook::open_with(f, &options),
-        )?;
+        let Some(file) = file else {
+            let mut workbook = Workbook::new_with(&options);
+            return self.apply(&mut workbook).map(|()| workbook);
+        };
+        self.open_with(file, &options)
+    }
+
+    /// The workbook in `file`, with the edits made.
+    pub fn open_with(&self, file: &Path, options: &Options) -> Result<Workbook> {
+        let mut workbook = Workbook::open_with(file, options)?;
         self.apply(&mut workbook)?;
         Ok(workbook)
     }

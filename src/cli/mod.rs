@@ -1,6 +1,7 @@
 //! The `foglio` command, one file a subcommand. It only reads input and draws output: all that
 //! it does is a public call of the library.
 
+mod check;
 mod columns;
 mod compare;
 mod eval;
@@ -11,6 +12,7 @@ mod functions;
 mod generate;
 mod grade;
 mod hints;
+mod info;
 mod input;
 mod output;
 mod play;
@@ -56,6 +58,10 @@ enum Command {
     Functions(functions::Functions),
     /// Calculates from scratch and compares with the results saved in each file
     Verify(verify::Verify),
+    /// Lists what is wrong or suspect in each file, where it starts
+    Check(check::Check),
+    /// Describes a workbook: its sheets, names, likely inputs and outputs, and what it needs
+    Info(info::Info),
     /// Shows a formula's evaluation step by step
     Explain(explain::Explain),
     /// Shows what a cell depends on, or what depends on it
@@ -87,6 +93,8 @@ impl Cli {
             Command::Show(command) => command.run(common),
             Command::Functions(command) => command.run(common),
             Command::Verify(command) => command.run(common),
+            Command::Check(command) => command.run(common),
+            Command::Info(command) => command.run(common),
             Command::Explain(command) => command.run(common),
             Command::Trace(command) => command.run(common),
             Command::Repl(command) => command.run(common),

@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use foglio::teach::Progress;
@@ -13,13 +14,13 @@ use super::hints::with_flag;
 use super::words::{Pick, file_error};
 
 /// The most warnings that are printed.
-const WARNINGS: usize = 20;
+pub const WARNINGS: usize = 20;
 
 /// The exit status.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     Fine = 0,
-    /// `verify`, `compare` or `grade` found something wrong.
+    /// A command such as `verify` or `check` found something wrong.
     Found = 1,
     Failed = 2,
 }
@@ -134,6 +135,14 @@ pub fn warn(workbook: &Workbook) {
         let english = format!("and {more} more cells like these");
         warning(&lang.pick(english, format!("e altre {more} celle come queste")), lang);
     }
+}
+
+/// Prints a warning about one file among several.
+pub fn warn_about(file: &Path, Warning { message, remedy, .. }: &Warning, lang: Lang) {
+    warning(
+        &format!("{}: {}", file.display(), with_flag(message.in_lang(lang), *remedy, lang)),
+        lang,
+    );
 }
 
 /// Prints what a saved file could not take.

@@ -1,13 +1,11 @@
 //! `foglio recalc`
 
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 
-use foglio::{Finding, Lang, Workbook};
-use serde_json::json;
-
+use super::check;
 use super::flags::{Common, Edits};
-use super::output::{self, Outcome, Status, printable};
+use super::output::{self, Outcome, Status};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  foglio recalc budget.xlsx --set Rate=4% -o budget.xlsx")]
@@ -32,29 +30,18 @@ pub struct Recalc {
 impl Recalc {
     pub fn run(self, common: &Common) -> Outcome {
         let options = common.options()?.dynamic(self.dynamic).keep_going(self.keep_going);
-        let mut workbook = Workbook::open_with(&self.file, &options)?;
-        self.edits.apply(&mut workbook)?;
+        let mut workbook = self.edits.open_with(&self.file, &options)?;
         let notes = workbook.save_with_details(&self.output)?;
         output::warn(&workbook);
         output::note(&notes, common.lang);
         let findings = if self.strict { workbook.errors()? } else { Vec::new() };
-        let (file, mut out) =
-            (self.file.to_string_lossy(), io::BufWriter::new(io::stdout().lock()));
-        let print = |Finding { kind, cell, message, .. }: &Finding| {
-            if common.json {
-                let line = json!({ "file": file, "cell": **cell, "kind": kind.name(),
-                    "severity": "error", "message": message.in_lang(Lang::En) });
-                writeln!(out, "{line}")
-            } else {
-                writeln!(out, "{}", printable(&format!("{cell}: {}", message.in_lang(common.lang))))
-            }
+        let line = |finding| match common.json {
+            true => check::as_json(&self.file, finding),
+            false => check::as_text(finding, common.lang),
         };
-        match findings.iter().try_for_each(print).and_then(|()| out.flush()) {
-            // A reader that has seen enough must not turn the findings into a success.
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => return Err(error.into()),
-            // The process is about to end, which frees a large workbook faster than its drop would.
-            _ => std::mem::forget(workbook),
-        }
+        check::write_lines(io::stdout().lock(), findings.iter().map(line).collect())?;
+        // The process is about to end, which frees a large workbook faster than its drop would.
+        std::mem::forget(workbook);
         Ok(if findings.is_empty() { Status::Fine } else { Status::Found })
     }
 }

@@ -39,6 +39,8 @@ pub struct Found {
     pub remarks: Vec<Remark>,
     /// The rows and columns that are formatted as text, also where they have no cells yet.
     pub text_lines: Vec<Area>,
+    /// The other files that it links to, as it names them.
+    pub links: Vec<String>,
     /// Where the file lies, if it was opened by its path.
     pub origin: Option<Origin>,
 }

@@ -9,12 +9,12 @@ mod html;
 mod marking;
 mod moves;
 mod results;
-mod slips;
+pub(crate) mod slips;
 mod sweep;
 mod trace;
 mod values;
 mod vary;
-mod words;
+pub(crate) mod words;
 
 pub use compare::{Comparison, Counterexample};
 pub use experiment::{Experiment, Progress, Scenario};

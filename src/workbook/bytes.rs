@@ -26,7 +26,7 @@ impl Workbook {
 
     /// What [`Workbook::save`] writes in a .csv file: the values of the selected sheet.
     pub fn to_csv(&mut self) -> Result<Saved> {
-        let (bytes, notes) = self.csv_and_notes(self.lang().list_mark() as u8)?;
+        let (bytes, notes) = self.csv_and_notes(self.csv_style())?;
         Ok(Saved { bytes, notes: self.warnings_of(&notes) })
     }
 

@@ -6,7 +6,6 @@ mod control;
 mod csv_line;
 mod custom;
 mod edit;
-mod findings;
 mod formulas;
 mod help;
 mod moment;
@@ -28,8 +27,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use bytes::Saved;
 pub use cells::CellView;
-pub use csv_line::csv_line;
-pub use findings::{Finding, FindingKind};
+pub use csv_line::{CsvField, csv_line};
 pub use formulas::FormulaKind;
 pub(crate) use formulas::translate;
 pub use help::{Example, FunctionHelp};
@@ -61,7 +59,8 @@ pub struct Workbook {
     pub(crate) sheet: SheetId,
     /// The file that it was read from.
     pub(crate) file: Option<Arc<Vec<u8>>>,
-    found: files::Found,
+    pub(crate) found: files::Found,
+    csv_style: files::csv::CsvStyle,
     /// The cells that were set since.
     pub(crate) edited: FxHashSet<Cell>,
     /// The cells in which a date was typed. They keep their format, but are explained as dates.
@@ -94,7 +93,7 @@ impl Workbook {
     pub fn new_with(options: &Options) -> Self {
         let mut book = Book::new(&FUNCTION_TABLE.names);
         book.add_sheet("Sheet1");
-        Self::of(Engine::new(book, &FUNCTION_TABLE, options.settings()), None)
+        Self::of(Engine::new(book, &FUNCTION_TABLE, options.settings()), None, options)
     }
 
     /// Reads a file, whose kind is told from its content. Its formulas are calculated when they
@@ -127,12 +126,13 @@ impl Workbook {
         let mut engine = Engine::new(book, &FUNCTION_TABLE, settings.clone());
         let (file, extension, csv) = (bytes.clone(), extension.to_string(), options.csv.clone());
         engine.reread_with(move || Some(files::read(&file, &extension, &csv, &settings).ok()?.0));
-        Ok(Self { found, ..Self::of(engine, Some(bytes)) })
+        Ok(Self { found, ..Self::of(engine, Some(bytes), options) })
     }
 
-    fn of(engine: Engine, file: Option<Arc<Vec<u8>>>) -> Self {
+    fn of(engine: Engine, file: Option<Arc<Vec<u8>>>, options: &Options) -> Self {
+        let csv_style = options.written_csv();
         let (found, edited, typed_dates, defined, located) = Default::default();
-        Self { engine, sheet: 0, file, found, edited, typed_dates, defined, located }
+        Self { engine, sheet: 0, file, found, csv_style, edited, typed_dates, defined, located }
     }
 
     /// The names of the sheets, in order.
@@ -281,7 +281,7 @@ impl Workbook {
         }
     }
 
-    fn explain_cause(&self, cause: &Cause) -> Error {
+    pub(crate) fn explain_cause(&self, cause: &Cause) -> Error {
         match cause {
             Cause::Cycle(cells) => Error::new(ErrorKind::Cycle, self.describe_cycle(cells)),
             Cause::CircularName(name) => Error::new(

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use jiff::tz::TimeZone;
 
 use crate::calc::{Clock, Settings};
-use crate::files::csv::Dialect;
+use crate::files::csv::{CsvStyle, Dialect};
 use crate::value::{Lang, Limits, Locale, date, message};
 
 /// The language, chance, clock, limits and threads of a [`Workbook`](crate::Workbook).
@@ -23,6 +23,7 @@ pub struct Options {
     keep_going: bool,
     pub(super) dynamic: bool,
     pub(super) csv: Dialect,
+    csv_style: Option<CsvStyle>,
 }
 
 impl Options {
@@ -110,6 +111,15 @@ impl Options {
     /// Whether a CSV field that starts with `=` is a formula. Without this it is text.
     pub fn csv_formulas(self, on: bool) -> Self {
         Self { csv: Dialect { formulas: on, ..self.csv }, ..self }
+    }
+
+    /// How a CSV file is written. Without this it has the usual style of the language.
+    pub fn csv_style(self, style: CsvStyle) -> Self {
+        Self { csv_style: Some(style), ..self }
+    }
+
+    pub(super) fn written_csv(&self) -> CsvStyle {
+        self.csv_style.unwrap_or(self.lang.into())
     }
 
     pub(crate) fn settings(&self) -> Settings {

@@ -7,8 +7,9 @@ use rustc_hash::FxHashSet;
 use super::Workbook;
 use crate::calc::Notice;
 use crate::error::{Error, Result};
+use crate::files::csv::{self, CsvStyle};
 use crate::files::xlsx::save::{self, Changes};
-use crate::files::{self, Remark, RemarkKind, csv};
+use crate::files::{self, Remark, RemarkKind};
 use crate::syntax::{Area, NameResolver};
 use crate::value::message;
 
@@ -47,8 +48,8 @@ impl Workbook {
     /// [`Workbook::save`], with its notes as they were made.
     pub(super) fn save_and_notes(&mut self, path: &Path) -> Result<Vec<Remark>> {
         let (bytes, notes) = match files::extension(path).as_str() {
-            "csv" => self.csv_and_notes(self.lang().list_mark() as u8)?,
-            "tsv" => self.csv_and_notes(b'\t')?,
+            "csv" => self.csv_and_notes(self.csv_style())?,
+            "tsv" => self.csv_and_notes(self.csv_style().with_tabs())?,
             extension => {
                 self.check_extension(extension).map_err(|error| error.about(path.display()))?;
                 self.xlsx_and_notes()?
@@ -163,9 +164,9 @@ impl Workbook {
     }
 
     /// The bytes of the selected sheet's values as a CSV file, and what it could not take.
-    pub(crate) fn csv_and_notes(&mut self, delimiter: u8) -> Result<(Vec<u8>, Vec<Remark>)> {
+    pub(crate) fn csv_and_notes(&mut self, style: CsvStyle) -> Result<(Vec<u8>, Vec<Remark>)> {
         self.calculate_to_save(&[Area::whole(self.sheet)])?;
-        let bytes = csv::write(self.book(), self.sheet, delimiter, self.engine.settings())?;
+        let bytes = csv::write(self.book(), self.sheet, style, &self.engine.settings().limits)?;
         let (name, count) =
             (self.book().directory.sheet_name(self.sheet), self.sheet_names().len());
         let mut notes = Vec::new();

@@ -95,7 +95,7 @@ fn strict_writes_and_then_lists_where_things_start() {
     let right = [["Data!C1", "uncalculated"], ["Data!A1", "error"], ["Data!D1", "error"]];
     assert_eq!(json!(places), json!(right));
     let first = json!({ "file": "in.xlsx", "cell": "Data!A1", "kind": "error", "severity": "error",
-        "message": "gives #DIV/0!" });
+        "message": "=1/0 gives #DIV/0!", "range": "Data!A1", "count": 1 });
     assert_eq!(lines[1], first);
 
     let (ran, ..) = recalc(&scripted(&["IFERROR(1/0,1)"]), &["--strict"]);

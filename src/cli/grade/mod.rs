@@ -85,7 +85,7 @@ impl Grade {
         bar.finish_and_clear();
         written?;
         if self.csv {
-            write!(io::stdout(), "{}", gradebook.to_csv(common.lang))?;
+            write!(io::stdout(), "{}", gradebook.to_csv(common.csv_style()?))?;
         } else if gradebook.pupils().iter().any(|pupil| pupil.marks.is_some()) {
             write!(io::stdout(), "{}", report::text(&marker, &gradebook, common.lang))?;
         }

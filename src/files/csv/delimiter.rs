@@ -26,7 +26,18 @@ pub fn stated(text: &str) -> Option<(u8, &str)> {
     (is_alone && is_possible(delimiter.into())).then_some((delimiter, rest))
 }
 
-pub fn is_possible(delimiter: char) -> bool {
+/// A delimiter that the user has chosen.
+pub fn checked(told: char) -> Result<u8> {
+    if !is_possible(told) {
+        return Err(Error::argument(message!(
+            "{told:?} cannot separate the fields of a CSV file",
+            "{told:?} non può separare i campi di un file CSV"
+        )));
+    }
+    Ok(told as u8)
+}
+
+fn is_possible(delimiter: char) -> bool {
     delimiter.is_ascii_punctuation() && delimiter != '"' || matches!(delimiter, '\t' | ' ')
 }
 

@@ -4,9 +4,11 @@ mod delimiter;
 mod field;
 mod locale_guess;
 mod split;
+mod style;
 mod text;
 mod write;
 
+pub use style::{CsvStyle, DateOrder};
 pub use write::{guarded, line, write};
 
 use std::mem::take;
@@ -64,13 +66,7 @@ pub fn read(
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\x1a');
     text::check_format(text, named_csv)?;
     let (delimiter, text) = match (dialect.delimiter, delimiter::stated(text)) {
-        (Some(told), _) if !delimiter::is_possible(told) => {
-            return Err(Error::argument(message!(
-                "{told:?} cannot separate the fields of a CSV file",
-                "{told:?} non può separare i campi di un file CSV"
-            )));
-        }
-        (Some(told), stated) => (told as u8, stated.map_or(text, |(_, rest)| rest)),
+        (Some(told), stated) => (delimiter::checked(told)?, stated.map_or(text, |(_, rest)| rest)),
         (None, Some(stated)) => stated,
         (None, None) => match delimiter::detect(text, dialect, usual_decimals(settings))? {
             likely if named_csv || delimiter::is_table(text, likely) => (likely, text),
@@ -114,17 +110,7 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn new(dialect: &Dialect, settings: &'a Settings, budget: &'a Budget) -> Result<Self> {
-        let decimal = match dialect.decimal {
-            None => None,
-            Some('.') => Some(Lang::En),
-            Some(',') => Some(Lang::It),
-            Some(other) => {
-                return Err(Error::argument(message!(
-                    "the decimal mark is . or , and not {other:?}",
-                    "il separatore dei decimali è . o , e non {other:?}"
-                )));
-            }
-        };
+        let decimal = dialect.decimal.map(style::edition_with).transpose()?;
         let order = dialect.day_first.map(|day_first| if day_first { Lang::It } else { Lang::En });
         let mut book = Book::new(&FUNCTION_TABLE.names);
         book.add_sheet("Sheet1");

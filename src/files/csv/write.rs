@@ -1,15 +1,15 @@
 //! One sheet's values as CSV.
 
-use super::needs_guard;
+use super::{CsvStyle, needs_guard};
 use crate::book::{Book, Slot};
-use crate::calc::Settings;
 use crate::error::{Error, Result};
 use crate::files::budget::check_written;
 use crate::syntax::{Area, Cell, SheetId};
 use crate::value::format::Format;
-use crate::value::{Conventions, Lang, Limit, LimitExceeded, Scalar};
+use crate::value::{Lang, Limit, LimitExceeded, Limits, Scalar};
 
-fn writer(delimiter: u8, buffer: usize) -> csv::Writer<Vec<u8>> {
+fn writer(style: CsvStyle, buffer: usize) -> csv::Writer<Vec<u8>> {
+    let delimiter = style.separator();
     csv::WriterBuilder::new().delimiter(delimiter).buffer_capacity(buffer).from_writer(Vec::new())
 }
 
@@ -19,23 +19,23 @@ pub fn guarded(text: &str) -> String {
 }
 
 /// One line with its line break.
-pub fn line(fields: impl IntoIterator<Item = String>, delimiter: u8) -> String {
-    let mut out = writer(delimiter, 256);
+pub fn line(fields: impl IntoIterator<Item = String>, style: CsvStyle) -> String {
+    let mut out = writer(style, 256);
     // Writing texts to memory cannot fail, and gives a text.
     out.write_record(fields).unwrap_or_default();
     String::from_utf8(out.into_inner().unwrap_or_default()).unwrap_or_default()
 }
 
 /// The cells from A1 to the last filled one, so that each keeps its place.
-pub fn write(book: &Book, sheet: SheetId, delimiter: u8, settings: &Settings) -> Result<Vec<u8>> {
+pub fn write(book: &Book, sheet: SheetId, style: CsvStyle, limits: &Limits) -> Result<Vec<u8>> {
     let Some(used) = book.sheet(sheet).used(sheet) else { return Ok(b"\n".into()) };
-    let (area, limits) = (Area::from(Cell::a1(sheet)).around(used), settings.limits);
+    let area = Area::from(Cell::a1(sheet)).around(used);
     if area.size() > limits.cells {
         return Err(Error::from(LimitExceeded(Limit::Cells, limits.cells))
             .about(book.directory.address(area)));
     }
-    let mut out = writer(delimiter, 1 << 13);
-    let (fields, mut field) = (Fields::new(book, settings.lang), String::new());
+    let mut out = writer(style, 1 << 13);
+    let (fields, mut field) = (Fields::new(book, style), String::new());
     for cell in area.cells() {
         field.clear();
         fields.write(&mut field, cell);
@@ -43,18 +43,16 @@ pub fn write(book: &Book, sheet: SheetId, delimiter: u8, settings: &Settings) ->
         if cell.col == area.right {
             out.write_record(None::<&[u8]>).map_err(Error::file)?;
         }
-        check_written(out.get_ref().len() as u64, &limits)?;
+        check_written(out.get_ref().len() as u64, limits)?;
     }
     out.into_inner().map_err(Error::file)
 }
 
 struct Fields<'a> {
     book: &'a Book,
-    locale: Conventions,
+    style: CsvStyle,
     /// For each of the book's formats, what of it the values need.
     looks: Vec<Look>,
-    /// A day; then a day with its time and a time alone, each without and with milliseconds.
-    moments: [Option<Format>; 5],
 }
 
 enum Look {
@@ -66,26 +64,14 @@ enum Look {
 }
 
 impl<'a> Fields<'a> {
-    fn new(book: &'a Book, lang: Lang) -> Self {
+    fn new(book: &'a Book, style: CsvStyle) -> Self {
         let look = |code: &String| match Format::parse(code, Lang::En) {
             Some(format) if format.shows_date() => Look::Date,
             Some(format) if format.shows_time() => Look::Time,
             _ if code.bytes().all(|b| b == b'0') => Look::Digits(code.len()),
             _ => Look::Number,
         };
-        let moments = [
-            "yyyy-mm-dd",
-            "yyyy-mm-dd hh:mm:ss",
-            "yyyy-mm-dd hh:mm:ss.000",
-            "[hh]:mm:ss",
-            "[hh]:mm:ss.000",
-        ];
-        Self {
-            book,
-            locale: Conventions { date1904: book.date1904, ..Conventions::of(lang) },
-            looks: book.formats.iter().map(look).collect(),
-            moments: moments.map(|code| Format::parse(code, Lang::En)),
-        }
+        Self { book, style, looks: book.formats.iter().map(look).collect() }
     }
 
     fn write(&self, out: &mut String, cell: Cell) {
@@ -93,25 +79,21 @@ impl<'a> Fields<'a> {
             Scalar::Number(n) if let Some(text) = self.formatted(cell, *n) => out.push_str(&text),
             // A result has Excel's 15 digits, and a number that was given has all its own.
             value @ Scalar::Number(_) if self.book.slot(cell) == Slot::CONSTANT => {
-                out.push_str(&value.literal(self.locale.lang));
+                out.push_str(&value.literal(self.style.lang_of(true)));
             }
             Scalar::Text(text) => out.push_str(&guarded(text)),
-            value => value.write_shown(out, self.locale.lang),
+            value => value.write_shown(out, self.style.lang_of(value.as_number().is_some())),
         }
     }
 
     fn formatted(&self, cell: Cell, n: f64) -> Option<String> {
-        let fine = usize::from((n * 86_400e3).round() % 1e3 != 0.0);
-        let moment = match self.looks.get(usize::from(self.book.column(cell)?.format(cell.row)))? {
+        match self.looks.get(usize::from(self.book.column(cell)?.format(cell.row)))? {
             Look::Digits(width) if n.fract() == 0.0 && (0.0..1e15).contains(&n) => {
-                return Some(format!("{n:0width$}", width = (*width).min(255)));
+                Some(format!("{n:0width$}", width = (*width).min(255)))
             }
-            Look::Number | Look::Digits(_) => return None,
-            Look::Date if n < 1.0 && !self.book.date1904 => return None,
-            Look::Date if n.fract() == 0.0 => 0,
-            Look::Date => 1 + fine,
-            Look::Time => 3 + fine,
-        };
-        self.moments[moment].as_ref().filter(|_| n >= 0.0)?.apply(&n.into(), self.locale)
+            Look::Number | Look::Digits(_) => None,
+            Look::Date => self.style.date(n),
+            Look::Time => self.style.time(n),
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Exercise, Mark, Marker, Marks};
 use crate::games::lessons::FIRST_EDITION;
-use crate::{Lang, Value, csv_line};
+use crate::{CsvStyle, Value};
 
 /// A row for each pupil, and a column for each exercise.
 pub struct Gradebook<'a> {
@@ -54,11 +54,11 @@ impl<'a> Gradebook<'a> {
     }
 
     /// The columns `file` and `points`, and then the points earned in each exercise, written as
-    /// [`csv_line`] does. What could not be marked is left empty.
-    pub fn to_csv(&self, lang: Lang) -> String {
-        let exercises = self.exercises();
+    /// [`CsvStyle::line`] does. What could not be marked is left empty.
+    pub fn to_csv(&self, style: impl Into<CsvStyle>) -> String {
+        let (style, exercises) = (style.into(), self.exercises());
         let header = ["file", "points"].into_iter().chain(exercises.iter().map(Exercise::name));
-        let mut csv = csv_line(&header.map(Value::from).collect::<Vec<_>>(), lang);
+        let mut csv = style.line(&header.map(Value::from).collect::<Vec<_>>());
         for Pupil { file, marks } in &self.pupils {
             let total = marks.as_ref().map(|marks| self.marker.score(marks).earned);
             let each = exercises.iter().enumerate().map(|(place, exercise)| {
@@ -69,7 +69,7 @@ impl<'a> Gradebook<'a> {
             row.extend(
                 [total].into_iter().chain(each).map(|n| n.map_or(Value::Blank, Value::from)),
             );
-            csv += &csv_line(&row, lang);
+            csv += &style.line(&row);
         }
         csv
     }

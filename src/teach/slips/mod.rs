@@ -6,12 +6,12 @@
 mod comparisons;
 mod copies;
 mod criteria;
-mod formula;
+pub(crate) mod formula;
 mod lookup_call;
 mod lookups;
 mod rules;
 mod sizes;
-mod survey;
+pub(crate) mod survey;
 #[cfg(test)]
 mod tests;
 mod totals;

@@ -46,7 +46,7 @@ const WRITING: bool = false;
 macro_rules! rules {
     ($($(#[$doc:meta])* $kind:ident $name:literal: $about:ident, $parts:expr, $find:path;)*) => {
         /// The kinds of [`Slip`](super::Slip).
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
         pub enum SlipKind {
             $($(#[$doc])* $kind),*

@@ -232,8 +232,7 @@ impl<'a> Survey<'a> {
 
     /// Whether two cells hold copies of one formula.
     pub fn are_copies(&self, a: Cell, b: Cell) -> bool {
-        let shapes = self.book.shape(a).zip(self.book.shape(b));
-        shapes.is_some_and(|(a, b)| std::ptr::eq(a, b) || a.original.is_none() && a.expr == b.expr)
+        are_copies(self.book, a, b)
     }
 
     /// The places on `line` of the unbroken run of copies that `cell` is in.
@@ -250,6 +249,12 @@ impl<'a> Survey<'a> {
         runs.insert(line, run.clone());
         run
     }
+}
+
+/// Whether two cells hold copies of one formula.
+pub fn are_copies(book: &Book, a: Cell, b: Cell) -> bool {
+    let shapes = book.shape(a).zip(book.shape(b));
+    shapes.is_some_and(|(a, b)| std::ptr::eq(a, b) || a.original.is_none() && a.expr == b.expr)
 }
 
 fn within<'p>(places: &'p [u32], range: &RangeInclusive<u32>) -> &'p [u32] {

@@ -1,57 +1,27 @@
-//! What is wrong in a workbook, each thing once and where it starts.
+//! What is certainly wrong in a workbook, each thing where it starts.
 
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::Workbook;
+use super::finding::Found;
+use super::{calculate, fold};
 use crate::calc::{Cause, Notice, first_in};
 use crate::syntax::Cell;
 use crate::value::{ErrorValue, Scalar, message};
-use crate::{Address, ErrorKind, Message, Result};
+use crate::{Finding, FindingKind, Message, Result, Workbook};
 
-/// Something that is wrong in a cell, or in a run of like cells down a column.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Finding {
-    /// What is wrong.
-    pub kind: FindingKind,
-    /// The cell, or the first of the run.
-    pub cell: Address,
-    /// How many cells the run has.
-    pub count: usize,
-    /// The words to show after the cell.
-    pub message: Message,
+/// For a workbook that is calculated.
+pub fn find(workbook: &Workbook) -> Vec<Found> {
+    let mut found = workbook.cells_without_a_result();
+    found.extend(workbook.origins_of_errors());
+    found
 }
-
-/// The kinds of [`Finding`], the gravest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum FindingKind {
-    /// The cell is on a cycle.
-    Cycle,
-    /// foglio cannot calculate the cell.
-    Uncalculated,
-    /// An error value is born in the cell.
-    Error,
-}
-
-impl FindingKind {
-    /// Its name for programs, which is the same in every language.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Cycle => "cycle",
-            Self::Uncalculated => "uncalculated",
-            Self::Error => "error",
-        }
-    }
-}
-
-type Found = (FindingKind, Cell, Message);
 
 impl Workbook {
     /// Calculates the workbook, and lists its cycles, the cells that cannot be calculated, and
     /// those in which an error value is born. A cell that only passes one of these on is left out.
+    /// [`audit::check`](crate::audit::check) adds what is only suspect.
     ///
     /// ```
     /// let mut book = foglio::Workbook::new();
@@ -62,49 +32,27 @@ impl Workbook {
     /// # Ok::<(), foglio::Error>(())
     /// ```
     pub fn errors(&mut self) -> Result<Vec<Finding>> {
-        // Any other failure is some cell's, and so is listed.
-        if let Err(error) = self.calculate_all()
-            && (error.kind() == ErrorKind::Cancelled || self.engine.was_given_up())
-        {
-            return Err(error);
-        }
-        let mut found = self.cells_without_a_result();
-        found.extend(self.origins_of_errors());
-        found.sort_by_key(|(kind, cell, _)| (*kind, *cell));
-        let is_alike = |(kind, above, words): &Found, (next_kind, cell, next_words): &Found| {
-            (kind, words) == (next_kind, next_words)
-                && *cell == Cell { row: above.row + 1, ..*above }
-                && self.book().slot(*cell) == self.book().slot(*above)
-        };
-        let finding = |run: &[Found]| {
-            let ((kind, cell, words), more) = (run[0].clone(), run.len() - 1);
-            let message = match more {
-                0 => words,
-                _ => message!(
-                    "{}; so for {more} more below it",
-                    "{}; così per altre {more} sotto",
-                    words
-                ),
-            };
-            Finding { kind, cell: self.address_of(cell), count: run.len(), message }
-        };
-        Ok(found.chunk_by(is_alike).map(finding).collect())
+        calculate(self)?;
+        Ok(fold::findings(self, find(self)))
     }
 
     fn cells_without_a_result(&self) -> Vec<Found> {
+        let kind = |is_cycle| if is_cycle { FindingKind::Cycle } else { FindingKind::Uncalculated };
         let failed = self.engine.faults().map(|(cell, fault)| {
             let is_cycle = matches!(
                 fault.cause,
                 Cause::Cycle(_) | Cause::CircularName(_) | Cause::RestlessSpill
             );
-            let kind = if is_cycle { FindingKind::Cycle } else { FindingKind::Uncalculated };
-            (kind, cell, self.explain_cause(&fault.cause).message().clone())
+            Found {
+                kind: kind(is_cycle),
+                cell,
+                words: self.explain_cause(&fault.cause).message().clone(),
+            }
         });
-        let kept =
-            self.engine.kept.iter().map(|(cell, cause)| match self.engine.notices.get(cell) {
-                Some(Notice::InCycle) => (FindingKind::Cycle, *cell, cause.clone()),
-                _ => (FindingKind::Uncalculated, *cell, cause.clone()),
-            });
+        let kept = self.engine.kept.iter().map(|(&cell, cause)| {
+            let is_cycle = self.engine.notices.get(&cell) == Some(&Notice::InCycle);
+            Found { kind: kind(is_cycle), cell, words: cause.clone() }
+        });
         failed.chain(kept).collect()
     }
 
@@ -134,9 +82,11 @@ impl Workbook {
             if origins.is_empty() && anchors.iter().all(is_calculated) {
                 origins.extend(anchors.first());
             }
-            found.extend(
-                origins.into_iter().map(|cell| (FindingKind::Error, cell, self.birth(cell, error))),
-            );
+            found.extend(origins.into_iter().map(|cell| Found {
+                kind: FindingKind::Error,
+                cell,
+                words: self.birth(cell, error),
+            }));
         }
         found
     }
