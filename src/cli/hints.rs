@@ -57,6 +57,7 @@ fn hint(remedy: Remedy) -> Message {
         Remedy::VaryInputs => {
             message!(": --vary the cells that it reads", ": indica con --vary le celle che legge")
         }
+        Remedy::MapColumns => message!(" with --map HEADING=REF", " con --map TITOLO=CELLA"),
         _ => Message::default(),
     }
 }

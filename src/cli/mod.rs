@@ -18,6 +18,7 @@ mod output;
 mod play;
 mod recalc;
 mod repl;
+mod seek;
 mod show;
 mod steps;
 mod sweep;
@@ -68,8 +69,10 @@ enum Command {
     Trace(trace::Trace),
     /// An interactive prompt: set cells, try formulas, explain them and save
     Repl(repl::Repl),
-    /// Evaluates formulas over every combination of inputs, or over random ones, as CSV
+    /// Evaluates formulas over every combination of inputs, random ones or a table of them, as CSV
     Sweep(sweep::Sweep),
+    /// Finds the input at which a formula has a wanted value, as Goal Seek does
+    Seek(seek::Seek),
     /// Looks for an input on which two formulas differ
     Compare(compare::Compare),
     /// Writes the pupils' copy of your solved exercise, without its answers and its marking sheet
@@ -99,6 +102,7 @@ impl Cli {
             Command::Trace(command) => command.run(common),
             Command::Repl(command) => command.run(common),
             Command::Sweep(command) => command.run(common),
+            Command::Seek(command) => command.run(common),
             Command::Compare(command) => command.run(common),
             Command::Exercise(command) => command.run(common),
             Command::Grade(command) => command.run(common),

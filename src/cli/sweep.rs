@@ -1,8 +1,9 @@
 //! `foglio sweep`
 
 use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
 
-use foglio::teach::{Experiment, Trial, Values};
+use foglio::teach::{Experiment, Summary, Trial, Values};
 use foglio::{Error, ErrorKind, Lang, Result, Value, Workbook, csv_line};
 use serde_json::{Value as Json, json};
 
@@ -22,9 +23,21 @@ pub struct Sweep {
     formulas: Vec<String>,
     #[command(flatten)]
     varying: Varying,
+    /// Make one trial of each row of this table, a CSV file or a workbook
+    #[arg(long, value_name = "FILE")]
+    rows: Option<PathBuf>,
+    /// The sheet that holds that table [default: the first]
+    #[arg(long, value_name = "NAME", requires = "rows")]
+    rows_sheet: Option<String>,
+    /// Put a column of that table in REF. A heading that is a defined name needs none
+    #[arg(long, value_name = "HEADING=REF", requires = "rows")]
+    map: Vec<String>,
     /// Count the trials that have each outcome, with a histogram on a terminal
     #[arg(long)]
     tally: bool,
+    /// Give the mean, spread and percentiles of each formula
+    #[arg(long, conflicts_with = "tally")]
+    stats: bool,
     #[command(flatten)]
     input: Input,
 }
@@ -32,7 +45,7 @@ pub struct Sweep {
 // The flags that choose the inputs to try.
 #[derive(clap::Args)]
 pub struct Varying {
-    /// Give each cell of REF, on its own, each of VALUES: 1..6, or a list such as 0,1,x
+    /// Give each cell of REF, on its own, each of VALUES: 1..6, 0..1 by 0.1, or a list such as 0,1,x
     #[arg(long, value_name = "REF=VALUES")]
     pub vary: Vec<String>,
     /// Try N random combinations instead of all; RAND is drawn anew in each
@@ -93,23 +106,47 @@ type Failures = std::result::Result<Vec<Error>, Failure>;
 
 impl Sweep {
     pub fn run(self, common: &Common) -> Outcome {
-        let (mut experiment, lang) =
-            (self.varying.experiment(self.input.open(common)?)?, common.lang);
+        let (mut experiment, lang) = (self.experiment(common)?, common.lang);
         // A slip in a formula is told at once, and not after a long run of the others.
         let slips =
             self.formulas.iter().filter_map(|f| experiment.workbook().formula_kind(f).err());
         if slips.inspect(|error| _ = output::report(error, lang)).count() == self.formulas.len() {
             return Ok(Status::Failed);
         }
-        let failures = match self.tally {
-            true => self.print_tally(&mut experiment, common)?,
-            false => self.print_trials(&mut experiment, common)?,
+        let failures = if self.tally {
+            self.print_tally(&mut experiment, common)?
+        } else if self.stats {
+            self.print_statistics(&mut experiment, common)?
+        } else {
+            self.print_trials(&mut experiment, common)?
         };
         output::warn(experiment.workbook());
         for error in failures.iter().filter(|error| error.kind() != ErrorKind::Syntax) {
             output::report(error, lang);
         }
         Ok(if failures.is_empty() { Status::Fine } else { Status::Failed })
+    }
+
+    fn experiment(&self, common: &Common) -> Result<Experiment> {
+        let workbook = self.input.open(common)?;
+        let Some(path) = &self.rows else { return self.varying.experiment(workbook) };
+        let pair = |text: &String| {
+            let (heading, reference) = text.rsplit_once('=').ok_or_else(|| {
+                wrong_call(message!(
+                    "--map {text}: write HEADING=REF",
+                    "--map {text}: scrivi TITOLO=CELLA"
+                ))
+            })?;
+            Ok((heading.to_string(), reference.to_string()))
+        };
+        let map = self.map.iter().map(pair).collect::<Result<Vec<_>>>()?;
+        let mut table = Workbook::open_with(path, &common.options()?)?;
+        self.rows_sheet.iter().try_for_each(|sheet| table.select_sheet(sheet))?;
+        table.calculate_all().map_err(|error| error.about(path.display()))?;
+        output::warn(&table);
+        let lists = self.varying.lists(&workbook)?;
+        let experiment = Experiment::of_rows(workbook, table, &map, lists);
+        Ok(self.varying.sampled(experiment.map_err(|error| error.about(path.display()))?))
     }
 
     /// The headings of the formulas' columns.
@@ -171,6 +208,48 @@ impl Sweep {
         io::stdout().write_all(text.as_bytes())?;
         Ok(tally.failures)
     }
+
+    /// Prints a line a formula, or on a terminal a column.
+    fn print_statistics(&self, experiment: &mut Experiment, common: &Common) -> Failures {
+        let (bar, lang) = (output::progress(0), common.lang);
+        let statistics = experiment.statistics(&self.formulas, |done| output::advance(&bar, done));
+        bar.finish_and_clear();
+        let (statistics, mut text) = (statistics?, String::new());
+        let lines = self.names().into_iter().zip(&statistics.summaries);
+        let lines: Vec<_> = lines.map(|(name, summary)| figures(name, summary)).collect();
+        let keys: Vec<String> = lines[0].iter().map(|(key, _)| key.clone()).collect();
+        if common.json {
+            text.extend(lines.into_iter().map(|line| format!("{}\n", json_inputs(line))));
+        } else if io::stdout().is_terminal() {
+            let row = |(place, key): (usize, String)| {
+                let values =
+                    lines.iter().map(|line| right(printable(&line[place].1.in_lang(lang))));
+                std::iter::once(left(key)).chain(values).collect()
+            };
+            let rows: Vec<_> = keys.into_iter().enumerate().map(row).collect();
+            text.extend(aligned(&rows).map(|line| line + "\n"));
+        } else {
+            text = csv_heading(keys, lang);
+            text.extend(
+                lines.iter().map(|line| csv_line(line.iter().map(|(_, value)| value), lang)),
+            );
+        }
+        io::stdout().write_all(text.as_bytes())?;
+        Ok(statistics.failures)
+    }
+}
+
+/// A formula's statistics, each under its key.
+fn figures(formula: String, summary: &Summary) -> Vec<(String, Value)> {
+    let Summary { count, others, mean, stdev, min, max, .. } = *summary;
+    let (count, others) = (Some(count as f64), Some(others as f64));
+    let first =
+        [("count", count), ("others", others), ("mean", mean), ("stdev", stdev), ("min", min)];
+    let percentiles = summary.percentiles.iter().map(|&(percent, n)| (format!("p{percent}"), n));
+    let numbers = first.into_iter().map(|(key, n)| (key.into(), n)).chain(percentiles);
+    let numbers = numbers.chain([("max".into(), max)]);
+    let values = numbers.map(|(key, n)| (key, n.map_or(Value::Blank, Value::Number)));
+    std::iter::once(("formula".into(), formula.into())).chain(values).collect()
 }
 
 fn csv_heading(names: Vec<String>, lang: Lang) -> String {

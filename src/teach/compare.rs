@@ -4,7 +4,8 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::experiment::unless_stopped;
 use super::results::pairs;
-use super::vary::{Case, Space, Subject, Trials, Way};
+use super::subject::Subject;
+use super::vary::{Case, Space, Trials, Way};
 use super::{Experiment, Progress, Scenario};
 use crate::calc::Operand;
 use crate::threads::in_order;

@@ -2,8 +2,10 @@
 
 use std::ops::ControlFlow;
 
+use super::rows::InputRows;
+use super::subject::Subject;
 use super::values::Values;
-use super::vary::{Case, Space, Subject};
+use super::vary::{Case, Space};
 use super::words::one_line;
 use crate::value::message;
 use crate::{Error, ErrorKind, Lang, Message, Result, Value, Workbook};
@@ -56,7 +58,42 @@ pub struct Scenario {
 impl Experiment {
     /// Each cell of each reference takes, on its own, each of that reference's values.
     pub fn new(mut workbook: Workbook, varied: Vec<(String, Values)>) -> Result<Self> {
-        let space = Space::new(&mut workbook, varied)?;
+        let space = Space::new(&mut workbook, None, varied)?;
+        Self::of_space(workbook, space)
+    }
+
+    /// One trial for each row of a table, which is the selected sheet of `table`; or, with `varied`
+    /// cells, one for each row and each combination of theirs.
+    ///
+    /// `map` pairs a column's heading with the reference that takes its values. A heading that is a
+    /// defined name of `workbook` needs no pair. Other columns pass through, among the inputs.
+    /// Letter case, empty rows and a title above the headings make no difference.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow::Continue;
+    /// use foglio::teach::Experiment;
+    /// use foglio::{Options, Workbook};
+    ///
+    /// let table = Workbook::from_bytes("case,price\nlow,4\nhigh,8\n", &Options::new())?;
+    /// let map = [("price".into(), "A1".into())];
+    /// let mut experiment = Experiment::of_rows(Workbook::new(), table, &map, vec![])?;
+    /// assert_eq!(experiment.labels(), ["case", "price"]);
+    /// let statistics = experiment.statistics(&["A1*10"], |_| Continue(()))?;
+    /// assert_eq!(statistics.summaries[0].mean, Some(60.0));
+    /// # Ok::<(), foglio::Error>(())
+    /// ```
+    pub fn of_rows(
+        mut workbook: Workbook,
+        table: Workbook,
+        map: &[(String, String)],
+        varied: Vec<(String, Values)>,
+    ) -> Result<Self> {
+        let table = InputRows::new(&mut workbook, table, map)?;
+        let space = Space::new(&mut workbook, Some(table), varied)?;
+        Self::of_space(workbook, space)
+    }
+
+    fn of_space(workbook: Workbook, space: Space) -> Result<Self> {
         let settings = workbook.engine.settings();
         let (seed, threads) = (settings.seed, settings.threads);
         // An iterated cycle starts from the trial before, so the trials must keep their order.
@@ -69,10 +106,11 @@ impl Experiment {
         Self { sample: Some(trials.max(1)), ..self }
     }
 
-    /// What each varied cell is called, in row order: `A1` on the selected sheet, and `Data!A1`
-    /// on another.
+    /// What each input is called. First come a table's headings, and then the varied cells in row
+    /// order: `A1` on the selected sheet, and `Data!A1` on another.
     pub fn labels(&self) -> Vec<String> {
-        self.subject.labels()
+        let columns = self.space.table.iter().flat_map(|table| &table.columns);
+        columns.map(|column| column.heading.clone()).chain(self.subject.labels()).collect()
     }
 
     /// The workbook, which has the warnings of every trial so far.

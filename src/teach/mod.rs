@@ -5,11 +5,16 @@
 mod compare;
 mod experiment;
 mod explain;
+mod formats;
 mod html;
 mod marking;
 mod moves;
 mod results;
 pub(crate) mod slips;
+mod rows;
+mod seek;
+mod statistics;
+mod subject;
 mod sweep;
 mod trace;
 mod values;
@@ -24,7 +29,9 @@ pub use marking::{
     page_names,
 };
 pub use moves::explain_move;
+pub use seek::{Goal, seek};
 pub use slips::{Slip, SlipKind, slips};
+pub use statistics::{Statistics, Summary};
 pub use sweep::{Outcome, Tally, Trial};
 pub use trace::{Direction, Link, Node, Trace, trace};
 pub use values::Values;

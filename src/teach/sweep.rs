@@ -5,7 +5,8 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::experiment::unless_stopped;
 use super::results::Results;
-use super::vary::{Case, Subject, Trials, Way};
+use super::subject::Subject;
+use super::vary::{Case, Trials, Way};
 use super::{Experiment, Progress, Scenario};
 use crate::calc::Operand;
 use crate::threads::in_order;
@@ -97,7 +98,7 @@ impl Experiment {
         Ok(Tally { outcomes: counts.into_iter().map(outcome).collect(), failures })
     }
 
-    fn sweep_trials(&self) -> Result<Trials> {
+    pub(super) fn sweep_trials(&self) -> Result<Trials> {
         let (way, count) = match (self.sample, self.space.size()) {
             (Some(count), _) => (Way::Sample, count),
             (_, Some(size @ ..=MOST_COMBINATIONS)) => (Way::Every, size),
@@ -114,7 +115,7 @@ impl Experiment {
 
     /// Gives `record` each trial's results, `Omitted` for a formula that has none, and `take` the
     /// batches that it fills, in order.
-    fn run<B: Default + Send>(
+    pub(super) fn run<B: Default + Send>(
         &mut self,
         trials: &Trials,
         formulas: &[impl AsRef<str>],

@@ -1,4 +1,4 @@
-//! The values that one cell goes through: `1..6`, `0,1,x`, or a list of both kinds.
+//! The values that one cell goes through: `1..6`, `0..1 by 0.1`, `0,1,x`, or a list of those kinds.
 
 use crate::value::{Conventions, Lang, Scalar, message, typed};
 use crate::{Error, Message, Remedy, Result, Value, Workbook};
@@ -10,22 +10,46 @@ const LARGEST: f64 = 1e15;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Values {
     runs: Vec<Run>,
+    /// Whether its numbers were typed as dates.
+    pub(super) are_dates: bool,
 }
 
-/// One value, or `len` numbers that go up by 1 from it.
+/// One value, or `len` numbers that go on from it in steps.
 #[derive(Clone, Debug, PartialEq)]
 struct Run {
     /// Its place in the list.
     start: u64,
     len: u64,
     first: Scalar,
+    step: f64,
+    /// What makes whole numbers of the first value and the step. Counting in those, the fourth
+    /// value of `0..1 by 0.1` is 0.3, where adding would give 0.30000000000000004.
+    units: f64,
 }
 
 impl Run {
+    fn of_one(first: Scalar) -> Self {
+        Self { start: 0, len: 1, first, step: 1.0, units: 1.0 }
+    }
+
+    fn get(&self, steps: u64) -> Scalar {
+        let Scalar::Number(first) = self.first else { return self.first.clone() };
+        if self.units == 1.0 {
+            return Scalar::Number(first + steps as f64 * self.step);
+        }
+        let (first, step) = ((first * self.units).round(), (self.step * self.units).round());
+        Scalar::Number((first + steps as f64 * step) / self.units)
+    }
+
+    /// How many steps lead nearest to a number.
+    fn steps_to(&self, n: f64) -> u64 {
+        let steps = (n - self.first.as_number().unwrap_or(n)) / self.step;
+        (steps.round() as u64).min(self.len - 1)
+    }
+
     /// The place of the value nearest to zero.
     fn simplest(&self) -> u64 {
-        let to_zero = -self.first.as_number().unwrap_or(0.0).round();
-        self.start + (to_zero as u64).min(self.len - 1)
+        self.start + self.steps_to(0.0)
     }
 
     fn holds(&self, place: u64) -> bool {
@@ -34,7 +58,7 @@ impl Run {
 }
 
 impl Values {
-    /// Reads a list such as `1..6`, `0,1,x` or `-5..5,100`. Each item reads as it does when typed
+    /// Reads a list such as `1..6`, `0..1 by 0.1`, `0,1,x` or `-5..5,100`. Each item reads as it does when typed
     /// in a cell of `workbook`; one in double quotes is text.
     pub fn parse(text: &str, workbook: &Workbook) -> Result<Self> {
         Self::read(text, workbook.engine.locale())
@@ -43,9 +67,9 @@ impl Values {
     /// These values, of which there is at least one and none is an array.
     pub fn of(values: &[Value]) -> Result<Self> {
         let run =
-            |(value, start): (&Value, u64)| Some(Run { start, len: 1, first: value.scalar()? });
+            |(value, start): (&Value, u64)| Some(Run { start, ..Run::of_one(value.scalar()?) });
         match values.iter().zip(0..).map(run).collect::<Option<Vec<_>>>() {
-            Some(runs) if !runs.is_empty() => Ok(Self { runs }),
+            Some(runs) if !runs.is_empty() => Ok(Self { runs, are_dates: false }),
             _ => Err(Error::argument(message!(
                 "give one value or more, and no array",
                 "indica uno o più valori, e nessuna matrice"
@@ -60,12 +84,17 @@ impl Values {
         }
         let too_many = || Error::argument(message!("too many values", "troppi valori"));
         let (mut runs, mut start) = (Vec::new(), 0u64);
-        for item in items(text, locale)? {
-            let (first, len) = read(item.trim(), locale)?;
-            runs.push(Run { start, len, first });
-            start = start.checked_add(len).ok_or_else(too_many)?;
+        let (mut has_dates, mut has_amounts) = (false, false);
+        for item in items(text, locale)?.into_iter().map(str::trim) {
+            let run = Run { start, ..read(item, locale)? };
+            start = start.checked_add(run.len).ok_or_else(too_many)?;
+            let first = item.split("..").next().unwrap_or(item).trim();
+            let is_date = typed::is_date(first, locale);
+            has_dates |= is_date;
+            has_amounts |= !is_date && run.first.as_number().is_some();
+            runs.push(run);
         }
-        Ok(Self { runs })
+        Ok(Self { runs, are_dates: has_dates && !has_amounts })
     }
 
     pub(super) fn count(&self) -> u64 {
@@ -78,21 +107,14 @@ impl Values {
 
     pub(super) fn get(&self, place: u64) -> Scalar {
         let run = self.run_at(place);
-        match run.first {
-            Scalar::Number(first) => Scalar::Number(first + (place - run.start) as f64),
-            ref other => other.clone(),
-        }
+        run.get(place - run.start)
     }
 
     /// The place of a value, if it is one of these.
     pub(super) fn find(&self, value: &Scalar) -> Option<u64> {
-        self.runs.iter().find_map(|run| match (&run.first, value) {
-            (Scalar::Number(first), Scalar::Number(n)) => {
-                let steps = n - first;
-                (steps.fract() == 0.0 && (0.0..run.len as f64).contains(&steps))
-                    .then(|| run.start + steps as u64)
-            }
-            (first, _) => (first == value).then_some(run.start),
+        self.runs.iter().find_map(|run| {
+            let steps = value.as_number().map_or(0, |n| run.steps_to(n));
+            (run.get(steps) == *value).then_some(run.start + steps)
         })
     }
 
@@ -135,7 +157,9 @@ fn items(text: &str, locale: Conventions) -> Result<Vec<&str>> {
         text.split(at_mark).collect::<Vec<_>>()
     };
     let (by_comma, by_semicolon) = (split(','), split(';'));
-    let is_number = |part| typed::number(part, locale).is_some();
+    let is_number = |part: &str| typed::number(part.trim(), locale).is_some();
+    let (span, step) = split_step(text);
+    let is_one_item = span.split("..").chain(step).all(is_number);
     match locale.lang {
         Lang::En if by_semicolon.len() > 1 => {
             let cause = message!(
@@ -145,27 +169,45 @@ fn items(text: &str, locale: Conventions) -> Result<Vec<&str>> {
             Err(Error::argument(cause).with_remedy(Remedy::PartlyLang(Lang::It)))
         }
         // An Italian comma is a decimal mark, wherever it can be one.
-        Lang::It if by_semicolon.len() > 1 || text.split("..").all(is_number) => Ok(by_semicolon),
+        Lang::It if by_semicolon.len() > 1 || is_one_item => Ok(by_semicolon),
         _ => Ok(by_comma),
     }
 }
 
-/// An item's first value, and how many it has.
-fn read(item: &str, locale: Conventions) -> Result<(Scalar, u64)> {
+/// `0..1 by 0.1` as its span and its step.
+fn split_step(item: &str) -> (&str, Option<&str>) {
+    let lower = item.to_ascii_lowercase();
+    let word = [" by ", " passo "].into_iter().find_map(|word| Some((lower.find(word)?, word)));
+    match word {
+        Some((at, word)) if item[..at].contains("..") => {
+            (&item[..at], Some(&item[at + word.len()..]))
+        }
+        _ => (item, None),
+    }
+}
+
+fn read(item: &str, locale: Conventions) -> Result<Run> {
     let wrong =
         |cause: Message| Err(Error::argument(message!("`{item}` {}", "`{item}` {}", cause)));
     if let Some(text) = item.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
-        return Ok((text.replace("\"\"", "\"").into(), 1));
+        return Ok(Run::of_one(text.replace("\"\"", "\"").into()));
     } else if item.len() > 1 && item.starts_with(['=', '{']) {
         return wrong(message!(
             "is not a value: list them as in 0,1,x, or put text in double quotes",
             "non è un valore: elencali come in 0;1;x, o metti il testo tra virgolette"
         ));
     }
-    let Some((from, to)) = item.split_once("..").filter(|_| !item.starts_with('\'')) else {
-        return Ok((typed::value(item, locale), 1));
+    let (span, stated) = split_step(item);
+    let Some((from, to)) = span.split_once("..").filter(|_| !item.starts_with('\'')) else {
+        return Ok(Run::of_one(typed::value(item, locale)));
     };
     let number = |text: &str| typed::number(text.trim(), locale);
+    let Some(step) = stated.map_or(Some(1.0), number).filter(|step| *step != 0.0) else {
+        return wrong(message!(
+            "needs a step that is a number other than 0, as in 0..1 by 0.1",
+            "vuole un passo che sia un numero diverso da 0, come in 0..1 passo 0,1"
+        ));
+    };
     match number(from).zip(number(to).filter(|_| !to.starts_with('.'))) {
         None => wrong(message!(
             "needs a number on each side of the two dots, as in 1..6",
@@ -173,19 +215,42 @@ fn read(item: &str, locale: Conventions) -> Result<(Scalar, u64)> {
         )),
         // In 0..100:10 the user means a step, and not 100 hours and 10 minutes.
         Some(_) if is_bare_time(from) != is_bare_time(to) => wrong(message!(
-            "has a time on one side only; values go up by 1, so list any others, as in 0,10,20",
-            "ha un orario da un lato solo; i valori salgono di 1, quindi elenca gli altri, come in 0;10;20"
+            "has a time on one side only; write a step as in 0..100 by 10",
+            "ha un orario da un lato solo; scrivi il passo come in 0..100 passo 10"
         )),
-        Some((low, high)) if low > high => wrong(message!(
+        Some((first, last)) if (last - first) / step < 0.0 => wrong(message!(
             "runs backwards: write {to}..{from}",
             "va all'indietro: scrivi {to}..{from}"
         )),
-        Some((low, high)) if low < -LARGEST || high > LARGEST => {
+        Some((first, last)) if first.abs().max(last.abs()) > LARGEST => {
             wrong(message!("goes beyond 1E+15", "va oltre 1E+15"))
         }
-        // The margin keeps the last value of 0.1..4.1, whose ends are a hair under 4 apart.
-        Some((low, high)) => Ok((Scalar::number(low), (high - low + 1e-9) as u64 + 1)),
+        Some((first, last))
+            if stated.is_some() && first.abs().max(last.abs()) > LARGEST * step.abs() =>
+        {
+            wrong(message!(
+                "has a step too small for the 15 digits of a number",
+                "ha un passo troppo piccolo per le 15 cifre di un numero"
+            ))
+        }
+        Some((first, last)) => {
+            let units = if stated.is_some() { units_of([first, step]) } else { 1.0 };
+            // The margin keeps the last value of 0.1..4.1, whose ends are a hair under 4 apart.
+            let steps = (last * units - first * units) / (step * units);
+            let margin =
+                1e-9 + (first * f64::EPSILON / step).abs().min(0.25) * f64::from(stated.is_some());
+            let len = (steps + margin) as u64 + 1;
+            Ok(Run { len, step, units, ..Run::of_one(Scalar::number(first)) })
+        }
     }
+}
+
+/// The power of ten, or else the seconds of a day, by which some numbers become whole. 1 if none does.
+fn units_of(numbers: [f64; 2]) -> f64 {
+    let makes_whole = |units: &f64| {
+        numbers.iter().all(|n| (n * units).abs() < LARGEST && (n * units).round() / units == *n)
+    };
+    (0..15).map(|power| 10f64.powi(power)).chain([86_400.0]).find(makes_whole).unwrap_or(1.0)
 }
 
 /// Whether a text is a time without a date, such as `8:30`.
@@ -213,6 +278,18 @@ mod tests {
     }
 
     #[test]
+    fn steps_land_on_the_numbers_that_one_would_type() {
+        assert_eq!(listed("0..0.5 by 0.1", Lang::En), "0|0.1|0.2|0.3|0.4|0.5");
+        assert_eq!(listed("-0.3..0.1 BY 0.1, 7", Lang::En), "-0.3|-0.2|-0.1|0|0.1|7");
+        assert_eq!(listed("10..1 by -4", Lang::En), "10|6|2");
+        assert_eq!(listed("1%..2% by 0.5%", Lang::En), "0.01|0.015|0.02");
+        assert_eq!(listed("6:00..18:00 by 6:00", Lang::En), "0.25|0.5|0.75");
+        assert_eq!(listed("1e9..1000000000.3 by 0.1", Lang::En).split('|').count(), 4);
+        assert_eq!(listed("0..1 passo 0,5", Lang::It), "0|0.5|1");
+        assert_eq!(listed("step by step", Lang::En), "\"step by step\"");
+    }
+
+    #[test]
     fn an_italian_comma_is_a_decimal_mark_where_it_can_be() {
         assert_eq!(listed("0,5;VERO;1..2", Lang::It), "0.5|TRUE|1|2");
         assert_eq!(listed("0,5..1,5", Lang::It), "0.5|1.5");
@@ -234,6 +311,10 @@ mod tests {
             "0..1e300",
             "0..100:10",
             "0:10..100",
+            "0..1 by 0",
+            "0..1 by x",
+            "0..1 by -1",
+            "0..1 by 1e-300",
         ] {
             assert!(Values::read(text, Conventions::of(Lang::En)).is_err(), "{text}");
         }

@@ -1,4 +1,4 @@
-//! Inputs that vary, the trials made of them, and a workbook that is put through those.
+//! Inputs that vary, and the trials made of them.
 //!
 //! A trial's inputs and its random numbers depend on the seed and on its own number alone, so
 //! any thread can run any trial.
@@ -7,10 +7,11 @@ use std::sync::Arc;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
+use rustc_hash::FxHashSet;
 
 use super::Experiment;
+use super::rows::InputRows;
 use super::values::Values;
-use crate::calc::Content;
 use crate::syntax::{Area, Cell, Expr, ExprKind};
 use crate::value::{Array, Lang, Scalar, message};
 use crate::{Error, Result, Workbook};
@@ -21,20 +22,21 @@ const MOST_EDITS: u64 = 30_000_000;
 
 /// A cell that varies.
 #[derive(Clone)]
-struct Input {
-    cell: Cell,
+pub struct Input {
+    pub cell: Cell,
     /// Which of the space's ranges it is in.
-    range: usize,
+    pub range: usize,
     values: Arc<Values>,
 }
 
-/// Every combination of the values of some cells.
+/// Every combination of the values of some cells, with each row of a table if there is one.
 #[derive(Clone)]
 pub struct Space {
+    pub table: Option<Arc<InputRows>>,
     /// Each reference as it was given, and where it is.
-    ranges: Vec<(String, Area)>,
+    pub ranges: Vec<(String, Area)>,
     /// In row order.
-    inputs: Vec<Input>,
+    pub inputs: Vec<Input>,
 }
 
 /// One trial.
@@ -42,37 +44,41 @@ pub struct Space {
 pub struct Case {
     /// For each input, the place of its value in its list.
     pub places: Vec<u64>,
-    seed: u64,
+    /// The place of its row among those of the table.
+    pub row: u64,
+    pub seed: u64,
 }
 
 impl Space {
-    pub fn new(workbook: &mut Workbook, varied: Vec<(String, Values)>) -> Result<Self> {
-        let (mut ranges, mut inputs) = (Vec::new(), Vec::new());
+    pub fn new(
+        workbook: &mut Workbook,
+        table: Option<InputRows>,
+        varied: Vec<(String, Values)>,
+    ) -> Result<Self> {
+        let (mut ranges, mut inputs, mut taken) = (Vec::new(), Vec::new(), FxHashSet::default());
+        for (_, area) in table.iter().flat_map(|table| &table.columns).flat_map(|c| &c.target) {
+            take(*area, &mut taken, workbook)?;
+        }
         for (range, (reference, values)) in varied.into_iter().enumerate() {
             let area = workbook.locate(&reference)?;
-            if inputs.len() as u64 + area.size() > MOST_CELLS {
-                return Err(Error::argument(message!(
-                    "at most {MOST_CELLS} cells can vary",
-                    "possono variare al massimo {MOST_CELLS} celle"
-                )));
-            }
+            take(area, &mut taken, workbook)?;
             let values = Arc::new(values);
             inputs.extend(area.cells().map(|cell| Input { cell, range, values: values.clone() }));
             ranges.push((reference, area));
         }
         inputs.sort_by_key(|input| (input.cell.sheet, input.cell.row, input.cell.col));
-        match inputs.windows(2).find(|pair| pair[0].cell == pair[1].cell) {
-            Some(pair) => {
-                let cell = workbook.address(pair[0].cell);
-                Err(Error::argument(message!("{cell} is varied twice", "{cell} varia due volte")))
-            }
-            None => Ok(Self { ranges, inputs }),
-        }
+        Ok(Self { table: table.map(Arc::new), ranges, inputs })
     }
 
     /// How many combinations there are, if they can be counted.
     pub fn size(&self) -> Option<u64> {
-        self.inputs.iter().try_fold(1u64, |size, input| size.checked_mul(input.values.count()))
+        self.inputs
+            .iter()
+            .try_fold(self.rows(), |size, input| size.checked_mul(input.values.count()))
+    }
+
+    fn rows(&self) -> u64 {
+        self.table.as_ref().map_or(1, |table| table.count())
     }
 
     /// The list that an input takes its values from.
@@ -80,17 +86,28 @@ impl Space {
         &self.inputs[input].values
     }
 
-    /// The value of each input.
+    /// The value in each column of the table, and then that of each input.
     pub fn values(&self, case: &Case) -> impl Iterator<Item = Scalar> {
+        let row = self
+            .table
+            .iter()
+            .flat_map(|table| table.columns.iter().map(|column| table.value(case.row, column)));
+        row.chain(self.varied(case))
+    }
+
+    fn varied(&self, case: &Case) -> impl Iterator<Item = Scalar> {
         self.inputs.iter().zip(&case.places).map(|(input, &place)| input.values.get(place))
     }
 
     /// The inputs for people, a range at a time: `A1=3, Secret={1,1,2,2}`.
     pub fn describe(&self, case: &Case, lang: Lang) -> String {
         let mut grouped = vec![Vec::new(); self.ranges.len()];
-        self.inputs.iter().zip(self.values(case)).for_each(|(i, v)| grouped[i.range].push(v));
+        self.inputs.iter().zip(self.varied(case)).for_each(|(i, v)| grouped[i.range].push(v));
         let (empty, rest) = lang.pick(("empty", "the rest of"), ("vuoto", "il resto di"));
         let mut parts = Vec::new();
+        if let Some(table) = &self.table {
+            parts.push(format!("{} {}", lang.pick("row", "la riga"), table.row_number(case.row)));
+        }
         for ((reference, area), values) in self.ranges.iter().zip(grouped) {
             if values.iter().all(Scalar::is_blank) {
                 parts.push(format!("{reference} {empty}"));
@@ -107,6 +124,22 @@ impl Space {
             }
         }
         parts.join(", ")
+    }
+}
+
+/// Adds the cells of a range to those that vary.
+fn take(area: Area, taken: &mut FxHashSet<Cell>, workbook: &Workbook) -> Result<()> {
+    if taken.len() as u64 + area.size() > MOST_CELLS {
+        return Err(Error::argument(message!(
+            "at most {MOST_CELLS} cells can vary",
+            "possono variare al massimo {MOST_CELLS} celle"
+        )));
+    }
+    match area.cells().find(|&cell| !taken.insert(cell)).map(|cell| workbook.address(cell)) {
+        Some(cell) => {
+            Err(Error::argument(message!("{cell} is varied twice", "{cell} varia due volte")))
+        }
+        None => Ok(()),
     }
 }
 
@@ -179,6 +212,7 @@ impl Trials {
             for (input, place) in inputs.iter().zip(&mut case.places).rev() {
                 (rest, *place) = (rest / input.values.count(), rest % input.values.count());
             }
+            case.row = rest;
             return;
         }
         let mut random = Xoshiro256PlusPlus::seed_from_u64(!case.seed);
@@ -198,91 +232,6 @@ impl Trials {
             let found = value.filter(|_| below(8) > 0).and_then(|value| input.values.find(value));
             *place = found.unwrap_or_else(|| below(input.values.count()));
         }
+        case.row = below(self.space.rows());
     }
-}
-
-/// A workbook, and where a space's inputs are in it.
-#[derive(Clone)]
-pub struct Subject {
-    pub workbook: Workbook,
-    /// Each input's cell, and the place of the value that it holds.
-    cells: Vec<(Cell, Option<u64>)>,
-}
-
-impl Subject {
-    /// The space may be that of another copy of the workbook, where a name is in another place.
-    pub fn new(mut workbook: Workbook, space: &Space) -> Result<Self> {
-        let locate =
-            |(reference, area): &(String, Area)| locate_like(&mut workbook, reference, *area);
-        let areas = space.ranges.iter().map(locate).collect::<Result<Vec<_>>>()?;
-        let cell = |Input { cell, range, .. }: &Input| {
-            let from = space.ranges[*range].1;
-            areas[*range].cell((cell.row - from.top) as usize, usize::from(cell.col - from.left))
-        };
-        Ok(Self { workbook, cells: space.inputs.iter().map(|input| (cell(input), None)).collect() })
-    }
-
-    /// Where each input is.
-    pub fn inputs(&self) -> impl Iterator<Item = Cell> {
-        self.cells.iter().map(|&(cell, _)| cell)
-    }
-
-    /// What each input is called: `A1` on the selected sheet, `Data!A1` on another.
-    pub fn labels(&self) -> Vec<String> {
-        let label = |&(cell, _): &(Cell, _)| {
-            if cell.sheet == self.workbook.sheet {
-                cell.to_string()
-            } else {
-                self.workbook.address(cell)
-            }
-        };
-        self.cells.iter().map(label).collect()
-    }
-
-    /// Sets the inputs that change, and draws the random numbers anew.
-    pub fn load(&mut self, space: &Space, case: &Case) -> Result<()> {
-        for (((cell, held), input), &place) in
-            self.cells.iter_mut().zip(&space.inputs).zip(&case.places)
-        {
-            if *held != Some(place) {
-                self.workbook.put(*cell, Content::Value(input.values.get(place)))?;
-                *held = Some(place);
-            }
-        }
-        self.workbook.engine.reseed(case.seed);
-        Ok(())
-    }
-
-    /// Readies the workbook for being copied. What no input reaches is calculated here, once for
-    /// all the copies.
-    pub fn warm_up(&mut self, trials: &Trials, formulas: &[Expr]) -> Result<()> {
-        let mut case = Case::default();
-        trials.choose(0, &mut case);
-        self.load(&trials.space, &case)?;
-        for formula in formulas {
-            // The first trial will tell of a failure.
-            let _ = self.workbook.evaluate(formula);
-        }
-        self.workbook.engine.use_one_thread();
-        Ok(())
-    }
-
-    /// Takes over the warnings of a copy.
-    pub fn absorb(&mut self, copy: Self) {
-        self.workbook.engine.kept.extend(copy.workbook.engine.kept);
-    }
-}
-
-/// Where a reference is in this workbook, which must give it the shape of `model`.
-pub fn locate_like(workbook: &mut Workbook, reference: &str, model: Area) -> Result<Area> {
-    let area = workbook.locate(reference)?;
-    let (rows, cols) = (model.rows(), model.cols());
-    if (area.rows(), area.cols()) == (rows, cols) {
-        return Ok(area);
-    }
-    let address = workbook.address(area);
-    Err(Error::argument(message!(
-        "{reference} is {address}, and should be {rows} by {cols} cells",
-        "{reference} è {address}, e dovrebbe essere di {rows} celle per {cols}"
-    )))
 }

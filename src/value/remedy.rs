@@ -40,4 +40,6 @@ pub enum Remedy {
     Sample,
     /// Varying the cells that an answer reads.
     VaryInputs,
+    /// Saying in which cell each column of a table of scenarios goes.
+    MapColumns,
 }

@@ -57,9 +57,7 @@ impl Workbook {
             }
         };
         self.check_size(area)?;
-        let locale = self.engine.locale();
-        let is_date = typed::amount(typed, locale.region()).is_none()
-            && typed::number(typed, locale).is_some_and(|serial| serial >= 2.0);
+        let is_date = typed::is_date(typed, self.engine.locale());
         let parts = merged.iter().filter_map(|&merged| Some((merged.overlap(area)?, merged)));
         let receivers: FxHashMap<Cell, Cell> = parts
             .flat_map(|(part, merged)| part.cells().map(move |cell| (cell, merged.first())))

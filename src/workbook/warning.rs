@@ -75,6 +75,10 @@ impl Workbook {
         self.found.remarks.len() + self.engine.kept.len() + noticed.count()
     }
 
+    pub(crate) fn remark(&mut self, remark: Remark) {
+        self.found.remarks.push(remark);
+    }
+
     fn warning_of_kept(&self, at: Cell, cause: &Message) -> Warning {
         let cell = self.address_of(at);
         let message = match self.book().value(at) {

@@ -41,6 +41,8 @@ mod recalc_schema;
 mod recalc_scripts;
 mod regions;
 mod repl;
+mod scenarios;
+mod seek;
 mod shared;
 mod slips;
 mod sweep;

@@ -8,6 +8,8 @@ mod origin;
 mod sentences;
 mod values;
 
+pub(super) use dates::date_parts;
+
 use std::cell::RefCell;
 
 use rustc_hash::FxHashSet;
@@ -209,7 +211,7 @@ impl Subject {
     fn date(&self, words: Words, result: &Operand) -> Option<String> {
         let Operand::One(value) = result else { return None };
         let is_date = self.mode.is_some() && words.date_in(self.at).is_some()
-            || dates::date_parts(words, self.at, &self.expr).contains(&self.expr.span);
+            || date_parts(words, self.at, &self.expr).contains(&self.expr.span);
         if is_date { words.described_date(value) } else { None }
     }
 

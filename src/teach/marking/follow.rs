@@ -15,7 +15,8 @@ use crate::calc::Content;
 use crate::syntax::Area;
 use crate::teach::Progress;
 use crate::teach::compare::search;
-use crate::teach::vary::{Case, locate_like};
+use crate::teach::subject::locate_like;
+use crate::teach::vary::Case;
 use crate::{Result, Workbook};
 
 pub enum Verdict {

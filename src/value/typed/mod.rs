@@ -33,6 +33,11 @@ pub fn number(text: &str, locale: Conventions) -> Option<f64> {
     amount(text, locale.region()).or_else(|| moment(text, locale))
 }
 
+/// Whether `text` spells a day, with or without a time.
+pub fn is_date(text: &str, locale: Conventions) -> bool {
+    amount(text, locale.region()).is_none() && number(text, locale).is_some_and(|day| day >= 2.0)
+}
+
 /// A key such as `SKU-12`. The only words that can start a number are a month and a currency.
 fn starts_as_a_word(text: &str, region: &Region) -> bool {
     let starts_like = |name: &&str| {
