@@ -2,17 +2,17 @@
 //!
 //! Each returns data, for a program to draw as it likes.
 
+mod column_kinds;
 mod compare;
 mod experiment;
 mod explain;
-mod formats;
 mod html;
 mod marking;
 mod moves;
 mod results;
-pub(crate) mod slips;
 mod rows;
 mod seek;
+pub(crate) mod slips;
 mod statistics;
 mod subject;
 mod sweep;
@@ -21,6 +21,7 @@ mod values;
 mod vary;
 pub(crate) mod words;
 
+pub use column_kinds::ColumnKind;
 pub use compare::{Comparison, Counterexample};
 pub use experiment::{Experiment, Progress, Scenario};
 pub use explain::{Explanation, Note, Step, explain, explain_values};

@@ -70,6 +70,19 @@ fn a_table_that_does_not_fit_is_told_why() {
 }
 
 #[test]
+fn csv_has_dates_where_json_has_their_numbers() {
+    let line = "sweep A1+1 'DAY(A1)' --vary 'A1=2026-01-24..2026-01-31 by 7'";
+    let dates = "A1,A1+1,DAY(A1)\n2026-01-24,2026-01-25,24\n2026-01-31,2026-02-01,31\n";
+    assert_eq!(shell(line).out, dates);
+    assert_eq!(shell(&format!("{line} --json")).json()[0]["values"], json!([46047, 24]));
+    let ran =
+        shell("sweep 'DATE(2026,A1,1)' --vary A1=2 --tally --out-dates dmy --out-delimiter ';'");
+    assert_eq!(ran.out, "DATE(2026,A1,1);count\n01/02/2026;1\n");
+    let ran = sweep_rows("price,due,at\n1,2026-03-01,8:30\n", "'EOMONTH(B1,0)' --map due=B1");
+    assert_eq!(ran.out.lines().nth(1), Some("1,2026-03-01,08:30:00,2026-03-31"), "{}", ran.err);
+}
+
+#[test]
 fn statistics_are_those_of_the_numbers() {
     let ran = shell("sweep A1 'A1>8' 'IF(A1=1,5,NA())' --vary A1=1..11 --stats --json");
     let lines = ran.json();
