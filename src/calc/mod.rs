@@ -138,6 +138,11 @@ impl Engine {
         &self.settings
     }
 
+    /// Whether any saved result may have been replaced.
+    pub fn has_started(&self) -> bool {
+        self.started
+    }
+
     pub fn locale(&self) -> Conventions {
         self.locale
     }

@@ -124,23 +124,12 @@ impl Common {
         for change in &self.limit {
             let (name, value) = change.split_once('=').unwrap_or((change, ""));
             let wrong = |cause: Message| wrong_call(cause).about(format!("--limit {change}"));
-            let limit = match name.replace('-', "_").as_str() {
-                "bytes" => &mut limits.bytes,
-                "cells" => &mut limits.cells,
-                "memory" => &mut limits.memory,
-                "formula_length" => &mut limits.formula_length,
-                "nesting" => &mut limits.nesting,
-                "array" => &mut limits.array,
-                "text" => &mut limits.text,
-                "depth" => &mut limits.depth,
-                "work" => &mut limits.work,
-                _ => {
-                    return Err(wrong(message!(
-                        "there is no such limit; --help lists them",
-                        "questo limite non esiste; --help li elenca"
-                    )));
-                }
-            };
+            let limit = limits.named(&name.replace('-', "_")).ok_or_else(|| {
+                wrong(message!(
+                    "there is no such limit; --help lists them",
+                    "questo limite non esiste; --help li elenca"
+                ))
+            })?;
             *limit = value.parse::<f64>().ok().filter(|n| *n >= 0.0).ok_or_else(|| {
                 wrong(message!("give a number, such as 1e9", "indica un numero, come 1e9"))
             })? as u64;

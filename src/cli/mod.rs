@@ -20,7 +20,7 @@ mod recalc;
 mod repl;
 mod seek;
 mod show;
-mod steps;
+pub mod steps;
 mod sweep;
 mod trace;
 mod verify;

@@ -38,6 +38,22 @@ impl Limits {
         work: 300_000_000,
         memory: 1 << 32,
     };
+
+    /// The field of this name, for a program whose user names the limit to change.
+    pub fn named(&mut self, name: &str) -> Option<&mut u64> {
+        Some(match name {
+            "bytes" => &mut self.bytes,
+            "cells" => &mut self.cells,
+            "formula_length" => &mut self.formula_length,
+            "nesting" => &mut self.nesting,
+            "array" => &mut self.array,
+            "text" => &mut self.text,
+            "depth" => &mut self.depth,
+            "work" => &mut self.work,
+            "memory" => &mut self.memory,
+            _ => return None,
+        })
+    }
 }
 
 impl Default for Limits {

@@ -6,6 +6,8 @@ use crate::value::format::Format;
 use crate::value::{Lang, message};
 use crate::{Error, Result};
 
+const DATE: &str = "yyyy-mm-dd";
+
 /// A date, a time of day, both, or a length of time. One that is read from a workbook is rounded
 /// to the millisecond, as in Excel.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,7 +26,7 @@ pub enum Moment {
 impl Moment {
     fn number_format(self) -> &'static str {
         match self {
-            Self::Date(..) => "yyyy-mm-dd",
+            Self::Date(..) => DATE,
             Self::DateTime(..) => "yyyy-mm-dd hh:mm:ss",
             Self::Time(_) => "hh:mm:ss",
             Self::Duration(_) => "[h]:mm:ss",
@@ -60,6 +62,26 @@ impl Calendar {
         let (year, month, day) = (year as i16, month as i8, day as i8);
         jiff::civil::Date::new(year, month, day).ok()?;
         Some(Moment::DateTime(year, month, day, milliseconds as f64 / 1000.0))
+    }
+
+    /// The moment that a number is shown as, if its format is that of a date or a time. What the
+    /// format hides, such as a date's time of day, is not dropped.
+    pub fn moment_shown(self, serial: f64, number_format: &str) -> Option<Moment> {
+        let format = Format::parse(number_format, Lang::En)?;
+        if format.shows_date() {
+            return match self.moment(serial)? {
+                Moment::DateTime(year, month, day, 0.0) if !format.shows_time() => {
+                    Some(Moment::Date(year, month, day))
+                }
+                moment => Some(moment),
+            };
+        } else if !format.shows_time() || serial.abs() > date::last_serial(false) as f64 {
+            return None;
+        }
+        let day = SECONDS_A_DAY as f64;
+        let seconds = (serial * day * 1000.0).round() / 1000.0;
+        let is_time_of_day = !format.shows_duration() && (0.0..day).contains(&seconds);
+        Some(if is_time_of_day { Moment::Time(seconds) } else { Moment::Duration(seconds) })
     }
 
     fn days(self, year: i16, month: i8, day: i8) -> Result<i64> {
@@ -111,27 +133,12 @@ impl Workbook {
 
 impl CellView<'_> {
     /// Its number as a date or a time, if its format shows it as one or a date was typed in it.
-    /// A time of day that the format hides is not dropped.
     pub fn moment(&self) -> Option<Moment> {
-        let (code, is_typed_date) =
-            (self.number_format(), self.workbook.typed_dates.contains(&self.cell));
-        if code == "General" && !is_typed_date {
-            return None;
-        }
-        let (serial, format) = (self.value()?.as_number()?, Format::parse(code, Lang::En)?);
-        if format.shows_date() || is_typed_date {
-            return match self.workbook.calendar().moment(serial)? {
-                Moment::DateTime(year, month, day, 0.0) if !format.shows_time() => {
-                    Some(Moment::Date(year, month, day))
-                }
-                moment => Some(moment),
-            };
-        } else if !format.shows_time() || serial.abs() > date::last_serial(false) as f64 {
-            return None;
-        }
-        let day = SECONDS_A_DAY as f64;
-        let seconds = (serial * day * 1000.0).round() / 1000.0;
-        let is_time_of_day = !format.shows_duration() && (0.0..day).contains(&seconds);
-        Some(if is_time_of_day { Moment::Time(seconds) } else { Moment::Duration(seconds) })
+        let format = match self.number_format() {
+            "General" if self.workbook.typed_dates.contains(&self.cell) => DATE,
+            "General" => return None,
+            format => format,
+        };
+        self.workbook.calendar().moment_shown(self.value()?.as_number()?, format)
     }
 }

@@ -68,6 +68,18 @@ impl Verification {
         Workbook::from_bytes(bytes, options)?.verify()
     }
 
+    /// [`Verification::of_file`] for a workbook that has just been read, and has since been given
+    /// only functions or a way to be cancelled. One that was edited or calculated is refused.
+    pub fn of_workbook(workbook: Workbook) -> Result<Self> {
+        if workbook.file.is_none() || !workbook.edited.is_empty() || workbook.engine.has_started() {
+            return Err(Error::argument(message!(
+                "only a workbook that has just been read still has its file's results",
+                "solo una cartella di lavoro appena letta ha ancora i risultati del suo file"
+            )));
+        }
+        workbook.verify()
+    }
+
     /// The calculated workbook.
     pub fn workbook(&self) -> &Workbook {
         &self.workbook

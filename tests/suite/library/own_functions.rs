@@ -1,13 +1,13 @@
-//! A program's own functions that fail.
+//! A program's own functions: when they fail, and in a verification.
 
 use std::error::Error;
 use std::num::ParseFloatError;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use foglio::{ErrorKind, ErrorValue};
+use foglio::{ErrorKind, ErrorValue, Verification, Workbook};
 
-use super::typed;
+use super::{fixed, typed};
 
 #[test]
 fn a_failure_reaches_only_the_cells_that_need_it_until_the_next_edit() {
@@ -43,6 +43,28 @@ fn a_function_that_was_stopped_is_called_again() {
     assert_eq!(book.get("A1").unwrap_err().kind(), ErrorKind::Cancelled);
     stop.store(false, Relaxed);
     assert_eq!(book.get("A1").unwrap(), 1.into());
+}
+
+#[test]
+fn a_workbook_is_verified_with_its_functions_unless_it_has_been_calculated() {
+    let with_function = |mut book: Workbook, result: i32| {
+        book.define_function("Macro", move |_| result.into()).unwrap();
+        book
+    };
+    let mut book = with_function(typed(&[]), 7);
+    book.enter("A1", "=Macro()").unwrap();
+    let read = Workbook::from_bytes(book.to_xlsx().unwrap().bytes, &fixed()).unwrap();
+    for (result, differences) in [(7, 0), (8, 1)] {
+        let verification = Verification::of_workbook(with_function(read.clone(), result)).unwrap();
+        assert_eq!(
+            (verification.equal(), verification.differences().len()),
+            (1 - differences, differences)
+        );
+    }
+
+    let mut calculated = with_function(read, 8);
+    calculated.calculate_all().unwrap();
+    assert_eq!(Verification::of_workbook(calculated).unwrap_err().kind(), ErrorKind::Argument);
 }
 
 #[test]
