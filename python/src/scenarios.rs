@@ -1,0 +1,145 @@
+//! Many trials on a copy of a workbook.
+
+use std::ops::ControlFlow::{Break, Continue};
+use std::sync::Arc;
+
+use foglio::teach::{ColumnKind, Experiment, Trial, Values};
+use foglio::{Result, Value, Workbook};
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+
+use crate::book::Book;
+use crate::errors::{WarningParts, warning_parts};
+use crate::interrupt::{self, Watch};
+use crate::reports;
+use crate::values::{Given, moment_to_python, to_python};
+
+/// Reads a `_scenarios.Plan`.
+#[derive(FromPyObject)]
+pub struct Plan {
+    formulas: Vec<String>,
+    #[pyo3(from_py_with = copy_of_table)]
+    table: Option<Workbook>,
+    map: Vec<(String, String)>,
+    vary: Vec<(String, Varied)>,
+    trials: Option<u64>,
+    most_warnings: usize,
+}
+
+fn copy_of_table(table: &Bound<PyAny>) -> PyResult<Option<Workbook>> {
+    Ok(table.extract::<Option<PyRef<Book>>>()?.map(|table| table.workbook.clone()))
+}
+
+/// The values that a cell goes through.
+enum Varied {
+    /// As the command takes them: `1..6`.
+    Written(String),
+    Listed(Vec<Given>),
+}
+
+impl FromPyObject<'_, '_> for Varied {
+    type Error = PyErr;
+
+    fn extract(values: Borrowed<PyAny>) -> PyResult<Self> {
+        if values.is_instance_of::<PyString>() {
+            return Ok(Self::Written(values.extract()?));
+        }
+        Ok(Self::Listed(match Given::of(&values)? {
+            Given::List(values) => values,
+            one => vec![one],
+        }))
+    }
+}
+
+impl Varied {
+    fn into_values(self, workbook: &mut Workbook, reference: &str) -> Result<Values> {
+        let listed = match self {
+            Self::Written(text) => return Values::parse(&text, workbook),
+            Self::Listed(listed) => listed,
+        };
+        // The cell gets a date's format, so that its values come back as dates.
+        if let Some(Given::Moment(first)) = listed.first() {
+            workbook.set_moment(reference, *first)?;
+        }
+        let values = listed.into_iter().map(|value| value.into_value(workbook.calendar()));
+        Values::of(&values.collect::<Result<Vec<_>>>()?)
+    }
+}
+
+impl Plan {
+    /// The labels of the inputs, a row for each trial, and the warnings.
+    pub fn sweep<'py>(self, py: Python<'py>, book: &Book) -> PyResult<Bound<'py, PyAny>> {
+        let ((labels, kinds, trials), warnings) =
+            self.run(py, book, |experiment, formulas, watch| {
+                let (kinds, mut trials) = (experiment.column_kinds(formulas)?, Vec::new());
+                let failures = experiment.sweep(formulas, std::convert::identity, |batch, _| {
+                    let has_failed = batch.iter().any(|trial| trial.results.contains(&None));
+                    trials.extend(batch);
+                    if has_failed || watch.is_stopped() { Break(()) } else { Continue(()) }
+                })?;
+                failures.into_iter().next().map_or(Ok((experiment.labels(), kinds, trials)), Err)
+            })?;
+        let calendar = book.workbook.calendar();
+        let field = |(value, kind): (Value, &ColumnKind)| {
+            let moment = match (value.as_number(), kind) {
+                (Some(serial), ColumnKind::Date) => calendar.moment_shown(serial, "yyyy-mm-dd"),
+                (Some(serial), ColumnKind::Time) => calendar.moment_shown(serial, "[h]:mm"),
+                _ => None,
+            };
+            match moment {
+                Some(moment) => moment_to_python(py, moment),
+                None => to_python(py, &value),
+            }
+        };
+        let row = |Trial { inputs, results, .. }| {
+            py.check_signals()?;
+            let values = inputs.into_iter().chain(results.into_iter().flatten());
+            values.zip(&kinds).map(field).collect::<PyResult<Vec<_>>>()
+        };
+        let rows = trials.into_iter().map(row).collect::<PyResult<Vec<_>>>()?;
+        (labels, rows, warnings).into_bound_py_any(py)
+    }
+
+    /// A summary for each formula, and the warnings.
+    pub fn statistics<'py>(self, py: Python<'py>, book: &Book) -> PyResult<Bound<'py, PyAny>> {
+        let (summaries, warnings) = self.run(py, book, |experiment, formulas, watch| {
+            let go_on = |_| if watch.is_stopped() { Break(()) } else { Continue(()) };
+            let statistics = experiment.statistics(formulas, go_on)?;
+            statistics.failures.into_iter().next().map_or(Ok(statistics.summaries), Err)
+        })?;
+        (reports::summaries(py, &summaries)?, warnings).into_bound_py_any(py)
+    }
+
+    fn run<T: Send + 'static>(
+        self,
+        py: Python,
+        book: &Book,
+        work: fn(&mut Experiment, &[String], &Watch) -> Result<T>,
+    ) -> PyResult<(T, Vec<WarningParts>)> {
+        let Self { formulas, mut table, map, vary, trials, most_warnings } = self;
+        let mut workbook = py.detach(|| book.workbook.clone());
+        let job = move |watch: &Arc<Watch>| {
+            watch.over(&mut workbook);
+            table.iter_mut().for_each(|table| watch.over(table));
+            // A slip in a formula is told at once, and not after a long run of the others.
+            formulas.iter().try_for_each(|formula| workbook.formula_kind(formula).map(drop))?;
+            let (mut varied, lang) = (Vec::new(), workbook.lang());
+            for (reference, values) in vary {
+                let values = values.into_values(&mut workbook, &reference);
+                varied.push((reference.clone(), values.map_err(|error| error.about(reference))?));
+            }
+            let experiment = match table {
+                Some(table) => Experiment::of_rows(workbook, table, &map, varied)?,
+                None => Experiment::new(workbook, varied)?,
+            };
+            let mut experiment = trials.into_iter().fold(experiment, Experiment::sample);
+            let result = work(&mut experiment, &formulas, watch)?;
+            let warnings = experiment.workbook().warning_details().take(most_warnings);
+            Ok((result, warnings.map(|warning| warning_parts(&warning, lang)).collect()))
+        };
+        let result =
+            if book.has_functions { interrupt::here(py, job) } else { interrupt::aside(py, job) };
+        result?.map_err(|error| book.exception(py, &error))
+    }
+}
