@@ -65,6 +65,22 @@ pub enum ErrorKind {
     Function,
 }
 
+impl ErrorKind {
+    /// Its name for programs, such as `syntax`, which never changes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Syntax => "syntax",
+            Self::File => "file",
+            Self::Limit => "limit",
+            Self::Cycle => "cycle",
+            Self::Unsupported => "unsupported",
+            Self::Argument => "argument",
+            Self::Cancelled => "cancelled",
+            Self::Function => "function",
+        }
+    }
+}
+
 impl Error {
     /// An error of your own, such as one of a function that you give to a workbook.
     pub fn new(kind: ErrorKind, message: impl Into<Message>) -> Self {

@@ -79,7 +79,7 @@ pub fn info(workbook: &mut Workbook) -> Result<Info> {
         unsupported: uses.list(Some(Missing::LeftOut)),
         macros: uses.list(Some(Missing::NotExcels)),
         has_macros: book.has_macros,
-        links: workbook.found.links.clone(),
+        links: links(workbook),
         iterates: book.iteration.is_some(),
     })
 }
@@ -92,6 +92,23 @@ fn sheet_info(workbook: &Workbook, id: SheetId) -> SheetInfo {
         values: sheet.filled_cells(id).filter(|&cell| book.is_typed(cell)).count(),
         formulas: sheet.formula_cells(id).count(),
     }
+}
+
+/// Those that the file lists, and then those that only its formulas name.
+fn links(workbook: &Workbook) -> Vec<String> {
+    let mut links = workbook.found.links.clone();
+    for shape in workbook.book().sheets.iter().flat_map(|sheet| &sheet.shapes) {
+        let ExprKind::Unreadable(why) = &shape.expr.kind else { continue };
+        let Some(place) = &why.other_file else { continue };
+        let file = place.split(']').next().unwrap_or_default().trim_matches('\'').replace('[', "");
+        // A number is a place in the file's list.
+        if file.parse::<u32>().is_err() {
+            links.push(file);
+        }
+    }
+    let mut seen = FxHashSet::default();
+    links.retain(|link| seen.insert(link.clone()));
+    links
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

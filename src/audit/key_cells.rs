@@ -36,7 +36,7 @@ type Names<'a> = FxHashMap<Area, &'a str>;
 
 pub fn inputs_and_outputs(workbook: &Workbook) -> (Vec<KeyCells>, Vec<KeyCells>) {
     let book = workbook.book();
-    let (read, names) = (ReadCells::new(book, |_| true), names_of_ranges(book));
+    let (read, names) = (ReadCells::new(book, |_, _| true), names_of_ranges(book));
     let describe = |area: Area| KeyCells {
         cells: workbook.address_of(area),
         name: names.get(&area).map(|name| name.to_string()),
@@ -97,20 +97,39 @@ fn likely_inputs(book: &Book, read: &ReadCells, names: &Names) -> Vec<Area> {
     [lone, data].concat()
 }
 
-/// First those that have a name, then single numbers, then the rest.
+/// The formulas that none reads, and the totals that no filled column goes on from. First come
+/// those with a name, then the numbers that stand alone or in a row.
 fn likely_outputs(book: &Book, read: &ReadCells, names: &Names) -> Vec<Area> {
-    let has_inputs = |cells: &Area| {
-        let (mut any, shape) = (false, book.shape(cells.first()));
-        shape.inspect(|s| inputs(&s.expr, &book.directory, cells.sheet, &mut |_, _| any = true));
-        any
+    let read_by_columns = ReadCells::new(book, |formulas, _| formulas.rows() > 1);
+    let is_in = |read: &ReadCells, area: Area| area.columns().any(|column| read.has_any_of(column));
+    let outputs_among = |formulas: Area| {
+        let (mut has_inputs, mut has_range) = (false, false);
+        if let Some(shape) = book.shape(formulas.first()) {
+            inputs(&shape.expr, &book.directory, formulas.sheet, &mut |to, _| {
+                (has_inputs, has_range) = (true, has_range || to.form != Form::Cell);
+            });
+        }
+        let is_result = formulas.is_cell() && (has_range || names.contains_key(&formulas));
+        let readers = if is_result { &read_by_columns } else { read };
+        let filled = formulas.cells().map(|cell| book.filled_by(cell));
+        filled.filter(move |&area| has_inputs && !is_in(readers, area))
     };
-    let formulas = stretches(book).filter(has_inputs).flat_map(Area::cells);
-    let unread = formulas.map(|cell| book.filled_by(cell));
-    let unread = unread.filter(|area| !area.columns().any(|column| read.has_any_of(column)));
-    let mut outputs = blocks(unread, |a, b| are_copies(book, a.first(), b.first()));
-    outputs.sort_by_cached_key(|area| {
-        let is_number = book.value(area.first()).as_number().is_some();
-        (!names.contains_key(area), !is_number, !area.is_cell(), reading_order(*area))
+    let mut outputs = blocks(stretches(book).flat_map(outputs_among), |a, b| {
+        are_copies(book, a.first(), b.first())
+            && ![a, b].iter().any(|area| names.contains_key(area))
+    });
+    outputs.sort_by_cached_key(|&area| {
+        let (first, column) = (area.first(), Line::through(area.first(), true));
+        let is_number = book.value(first).as_number().is_some();
+        let is_filled_down = area.rows() > 1
+            || column.beside(first, -1).is_some_and(|up| are_copies(book, first, up));
+        (
+            !names.contains_key(&area),
+            !is_number,
+            is_filled_down,
+            is_in(read, area),
+            reading_order(area),
+        )
     });
     outputs
 }

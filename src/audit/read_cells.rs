@@ -39,12 +39,12 @@ pub fn each_reference(book: &Book, mut visit: impl FnMut(Area, &Ref, Area)) {
 pub struct ReadCells(FxHashMap<(SheetId, u16), Vec<Range<u32>>>);
 
 impl ReadCells {
-    /// The cells that are named by those references that `count`.
-    pub fn new(book: &Book, counts: impl Fn(&Ref) -> bool) -> Self {
+    /// The cells that are named by those references that count, given their stretch of formulas.
+    pub fn new(book: &Book, counts: impl Fn(Area, &Ref) -> bool) -> Self {
         // Ranges of one breadth are joined first, or many wide ones would each cost their width.
         let mut by_breadth = FxHashMap::<_, Vec<_>>::default();
-        each_reference(book, |_, reference, area| {
-            if counts(reference) {
+        each_reference(book, |formulas, reference, area| {
+            if counts(formulas, reference) {
                 by_breadth
                     .entry(Area { top: 0, bottom: 0, ..area })
                     .or_default()

@@ -17,6 +17,9 @@ use crate::{FindingKind, Workbook};
 /// With fewer copies around a cell than this, they may be alike by chance.
 const TELLING: usize = 4;
 
+/// How far away a copy still shows that a formula was filled that way.
+const NEAR: i32 = 8;
+
 /// One end of a run of copies.
 struct End<'a> {
     workbook: &'a Workbook,
@@ -78,16 +81,24 @@ impl End<'_> {
             let is_lost = |&cell: &Cell| self.is_lost_inside(cell, length + beyond, typed);
             found.extend(outside().take(typed).filter(is_lost).map(|cell| self.overwritten(cell)));
         } else if length > 1 {
-            let is_lost = |&cell: &Cell| self.is_lost_at_the_end(cell);
+            let is_lost = |&cell: &Cell| self.is_lost_at_the_end(cell, length, typed);
             found.extend(outside().take(1).filter(is_lost).map(|cell| self.overwritten(cell)));
         }
     }
 
     /// What the run's formula would give in a cell, unless that would be a cycle.
     fn value_in(&self, cell: Cell) -> Option<Scalar> {
-        let named = named_from(self.book, self.shape, cell);
-        let is_circular = named.iter().any(|area| area.contains(cell));
-        self.workbook.engine.value_elsewhere(self.shape, cell).filter(|_| !is_circular)
+        let names_it =
+            |shape, at| named_from(self.book, shape, at).iter().any(|a| a.contains(cell));
+        // Where either of two units may be typed, the other column is worked out from this cell.
+        let leads_back = |area: &Area| {
+            let input = self.book.shape(area.first()).filter(|_| area.is_cell());
+            area.contains(cell) || input.is_some_and(|shape| names_it(shape, area.first()))
+        };
+        if named_from(self.book, self.shape, cell).iter().any(leads_back) {
+            return None;
+        }
+        self.workbook.engine.value_elsewhere(self.shape, cell)
     }
 
     /// Whether the formula would find in `cell` inputs of the types that it has at the run's end.
@@ -101,29 +112,53 @@ impl End<'_> {
         self.book.value(cell).as_number().is_some()
     }
 
-    /// Whether a cell is one of a row or a column of typed values that crosses the run.
-    fn is_among_typed(&self, cell: Cell) -> bool {
-        self.sides(cell).any(|side| self.book.is_typed(side) && self.is_number(side))
-    }
-
     /// For a cell among so many `typed` ones, with so many `copies` on their two sides.
     fn is_lost_inside(&self, cell: Cell, copies: usize, typed: usize) -> bool {
         let (value, Some(result)) = (self.book.value(cell), self.value_in(cell)) else {
             return false;
         };
         if value.agrees_with(&result) {
-            // A zero equals many a formula by chance.
-            return *value != 0.0.into() || copies >= TELLING || !self.is_among_typed(cell);
+            return copies >= TELLING || !self.may_agree_by_chance(cell);
         }
         self.is_number(cell) && copies >= TELLING.max(2 * typed) && self.has_its_inputs(cell)
     }
 
-    fn is_lost_at_the_end(&self, cell: Cell) -> bool {
+    /// For the first of so many `typed` cells that follow so many `copies`.
+    fn is_lost_at_the_end(&self, cell: Cell, copies: usize, typed: usize) -> bool {
         let value = self.book.value(cell);
-        let may_be_chance = *value == 0.0.into() && self.is_among_typed(cell);
-        !may_be_chance
-            && self.has_its_inputs(cell)
-            && self.value_in(cell).is_some_and(|result| value.agrees_with(&result))
+        if !self.has_its_inputs(cell) {
+            return false;
+        }
+        let Some(result) = self.value_in(cell) else { return false };
+        if value.agrees_with(&result) {
+            return !self.may_agree_by_chance(cell);
+        }
+        // Another number may head the run or start it off, so only the last row can tell.
+        let is_last_row = self.line.down && self.outward == 1 && typed == 1;
+        is_last_row
+            && copies >= TELLING
+            && self.is_number(cell)
+            && result.as_number().is_some()
+            && self.book.format(cell) == self.book.format(self.cell)
+            && !self.sides(cell).any(|side| self.breaks_too(side))
+    }
+
+    /// Whether a cell beside the break is unlike the one before it, as in a row of totals.
+    fn breaks_too(&self, side: Cell) -> bool {
+        self.line.beside(side, -self.outward).is_some_and(|before| {
+            let are_typed = self.book.is_typed(side) == self.book.is_typed(before);
+            match self.book.shape(before).or(self.book.shape(side)) {
+                Some(_) => !are_copies(self.book, side, before),
+                None => !are_typed,
+            }
+        })
+    }
+
+    /// Many a formula gives 0 or 1, and many a row of inputs or headings has one.
+    fn may_agree_by_chance(&self, cell: Cell) -> bool {
+        let is_typed_number = |side| self.book.is_typed(side) && self.is_number(side);
+        matches!(self.book.value(cell).as_number(), Some(0.0 | 1.0))
+            && self.sides(cell).any(is_typed_number)
     }
 
     fn overwritten(&self, cell: Cell) -> Found {
@@ -148,19 +183,24 @@ impl End<'_> {
     /// `cell` is the next after the run, and holds another formula.
     fn odd_formula(&self, cell: Cell) -> Option<Found> {
         let (book, odd) = (self.book, self.book.shape(cell)?);
-        let beyond = self.copies(self.line.beside(cell, 1)?, 1);
-        if beyond == 0 || self.copies(self.cell, -1) + beyond < TELLING || odd.original.is_some() {
+        let beyond = self.line.beside(cell, 1).map_or(0, |next| self.copies(next, 1));
+        // After the last copy comes a total, as a rule. There only a near copy is odd.
+        let is_last_row = self.line.down
+            && self.line.beside(cell, 1).is_some_and(|next| !are_copies(book, cell, next));
+        if beyond == 0 && !(is_last_row && is_near_copy(&odd.expr, &self.shape.expr))
+            || self.copies(self.cell, -1) + beyond < TELLING
+            || odd.original.is_some()
+            || self.is_filled_across(cell)
+            || !self.has_its_inputs(cell)
+        {
             return None;
         }
-        // A row of subtotals, or of another ratio, is filled across the columns that it breaks.
-        let is_filled_across = self.sides(cell).any(|side| are_copies(book, cell, side));
-        let result = self.value_in(cell)?;
-        let value = book.done(cell)?;
-        if is_filled_across || !self.has_its_inputs(cell) || self.totals_the_run(odd, cell) {
-            return None;
-        }
-        let is_same = value.agrees_with(&result);
-        if is_same && !is_constant(&odd.expr) {
+        let (result, value) = (self.value_in(cell)?, book.done(cell)?);
+        let [own, usual] = [odd, self.shape].map(|shape| named_from(book, shape, cell));
+        let names = |areas: &[Area], other: Area| areas.iter().any(|a| a.overlap(other).is_some());
+        let is_subtotal = names(&own, self.cell.into()) && !names(&usual, self.cell.into());
+        let is_respelt = value.agrees_with(&result) && usual.iter().all(|&area| names(&own, area));
+        if is_subtotal || is_respelt {
             return None;
         }
         let model = self.cell;
@@ -177,18 +217,26 @@ impl End<'_> {
         Some(Found { kind: FindingKind::OddFormula, cell, words })
     }
 
-    /// Whether the formula in `cell` reads the copy before it, which the copies themselves do not.
-    fn totals_the_run(&self, odd: &Shape, cell: Cell) -> bool {
-        let reads_the_last =
-            |shape| named_from(self.book, shape, cell).iter().any(|area| area.contains(self.cell));
-        reads_the_last(odd) && !reads_the_last(self.shape)
+    /// Whether the formula in a cell has a run of its own that crosses this one, as a row of
+    /// subtotals or a column of shares has. Such a run may skip a few cells.
+    fn is_filled_across(&self, cell: Cell) -> bool {
+        let across = Line::through(cell, !self.line.down);
+        let mut near =
+            (-NEAR..=NEAR).filter(|&by| by != 0).filter_map(|by| across.beside(cell, by));
+        near.any(|other| are_copies(self.book, cell, other))
     }
 }
 
-/// Such as `=1200+300`, which is as good as typed.
-fn is_constant(expr: &Expr) -> bool {
-    !matches!(
-        expr.kind,
-        ExprKind::Ref(_) | ExprKind::Name(_) | ExprKind::Table(_) | ExprKind::Call(_)
-    ) && expr.children().all(is_constant)
+/// Whether two formulas differ only in their references and constants.
+fn is_near_copy(a: &Expr, b: &Expr) -> bool {
+    let is_alike = match (&a.kind, &b.kind) {
+        (ExprKind::Call(a), ExprKind::Call(b)) => a.id == b.id,
+        (ExprKind::Chain(_, a), ExprKind::Chain(_, b)) => {
+            a.iter().map(|link| link.0).eq(b.iter().map(|link| link.0))
+        }
+        (a, b) => std::mem::discriminant(a) == std::mem::discriminant(b),
+    };
+    is_alike
+        && a.children().count() == b.children().count()
+        && a.children().zip(b.children()).all(|(a, b)| is_near_copy(a, b))
 }

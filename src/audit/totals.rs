@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use super::finding::Found;
 use super::read_cells::ReadCells;
-use crate::book::{Book, Slot};
+use crate::book::Book;
 use crate::calc::inputs;
 use crate::syntax::{Area, Cell, Expr, ExprKind, Ref};
 use crate::teach::slips::formula::spelt;
@@ -19,13 +19,13 @@ const TOTALS: [&str; 8] =
 pub struct Totals<'a> {
     workbook: &'a Workbook,
     book: &'a Book,
-    /// The cells that some formula takes in a range across, and in one down. Made when needed.
-    in_ranges: [OnceCell<ReadCells>; 2],
+    /// The cells that are named from another column, and from another row. Made when needed.
+    named_from_afar: [OnceCell<ReadCells>; 2],
 }
 
 impl<'a> Totals<'a> {
     pub fn new(workbook: &'a Workbook) -> Self {
-        Self { workbook, book: workbook.book(), in_ranges: Default::default() }
+        Self { workbook, book: workbook.book(), named_from_afar: Default::default() }
     }
 
     pub fn stops_short(&self, cell: Cell) -> Option<Found> {
@@ -56,6 +56,10 @@ impl<'a> Totals<'a> {
         let left_out = self
             .after_the_end(total, line, area)
             .or_else(|| self.before_the_start(total, line, area))?;
+        // A formula that checks a typed total leaves that out.
+        if self.book.value(left_out).agrees_with(self.book.value(total)) {
+            return None;
+        }
         // A moving or a running total leaves cells out by design.
         let mut neighbours = [-1, 1].into_iter().filter_map(|by| line.beside(total, by));
         if neighbours.any(|other| are_copies(self.book, total, other))
@@ -63,13 +67,8 @@ impl<'a> Totals<'a> {
         {
             return None;
         }
-        // Another total may have the rest of the list, as each quarter has its months.
-        let is_along = |to: &Ref| match line.down {
-            true => to.rows[0] != to.rows[1] || to.rows_move[0] != to.rows_move[1],
-            false => to.cols[0] != to.cols[1] || to.cols_move[0] != to.cols_move[1],
-        };
-        let in_ranges = &self.in_ranges[usize::from(line.down)];
-        if in_ranges.get_or_init(|| ReadCells::new(self.book, is_along)).has_any_of(left_out) {
+        let is_right_before_the_total = line.beside(left_out, 1) == Some(total);
+        if !is_right_before_the_total && self.is_counted_elsewhere(left_out, line) {
             return None;
         }
         let place = Words { workbook: self.workbook, sheet: total.sheet }.place(left_out);
@@ -81,15 +80,30 @@ impl<'a> Totals<'a> {
         ))
     }
 
+    /// Another total may have the rest of a list, as each quarter has its months; or a formula
+    /// further along adds the cell to this total. One in the cell's own row of a column does neither.
+    fn is_counted_elsewhere(&self, cell: Cell, line: Line) -> bool {
+        let is_from_afar = |_, to: &Ref| match line.down {
+            true => (to.rows, to.rows_move) != ([0; 2], [true; 2]),
+            false => (to.cols, to.cols_move) != ([0; 2], [true; 2]),
+        };
+        let named = &self.named_from_afar[usize::from(line.down)];
+        named.get_or_init(|| ReadCells::new(self.book, is_from_afar)).has_any_of(cell)
+    }
+
     /// The number that follows the range, if it is like those inside.
     fn after_the_end(&self, total: Cell, line: Line, area: Area) -> Option<Cell> {
         let last = last_cell(area);
-        line.beside(last, 1).filter(|&next| next != total && self.goes_on(last, next))
+        // A row's total may stand before its parts, and then nothing shows where they end.
+        let leads_its_row =
+            !line.down && (total.sheet, total.row) == (last.sheet, last.row) && total < last;
+        line.beside(last, 1)
+            .filter(|&next| next != total && !leads_its_row && self.goes_on(last, next))
     }
 
-    /// The number before the range, unless it is a year that heads it.
+    /// The number before the range, unless it is a year that heads it. A row often starts with a code.
     fn before_the_start(&self, total: Cell, line: Line, area: Area) -> Option<Cell> {
-        let before = line.beside(area.first(), -1)?;
+        let before = line.beside(area.first(), -1).filter(|_| line.down)?;
         let number = self.book.value(before).as_number()?;
         let is_year = number.fract() == 0.0 && (1900.0..2100.0).contains(&number);
         (!is_year && before != total && self.goes_on(area.first(), before)).then_some(before)
@@ -99,9 +113,9 @@ impl<'a> Totals<'a> {
     /// they are shown alike. Leaving out a zero does no harm.
     fn goes_on(&self, inside: Cell, outside: Cell) -> bool {
         let book = self.book;
-        let is_typed = |cell| book.slot(cell) == Slot::CONSTANT;
         book.done(outside).and_then(Scalar::as_number).is_some_and(|number| number != 0.0)
-            && (is_typed(inside) && is_typed(outside) || are_copies(book, inside, outside))
+            && (book.is_typed(inside) && book.is_typed(outside)
+                || are_copies(book, inside, outside))
             && book.format(inside) == book.format(outside)
     }
 

@@ -33,6 +33,9 @@ pub struct Directory {
     pub names: Vec<DefinedName>,
     name_ids: FxHashMap<(Option<SheetId>, String), u32>,
     pub tables: Vec<Table>,
+    /// What a CSV file's header row makes of it. Formulas can name it, but no file holds it, so it
+    /// is in the way of no edit and no spill.
+    pub csv_table: Option<Table>,
     /// The names, in lower case, of a program's own functions.
     pub closures: FxHashSet<String>,
 }
@@ -43,7 +46,7 @@ const NO_FORMULA: u32 = u32::MAX;
 impl Directory {
     pub(super) fn new(functions: &'static FunctionNames) -> Self {
         let (sheets, sheet_ids, names, name_ids, tables, closures) = Default::default();
-        Self { functions, sheets, sheet_ids, names, name_ids, tables, closures }
+        Self { functions, sheets, sheet_ids, names, name_ids, tables, csv_table: None, closures }
     }
 
     pub(super) fn add_sheet(&mut self, name: &str) -> Option<SheetId> {
@@ -129,6 +132,10 @@ impl NameResolver for Directory {
         let wanted = |t: &&Table| {
             name.map_or_else(|| t.area.contains(at), |name| text::same_name(&t.name, name))
         };
-        self.tables.iter().find(wanted)
+        self.tables.iter().chain(self.csv_table.iter().filter(|_| name.is_some())).find(wanted)
+    }
+
+    fn keeps_tables(&self) -> bool {
+        self.csv_table.is_none()
     }
 }

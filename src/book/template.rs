@@ -202,12 +202,8 @@ impl Shape {
         match parse(text, source) {
             Ok(expr) => Self::new(expr, mode),
             Err(error) => {
-                let (cause, needs_another_file) = (error.message, error.needs_another_file);
-                Self::unreadable(
-                    text,
-                    crate::syntax::Unreadable { cause, needs_another_file },
-                    mode,
-                )
+                let (cause, other_file) = (error.message, error.other_file);
+                Self::unreadable(text, crate::syntax::Unreadable { cause, other_file }, mode)
             }
         }
     }

@@ -5,9 +5,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::book::{Book, Directory, Mode};
-use crate::syntax::{
-    Area, Cell, Expr, ExprKind, Form, MAX_COLS, MAX_ROWS, Ref, SheetId, Sheets, Takes,
-};
+use crate::syntax::{Area, Cell, Expr, ExprKind, MAX_COLS, MAX_ROWS, Ref, SheetId, Takes};
 
 /// Calls `visit` with each reference in a formula on `sheet` and in the names that it uses, and
 /// with whether it is reached whatever the branches taken.
@@ -21,27 +19,7 @@ pub fn inputs(
     while let Some((expr, always)) = waiting.pop() {
         match &expr.kind {
             ExprKind::Ref(reference) => visit(reference, always),
-            ExprKind::Table(table) => table.area.into_iter().for_each(|area| {
-                let rows = if table.is_this_row() {
-                    [0; 2]
-                } else {
-                    [area.top as i32, area.bottom as i32]
-                };
-                let (cols, sheets) =
-                    ([area.left as i16, area.right as i16], Sheets::One(area.sheet));
-                let rows_move = [table.is_this_row(); 2];
-                visit(
-                    &Ref {
-                        sheets,
-                        form: Form::Range,
-                        rows,
-                        cols,
-                        rows_move,
-                        cols_move: [false; 2],
-                    },
-                    always,
-                );
-            }),
+            ExprKind::Table(table) => table.as_reference().iter().for_each(|to| visit(to, always)),
             ExprKind::Name(name) => {
                 let defined = directory
                     .definition(name, sheet)

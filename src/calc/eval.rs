@@ -92,7 +92,7 @@ impl<'a> Cx<'a> {
             ExprKind::Function(id) => Ok(Operand::Lambda(Lambda::of_function(*id))),
             ExprKind::Apply(parts) => self.apply(&parts[0], &parts[1..]),
             ExprKind::Unreadable(why) => {
-                if why.needs_another_file {
+                if why.other_file.is_some() {
                     self.influenced_by(super::Influence::Outside);
                 }
                 Err(self.unsupported(why.cause.clone()))

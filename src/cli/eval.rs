@@ -20,10 +20,15 @@ pub struct Eval {
 
 impl Eval {
     pub fn run(self, common: &Common) -> Outcome {
+        if self.formulas.is_empty() {
+            input::refuse_stream(self.input.file.as_deref())?;
+        }
         let (mut workbook, mut status) = (self.input.open(common)?, Status::Fine);
         let mut out = BufWriter::new(io::stdout().lock());
         let mut answer = |formula: &str| -> io::Result<()> {
-            status = status.max(print(&mut out, &mut workbook, formula, common.json)?);
+            if let Err(error) = print(&mut out, &mut workbook, formula, common.json)? {
+                status = output::report(&error, common.lang);
+            }
             out.flush()
         };
         self.formulas.iter().try_for_each(|formula| answer(formula))?;
@@ -42,13 +47,14 @@ impl Eval {
     }
 }
 
-/// Gives a formula its line, even when it fails. An array has a line a row, with tabs between values.
+/// Gives a formula its line, even when it fails, which is for the caller to report. An array has a
+/// line a row, with tabs between values.
 pub fn print(
     out: &mut impl Write,
     workbook: &mut Workbook,
     formula: &str,
     json: bool,
-) -> io::Result<Status> {
+) -> io::Result<foglio::Result<()>> {
     let lang = workbook.lang();
     match workbook.eval_rows(formula) {
         Ok(rows) if json => output::write_json(out, rows).and_then(|()| writeln!(out))?,
@@ -59,9 +65,8 @@ pub fn print(
             }
         }
         Err(error) => {
-            let status = output::report(&error, lang);
-            return writeln!(out, "{}", if json { "null" } else { "" }).map(|()| status);
+            return writeln!(out, "{}", if json { "null" } else { "" }).map(|()| Err(error));
         }
     }
-    Ok(Status::Fine)
+    Ok(Ok(()))
 }

@@ -8,6 +8,7 @@ use foglio::teach::{Hints, handout};
 use serde_json::json;
 
 use super::flags::Common;
+use super::input::{self, is_stream};
 use super::output::{self, Outcome, Status};
 use super::words::{message, wrong_call};
 
@@ -39,13 +40,13 @@ impl Exercise {
         }
         // The seed is that of `grade`, so that both find the same fault in a marking sheet.
         let options = common.options()?.seed(common.seed.unwrap_or(0));
-        let mut solved = Workbook::open_with(&self.solved, &options)?;
+        let mut solved = input::open(&self.solved, &options)?;
         self.sheet.iter().try_for_each(|sheet| solved.select_sheet(sheet))?;
         let hints = if self.no_hints { Hints::LeftOut } else { Hints::OnRequest };
         let handout = handout(&solved, hints).map_err(|e| e.about(self.solved.display()))?;
         output::note(&handout.notes, common.lang);
-        if self.output == Path::new("-") {
-            io::stdout().write_all(&handout.bytes)?;
+        if is_stream(&self.output) {
+            output::write_workbook(&handout.bytes)?;
             return Ok(Status::Fine);
         }
         let notes =

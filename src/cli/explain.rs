@@ -8,6 +8,7 @@ use foglio::{Lang, Result, Workbook};
 use serde_json::json;
 
 use super::flags::{Common, Input};
+use super::input::is_stream;
 use super::output::{self, Outcome, Status};
 use super::steps;
 use super::words::{file_error, message};
@@ -17,7 +18,7 @@ use super::words::{file_error, message};
 pub struct Explain {
     /// With or without a leading =; a lone cell stands for the formula in it
     formula: String,
-    /// Also write a web page that steps back and forth, with the cells lit up on a grid
+    /// Also write a web page that steps back and forth, with the cells lit up on a grid; with - print only that
     #[arg(long, value_name = "OUT")]
     html: Option<PathBuf>,
     #[command(flatten)]
@@ -31,6 +32,11 @@ impl Explain {
             // On a copy, so that the page and the printed steps draw the same random numbers.
             let mut copy = workbook.clone();
             let page = explain(&mut copy, &self.formula)?.to_html(&mut copy);
+            if is_stream(path) {
+                output::write_text(page.as_bytes())?;
+                output::warn(&copy);
+                return Ok(Status::Fine);
+            }
             write_page(path, &page, self.input.file.as_deref())
                 .map_err(|error| error.about(path.display()))?;
         }

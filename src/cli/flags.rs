@@ -8,6 +8,7 @@ use foglio::{
     CsvStyle, DateOrder, Lang, Limits, Locale, Message, Options, Result, Value, Workbook,
 };
 
+use super::input;
 use super::words::{message, wrong_call};
 
 #[derive(Args)]
@@ -147,6 +148,33 @@ pub struct Edits {
     /// Type VALUE in a cell, a range or a defined name: 5, text, '5, =A1*2, {1,2;3,4} or nothing
     #[arg(long, value_name = "REF=VALUE")]
     set: Vec<String>,
+    #[command(flatten)]
+    names: Names,
+}
+
+// The names that a workbook is given as it is opened.
+#[derive(Args)]
+pub struct Names {
+    /// Define a name, such as Rate=4%; a LAMBDA so named stands in for a macro's function
+    #[arg(long, value_name = "NAME=FORMULA")]
+    define: Vec<String>,
+}
+
+impl Names {
+    pub fn define(&self, workbook: &mut Workbook) -> Result<()> {
+        for definition in &self.define {
+            let (name, formula) = definition.split_once('=').ok_or_else(|| {
+                wrong_call(message!(
+                    "--define {definition}: write NAME=FORMULA",
+                    "--define {definition}: scrivi NOME=FORMULA"
+                ))
+            })?;
+            workbook
+                .define_stand_in(name.trim(), formula)
+                .map_err(|error| error.about(format!("--define {name}")))?;
+        }
+        Ok(())
+    }
 }
 
 impl Edits {
@@ -162,7 +190,7 @@ impl Edits {
 
     /// The workbook in `file`, with the edits made.
     pub fn open_with(&self, file: &Path, options: &Options) -> Result<Workbook> {
-        let mut workbook = Workbook::open_with(file, options)?;
+        let mut workbook = input::open(file, options)?;
         self.apply(&mut workbook)?;
         Ok(workbook)
     }
@@ -170,6 +198,7 @@ impl Edits {
     /// Makes the edits in a workbook that is open already.
     pub fn apply(&self, workbook: &mut Workbook) -> Result<()> {
         self.sheet.iter().try_for_each(|sheet| workbook.select_sheet(sheet))?;
+        self.names.define(workbook)?;
         for edit in &self.set {
             let (reference, typed) = assignment(edit).ok_or_else(|| {
                 wrong_call(message!(
@@ -197,7 +226,7 @@ pub fn assignment(text: &str) -> Option<(&str, &str)> {
 // The workbook that a command's formulas refer to.
 #[derive(Args)]
 pub struct Input {
-    /// The workbook that formulas refer to [default: one empty sheet]
+    /// The workbook that formulas refer to; - is standard input [default: one empty sheet]
     #[arg(short, long, value_name = "FILE")]
     pub file: Option<PathBuf>,
     #[command(flatten)]

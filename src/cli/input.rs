@@ -1,13 +1,39 @@
-//! Lines from standard input, which may never end.
+//! Files, and standard input, which may never end.
 
-use std::io::{BufRead, Read};
+use std::io::{self, BufRead, Read};
+use std::path::Path;
 
-use foglio::{Error, ErrorKind, Limits};
+use foglio::{Error, ErrorKind, Limits, Options, Workbook};
 
-use super::words::{file_error, message};
+use super::words::{file_error, message, wrong_call};
 
 /// Far more than a formula within the default limit takes.
 const LEAST_BOUND: u64 = 16 << 20;
+
+/// Whether a file's name is `-`, which stands for standard input or output.
+pub fn is_stream(file: &Path) -> bool {
+    file.as_os_str() == "-"
+}
+
+/// The workbook in a file, or on standard input.
+pub fn open(file: &Path, options: &Options) -> Result<Workbook, Error> {
+    if !is_stream(file) {
+        return Workbook::open_with(file, options);
+    }
+    Workbook::from_reader(io::stdin().lock(), options)
+        .map_err(|error| error.about("standard input"))
+}
+
+/// For a command that is about to read its own lines from standard input.
+pub fn refuse_stream(file: Option<&Path>) -> Result<(), Error> {
+    if file.is_some_and(is_stream) {
+        return Err(wrong_call(message!(
+            "standard input cannot hold both the workbook and the lines to carry out",
+            "lo standard input non può contenere sia la cartella di lavoro sia le righe da eseguire"
+        )));
+    }
+    Ok(())
+}
 
 /// The lines of `input`. One that is too long to be meant is an error, and is not read to its end.
 pub fn lines(

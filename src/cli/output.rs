@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value as Json, json};
 
 use super::hints::with_flag;
-use super::words::{Pick, file_error};
+use super::words::{Pick, file_error, message, wrong_call};
 
 /// The most warnings that are printed.
 pub const WARNINGS: usize = 20;
@@ -72,6 +72,27 @@ pub fn write_json(out: &mut impl Write, rows: Rows) -> io::Result<()> {
         write!(out, "{}{values}", if index == 0 { '[' } else { ',' })?;
     }
     write!(out, "]")
+}
+
+/// Writes a text file on standard output. A terminal gets nothing that could steer it.
+pub fn write_text(bytes: &[u8]) -> Result<(), Failure> {
+    let mut out = io::stdout().lock();
+    if out.is_terminal() {
+        let steers = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
+        return Ok(write!(out, "{}", String::from_utf8_lossy(bytes).replace(steers, " "))?);
+    }
+    Ok(out.write_all(bytes).and_then(|()| out.flush())?)
+}
+
+/// Writes an .xlsx file on standard output, unless that is a terminal.
+pub fn write_workbook(bytes: &[u8]) -> Result<(), Failure> {
+    if io::stdout().is_terminal() {
+        return Err(Failure::Error(wrong_call(message!(
+            "an .xlsx file is not for a terminal: send standard output to a file or a pipe",
+            "un file .xlsx non va su un terminale: manda lo standard output in un file o in una pipe"
+        ))));
+    }
+    write_text(bytes)
 }
 
 /// Long work goes on for as long as its output can be written.

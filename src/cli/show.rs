@@ -20,7 +20,7 @@ const WIDEST: usize = 24;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  foglio show workbooks/games.xlsx Minesweeper_Tags")]
 pub struct Show {
-    /// The workbook
+    /// The workbook; - is standard input
     file: PathBuf,
     /// A range, a defined name or a sheet [default: the whole first sheet]
     range: Option<String>,

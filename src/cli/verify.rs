@@ -9,20 +9,23 @@ use foglio::{
 };
 use serde_json::json;
 
-use super::flags::Common;
+use super::flags::{Common, Names};
 use super::hints::with_flag;
+use super::input;
 use super::output::{self, Outcome, Status, printable};
 use super::words::Pick;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  foglio verify workbooks/games.xlsx")]
 pub struct Verify {
-    /// The workbooks
+    /// The workbooks; - is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// List every difference and every skipped cell, not only the first of each file
     #[arg(long)]
     all: bool,
+    #[command(flatten)]
+    names: Names,
 }
 
 /// Formulas, by how they compare with their saved results.
@@ -64,7 +67,9 @@ impl Verify {
         let (bar, mut status) = (output::progress(files), Status::Fine);
         let (mut totals, mut clean, mut printed) = (Counts::default(), 0, Ok(()));
         let check = |file: &PathBuf, options: &Options| {
-            let verification = Verification::of_file(file, options)?;
+            let mut workbook = input::open(file, options)?;
+            self.names.define(&mut workbook).map_err(|error| error.about(file.display()))?;
+            let verification = Verification::of(workbook)?;
             let report = match common.json {
                 true => as_json(file, &verification).to_string(),
                 false => self.as_text(file, &verification, lang),

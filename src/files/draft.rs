@@ -50,6 +50,8 @@ pub struct Draft<'a> {
     pub odd_cells: OddCells,
     /// The columns that are formatted as text.
     pub text_lines: Vec<Area>,
+    /// The other files that it links to.
+    pub links: Vec<String>,
     /// The names that were spelt like cells, each with its new spelling.
     pub renamed: Vec<(String, String)>,
     /// Places in the book's number formats.
@@ -70,6 +72,7 @@ impl<'a> Draft<'a> {
             corrections: Vec::new(),
             odd_cells: OddCells::default(),
             text_lines: Vec::new(),
+            links: Vec::new(),
             renamed: Vec::new(),
             formats: Vec::new(),
             format_places: [("General".into(), 0)].into_iter().collect(),
@@ -214,7 +217,7 @@ impl<'a> Draft<'a> {
             );
             found.remarks.push(Remark::new(RemarkKind::Guessed, message));
         }
-        found.text_lines = self.text_lines;
+        (found.text_lines, found.links) = (self.text_lines, self.links);
         Ok(self.book)
     }
 

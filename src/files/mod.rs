@@ -48,13 +48,19 @@ pub struct Found {
 /// The number format under which whatever is typed stays text.
 pub const TEXT_FORMAT: &str = "@";
 
-/// A file's bytes. It may be a pipe, and so have no end.
+/// A file's bytes.
 pub fn load(path: &Path, most_bytes: u64) -> Result<Vec<u8>> {
-    let (file, mut bytes) = (File::open(path).map_err(Error::file)?, Vec::new());
+    let file = File::open(path).map_err(Error::file)?;
     let size = file.metadata().map_or(0, |about| about.len());
+    drain(file, size, most_bytes)
+}
+
+/// The bytes of what is expected to have `size` of them. It may be a pipe, and so have no end.
+pub fn drain(source: impl Read, size: u64, most_bytes: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
     if size <= most_bytes {
         bytes.try_reserve_exact(size as usize).map_err(Error::file)?;
-        file.take(most_bytes.saturating_add(1)).read_to_end(&mut bytes).map_err(Error::file)?;
+        source.take(most_bytes.saturating_add(1)).read_to_end(&mut bytes).map_err(Error::file)?;
     }
     if size.max(bytes.len() as u64) > most_bytes {
         Err(LimitExceeded(Limit::Bytes, most_bytes).into())

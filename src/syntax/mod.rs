@@ -32,4 +32,6 @@ pub trait NameResolver {
     fn name(&self, sheet: SheetId, name: &str) -> Option<u32>;
     /// The table of that name, or without one the table that holds `at`.
     fn table(&self, name: Option<&str>, at: Cell) -> Option<&Table>;
+    /// Whether a saved file would have its tables.
+    fn keeps_tables(&self) -> bool;
 }

@@ -40,7 +40,7 @@ pub struct SyntaxError {
     pub help: Option<Message>,
     pub remedy: Option<Remedy>,
     /// The formula may be right, but it refers to a file whose values are not at hand.
-    pub needs_another_file: bool,
+    pub other_file: Option<Text>,
 }
 
 pub(super) type Attempt<T> = Result<T, Box<SyntaxError>>;
@@ -112,7 +112,7 @@ impl<'a> Parser<'a> {
     /// A fault in the text from `start` up to here.
     pub fn error(&self, start: u32, message: Message) -> SyntaxError {
         let span = Span { start, end: self.place() };
-        SyntaxError { span, message, help: None, remedy: None, needs_another_file: false }
+        SyntaxError { span, message, help: None, remedy: None, other_file: None }
     }
 
     pub fn fault<T>(&self, start: u32, message: Message) -> Attempt<T> {

@@ -59,6 +59,9 @@ impl Printer<'_> {
             ExprKind::Array(array) => array.literal(self.lang),
             ExprKind::Omitted | ExprKind::Unreadable(_) => String::new(),
             ExprKind::Ref(reference) => self.reference(reference),
+            ExprKind::Table(table) if self.stored.is_some() && !self.resolver.keeps_tables() => {
+                table.as_reference().map_or("#REF!".into(), |to| self.reference(&to))
+            }
             ExprKind::Table(table) => self.table(table),
             ExprKind::Name(name) => {
                 self.sheets(name.sheet.map_or(Sheets::Own, Sheets::One)) + &name.text

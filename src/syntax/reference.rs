@@ -61,8 +61,8 @@ impl Parser<'_> {
             Some(sheets) => Ok(sheets),
             None if name.is_empty() || name == "[0]" => Ok(Sheets::Own),
             None if name.contains('[') => {
-                let error = self.error(start, Unreadable::in_another_file(name).cause);
-                Err(Box::new(SyntaxError { needs_another_file: true, ..error }))
+                let Unreadable { cause, other_file } = Unreadable::in_another_file(name);
+                Err(Box::new(SyntaxError { other_file, ..self.error(start, cause) }))
             }
             None => self.fault(
                 start,

@@ -73,21 +73,21 @@ pub enum ExprKind {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Unreadable {
     pub cause: Message,
-    /// The formula may be right, but it refers to a file whose values are not at hand.
-    pub needs_another_file: bool,
+    /// The formula may be right, but it refers to this file or sheet, whose values are not at hand.
+    pub other_file: Option<Text>,
 }
 
 impl Unreadable {
     /// For a reference to `name`, which is another file or a sheet of one.
     pub fn in_another_file(name: &str) -> Self {
         let cause = message!("{name} is in another file", "{name} è in un altro file");
-        Self { cause, needs_another_file: true }
+        Self { cause, other_file: Some(name.into()) }
     }
 }
 
 impl<T: Into<Message>> From<T> for Unreadable {
     fn from(cause: T) -> Self {
-        Self { cause: cause.into(), needs_another_file: false }
+        Self { cause: cause.into(), other_file: None }
     }
 }
 
@@ -275,6 +275,19 @@ impl TableRef {
 
     pub fn is_this_row(&self) -> bool {
         self.items == [Self::THIS_ROW]
+    }
+
+    /// The same cells as a plain reference, if there are any.
+    pub fn as_reference(&self) -> Option<Ref> {
+        let (area, moves) = (self.area?, self.is_this_row());
+        Some(Ref {
+            sheets: Sheets::One(area.sheet),
+            form: if moves && area.cols() == 1 { Form::Cell } else { Form::Range },
+            rows: if moves { [0; 2] } else { [area.top as i32, area.bottom as i32] },
+            cols: [area.left as i16, area.right as i16],
+            rows_move: [moves; 2],
+            cols_move: [false; 2],
+        })
     }
 }
 

@@ -1,10 +1,11 @@
-//! Saving, with the notes as data.
+//! Reading from a stream, and saving with the notes as data.
 
+use std::io::Read;
 use std::path::Path;
 
-use super::{Warning, Workbook};
+use super::{Options, Warning, Workbook};
 use crate::Result;
-use crate::files::Remark;
+use crate::files::{self, Remark};
 
 /// A file that was written to memory.
 #[derive(Clone, Debug)]
@@ -17,6 +18,17 @@ pub struct Saved {
 }
 
 impl Workbook {
+    /// Reads a file from a stream such as standard input, to its end or to the `bytes` limit. It
+    /// has no name to tell that text is meant as a table, so that is taken for granted.
+    pub fn from_reader(reader: impl Read, options: &Options) -> Result<Self> {
+        Self::read(files::drain(reader, 0, options.limits.bytes)?, "csv", options)
+    }
+
+    /// Whether it was read from a CSV or TSV file.
+    pub fn is_csv(&self) -> bool {
+        self.file.is_some() && self.found.kind == files::FileFormat::Csv
+    }
+
     /// What [`Workbook::save`] writes in an .xlsx file. A workbook that was read with its macros
     /// keeps them, and is then an .xlsm file.
     pub fn to_xlsx(&mut self) -> Result<Saved> {

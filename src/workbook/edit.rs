@@ -166,6 +166,7 @@ impl Workbook {
         std::mem::swap(&mut directory, &mut self.engine.book.directory);
         let expr = self.parse(formula).inspect_err(|_| self.engine.book.directory = directory)?;
         self.located.clear();
+        self.prefer_to_csv_table(name);
         self.engine.define(name, expr);
         self.defined.insert(name.into());
         Ok(())

@@ -13,6 +13,7 @@ mod names;
 pub(crate) mod options;
 mod parallel;
 mod save;
+mod save_sheets;
 #[cfg(test)]
 mod tests;
 mod value;

@@ -1,8 +1,9 @@
 //! What has a name in a workbook.
 
 use super::Workbook;
-use crate::syntax::{Cell, NameResolver, quote_sheet};
-use crate::{Address, Message};
+use crate::syntax::{self, Cell, Expr, ExprKind, NameResolver, quote_sheet};
+use crate::value::text;
+use crate::{Address, Message, Result};
 
 /// A name that stands for a range, a value or a formula.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,9 +53,9 @@ impl Workbook {
         .collect()
     }
 
-    /// The tables of all sheets.
+    /// The tables of all sheets. A CSV file with a header row has one, `Data`.
     pub fn tables(&self) -> Vec<Table> {
-        let tables = self.book().directory.tables.iter().map(|table| Table {
+        let tables = self.all_tables().map(|table| Table {
             name: table.name.clone(),
             address: self.address_of(table.area),
             columns: table.columns.clone(),
@@ -62,6 +63,58 @@ impl Workbook {
             has_totals: table.has_totals,
         });
         tables.collect()
+    }
+
+    /// [`Workbook::define_name`], for a name that may stand in for a macro's function. If it does,
+    /// a saved file holds its results but not the name, so that Excel still runs the macro.
+    ///
+    /// ```
+    /// let mut book = foglio::Workbook::new();
+    /// book.define_stand_in("Twice", "LAMBDA(x,x*2)")?;
+    /// assert_eq!(book.eval("Twice(21)")?, 42.into());
+    /// # Ok::<(), foglio::Error>(())
+    /// ```
+    pub fn define_stand_in(&mut self, name: &str, formula: &str) -> Result<()> {
+        let book = self.book();
+        let is_call = |part: &Expr| {
+            let ExprKind::Apply(parts) = &part.kind else { return false };
+            matches!(&parts[0].kind, ExprKind::Name(own) if own.id.is_none() && text::same_name(&own.text, name))
+        };
+        let mut is_called = false;
+        for shape in book.sheets.iter().flat_map(|sheet| &sheet.shapes) {
+            shape.expr.walk(&mut |part| is_called |= is_call(part));
+        }
+        // A file without macros has its function from nowhere, unless Excel marks it as an add-in's.
+        let is_provided = book.has_macros || name.starts_with("_xl");
+        self.define_name(name, formula)?;
+        if is_called && is_provided && self.own_xlsx().is_some() {
+            self.defined.remove(name);
+        }
+        Ok(())
+    }
+
+    /// Where a name is defined that a CSV file's table has too, the formulas that were typed with
+    /// the bare word mean the name, as they would in a file without a header.
+    pub(super) fn prefer_to_csv_table(&mut self, name: &str) {
+        let table = self.book().directory.csv_table.as_ref();
+        if !table.is_some_and(|table| text::same_name(&table.name, name)) {
+            return;
+        }
+        for sheet in self.book().own_sheets().collect::<Vec<_>>() {
+            let at = Cell::a1(sheet);
+            for place in 0..self.book().sheet(sheet).shapes.len() {
+                let expr = &self.book().sheet(sheet).shapes[place].expr;
+                let text = self.book().printer(at, self.lang()).print(expr);
+                if let Ok(expr) = self.parse_at(&text, at) {
+                    self.engine.book.sheet_mut(sheet).shapes[place].expr = expr;
+                }
+            }
+        }
+    }
+
+    fn all_tables(&self) -> impl Iterator<Item = &syntax::Table> {
+        let directory = &self.book().directory;
+        directory.tables.iter().chain(&directory.csv_table)
     }
 
     /// The words that a formula on the selected sheet can use, sorted, and spelt as they are
@@ -75,7 +128,7 @@ impl Workbook {
         });
         let mut words: Vec<_> = functions.map(|f| format!("{}(", f.name_in(self.lang()))).collect();
         words.extend(visible.map(|defined| defined.name.clone()));
-        words.extend(directory.tables.iter().map(|table| table.name.clone()));
+        words.extend(self.all_tables().map(|table| table.name.clone()));
         words.extend(self.sheet_names().into_iter().map(|sheet| quote_sheet(sheet) + "!"));
         words.sort();
         words

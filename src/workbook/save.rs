@@ -67,7 +67,7 @@ impl Workbook {
     }
 
     /// Replaces a file, unless it is the one that was opened and has been changed since.
-    fn write_file(&mut self, path: &Path, bytes: Vec<u8>) -> Result<()> {
+    pub(super) fn write_file(&mut self, path: &Path, bytes: Vec<u8>) -> Result<()> {
         let Some(origin) = self.found.origin.as_ref().filter(|origin| origin.is_at(path)) else {
             return files::replace(path, &bytes);
         };
@@ -86,7 +86,7 @@ impl Workbook {
     }
 
     /// The file that it was read from, if that can be patched.
-    fn own_xlsx(&self) -> Option<&[u8]> {
+    pub(super) fn own_xlsx(&self) -> Option<&[u8]> {
         self.file
             .as_deref()
             .map(Vec::as_slice)
@@ -121,7 +121,7 @@ impl Workbook {
     }
 
     /// Warns if the results about to be written replace those of another region's Excel.
-    fn calculate_to_save(&mut self, areas: &[Area]) -> Result<()> {
+    pub(super) fn calculate_to_save(&mut self, areas: &[Area]) -> Result<()> {
         self.require(areas)?;
         if !self.found.remarks.iter().any(|remark| remark.kind == RemarkKind::OtherLocale) {
             self.found.remarks.extend(self.remark_on_locale());

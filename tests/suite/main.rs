@@ -1,9 +1,14 @@
 //! The integration tests, as one binary.
 
+mod check;
+mod check_public;
 mod cli;
 mod common;
 mod compare;
 mod csv;
+mod csv_table;
+mod csv_written;
+mod define;
 mod docs;
 mod engine;
 mod exercise;
@@ -24,6 +29,7 @@ mod grade_causes;
 mod grade_class;
 mod hidden_rows;
 mod hostile;
+mod info;
 mod iteration;
 mod lessons;
 mod lessons_answers;
@@ -45,6 +51,7 @@ mod scenarios;
 mod seek;
 mod shared;
 mod slips;
+mod streams;
 mod sweep;
 mod trace;
 mod xlsx;

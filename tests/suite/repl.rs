@@ -25,7 +25,21 @@ fn tells_an_entry_from_a_comparison() {
 fn goes_on_after_an_error_and_then_fails() {
     let ran = piped(&["--json"], "1+\nload nowhere.xlsx\nexplain\nRate = 1\n2*3\nquit\n7");
     assert_eq!((ran.status, &*ran.out), (2, "null\n6\n"));
-    assert_eq!(ran.err.matches("error: ").count(), 4, "{}", ran.err);
+    let errors = ran.err.lines().map(|line| serde_json::from_str(line).unwrap());
+    let errors: Vec<serde_json::Value> = errors.collect();
+    let kinds: Vec<_> = errors.iter().map(|error| error["kind"].as_str().unwrap()).collect();
+    assert_eq!(kinds, ["syntax", "file", "argument", "argument"]);
+    assert_eq!(errors[1]["input"], "load nowhere.xlsx");
+    assert_eq!(piped(&[], "1+\nexplain").err.matches("error: ").count(), 2);
+}
+
+#[test]
+fn errors_in_json_are_english_and_name_their_cell() {
+    let ran = piped(&["--json", "--lang", "it"], "A1 = =A1\nA1");
+    let error: serde_json::Value = serde_json::from_str(ran.err.lines().next().unwrap()).unwrap();
+    let right = serde_json::json!({ "error": "circular reference: Sheet1!A1 -> Sheet1!A1",
+        "kind": "cycle", "input": "A1", "cell": "Sheet1!A1" });
+    assert_eq!(error, right);
 }
 
 #[test]

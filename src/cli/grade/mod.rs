@@ -8,9 +8,10 @@ use std::ops::ControlFlow::Continue;
 use std::path::{Path, PathBuf};
 
 use foglio::teach::{Experiment, Gradebook, Mark, Marker, Marks, page_names};
-use foglio::{Options, Result, Workbook, in_parallel};
+use foglio::{Options, Result, in_parallel};
 
 use super::flags::Common;
+use super::input;
 use super::output::{self, Outcome, Status};
 use super::sweep::Varying;
 use super::words::{file_error, message, wrong_call};
@@ -100,7 +101,7 @@ impl Grade {
             )));
         }
         let Some(path) = &self.key else { return Marker::lessons(options, self.varying.trials) };
-        let mut key = Workbook::open_with(path, options)?;
+        let mut key = input::open(path, options)?;
         self.sheet.iter().try_for_each(|sheet| key.select_sheet(sheet))?;
         let marker = if self.answer.is_empty() {
             let marker = Marker::of_sheet(&key, options, self.varying.trials);
@@ -131,7 +132,7 @@ fn is_wrong(mark: &Mark) -> bool {
 }
 
 fn mark(file: &Path, page: Option<&Path>, marker: &Marker, options: &Options) -> Result<Marked> {
-    let workbook = Workbook::open_with(file, options)?;
+    let workbook = input::open(file, options)?;
     let marks = marker.mark(&workbook, |_| Continue(())).map_err(|e| e.about(file.display()))?;
     if marks.iter().all(Option::is_none) {
         let cause = message!(

@@ -62,6 +62,7 @@ enum Choice {
 impl Play {
     pub fn run(self, common: &Common) -> Outcome {
         let (options, file) = (common.options()?, self.input.file);
+        super::input::refuse_stream(file.as_deref())?;
         let kind = match self.kind {
             Choice::Mastermind => Kind::Mastermind,
             Choice::Campomino => Kind::CampoMino,

@@ -6,7 +6,8 @@ mod prompt;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use foglio::{Address, CellView, Error, FormulaKind, Value, Workbook};
+use foglio::{Address, CellView, Error, FormulaKind, Lang, Value, Workbook};
+use serde_json::json;
 
 use super::flags::{Common, Edits, assignment};
 use super::output::{self, Failure, Outcome, Status, remark};
@@ -39,6 +40,7 @@ struct Session<'a> {
 
 impl Repl {
     pub fn run(self, common: &Common) -> Outcome {
+        input::refuse_stream(self.file.as_deref())?;
         let mut session = Session {
             common,
             workbook: self.edits.open(self.file.as_deref(), common)?,
@@ -66,6 +68,7 @@ impl Session<'_> {
     /// Carries out a line. Only a closed pipe is more than a message.
     fn answer(&mut self, line: &str) -> Outcome {
         let outcome = match self.obey(line.trim()) {
+            Err(Failure::Error(error)) if self.common.json => Ok(report_as_json(&error, line)),
             Err(Failure::Error(error)) => Ok(output::report(&error, self.common.lang)),
             outcome => outcome,
         };
@@ -186,8 +189,9 @@ impl Session<'_> {
             None if line.is_empty() => Ok(Status::Fine),
             None => {
                 let mut out = BufWriter::new(io::stdout().lock());
-                let status = eval::print(&mut out, &mut self.workbook, line, self.common.json)?;
-                Ok(out.flush().map(|()| status)?)
+                let printed = eval::print(&mut out, &mut self.workbook, line, self.common.json)?;
+                out.flush()?;
+                Ok(printed.map(|()| Status::Fine)?)
             }
         }
     }
@@ -210,6 +214,16 @@ impl Session<'_> {
         }
         Ok(Status::Fine)
     }
+}
+
+/// An error goes where it always does, on standard error, so that the results keep their lines.
+fn report_as_json(error: &Error, line: &str) -> Status {
+    let report = json!({
+        "error": output::error_line(error, Lang::En), "kind": error.kind().name(),
+        "input": line.trim(), "cell": error.cell().map(|cell| &**cell),
+    });
+    remark(&report.to_string());
+    Status::Failed
 }
 
 fn unquoted(text: &str) -> &str {

@@ -50,9 +50,9 @@ impl LocaleGuess {
 
     /// Each waiting cell with its English and Italian values, and the habit that its column shows
     /// or else the rest of the file, if they show just one.
-    pub fn settle(self) -> impl Iterator<Item = (Cell, f64, f64, Option<Lang>)> {
+    pub fn settle(&self) -> impl Iterator<Item = (Cell, f64, f64, Option<Lang>)> {
         let in_file = [0, 1].map(|habit| self.shown.iter().any(|column| column[habit]));
-        self.waiting.into_iter().map(move |(cell, english, italian)| {
+        self.waiting.iter().map(move |&(cell, english, italian)| {
             let in_column =
                 self.shown.get(usize::from(cell.col)).filter(|shown| shown.contains(&true));
             let habit = match in_column.unwrap_or(&in_file) {

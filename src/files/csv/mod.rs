@@ -5,6 +5,7 @@ mod field;
 mod locale_guess;
 mod split;
 mod style;
+mod table;
 mod text;
 mod write;
 
@@ -83,7 +84,10 @@ pub fn read(
     reader.is_spaced = delimiter::is_spaced(text, delimiter);
     fields(text, delimiter).try_for_each(|field| reader.field(&field))?;
     reader.charge()?;
-    reader.finish(text, delimiter, &mut found.remarks)
+    reader.settle(text, delimiter, &mut found.remarks)?;
+    reader.book.directory.csv_table = table::of(&reader.book);
+    reader.read_formulas()?;
+    Ok(reader.book)
 }
 
 fn conventions(settings: &Settings) -> Conventions {
@@ -97,7 +101,9 @@ fn usual_decimals(settings: &Settings) -> Lang {
 
 struct Reader<'a> {
     book: Book,
-    formulas: bool,
+    takes_formulas: bool,
+    /// The cells that hold a formula's text until the table, which it may name, is known.
+    formulas: Vec<Cell>,
     is_spaced: bool,
     settings: &'a Settings,
     numbers: LocaleGuess,
@@ -117,7 +123,8 @@ impl<'a> Reader<'a> {
         let (numbers, dates) = (LocaleGuess::new(decimal), LocaleGuess::new(order));
         Ok(Self {
             book,
-            formulas: dialect.formulas,
+            takes_formulas: dialect.formulas,
+            formulas: Vec::new(),
             is_spaced: false,
             settings,
             numbers,
@@ -151,11 +158,11 @@ impl<'a> Reader<'a> {
             self.budget.check_room(4 * text.len() as u64)?;
         }
         let cell = Cell { sheet: 0, col: field.col as u16, row: field.row as u32 };
-        let (value, slot, format) = if self.formulas && text.len() > 1 && text.starts_with('=') {
-            (Scalar::Blank, self.formula(text, cell).map_err(|error| error.about(cell))?, None)
+        let (value, format) = if self.takes_formulas && text.len() > 1 && text.starts_with('=') {
+            self.formulas.push(cell);
+            (text.into(), None)
         } else {
-            let (value, format) = self.value(text, cell);
-            (value, Slot::CONSTANT, format)
+            self.value(text, cell)
         };
         let formats = &mut self.book.formats;
         let format = format.map(|code| {
@@ -170,7 +177,7 @@ impl<'a> Reader<'a> {
         if let Scalar::Text(text) = &value {
             self.new_text_bytes += TEXT_BYTES + text.len() as u64;
         }
-        column.set(cell.row, value, slot);
+        column.set(cell.row, value, Slot::CONSTANT);
         if let Some(format) = format {
             column.set_format(cell.row, format as u16);
         }
@@ -207,6 +214,15 @@ impl<'a> Reader<'a> {
         (word(Lang::En).or_else(|| word(lang)).unwrap_or_else(unguarded), None)
     }
 
+    fn read_formulas(&mut self) -> Result<()> {
+        for cell in take(&mut self.formulas) {
+            let text = self.book.value(cell).display(Lang::En);
+            let slot = self.formula(&text, cell).map_err(|error| error.about(cell))?;
+            self.book.column_mut(cell).set(cell.row, Scalar::Blank, slot);
+        }
+        Ok(())
+    }
+
     fn formula(&mut self, text: &str, at: Cell) -> Result<Slot> {
         let (resolver, Settings { lang, limits, .. }) = (&self.book.directory, self.settings);
         let source = Source { resolver, lang: *lang, at, limits, typed: true, r1c1: false };
@@ -224,7 +240,8 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn finish(mut self, text: &str, delimiter: u8, remarks: &mut Vec<Remark>) -> Result<Book> {
+    /// Gives their value to the fields that can be read two ways.
+    fn settle(&mut self, text: &str, delimiter: u8, remarks: &mut Vec<Remark>) -> Result<()> {
         let spelling = |cell: Cell| {
             let is_it =
                 |field: &Field| (field.row, field.col) == (cell.row as usize, cell.col.into());
@@ -263,7 +280,7 @@ impl<'a> Reader<'a> {
             put(cell, shown.unwrap_or(usual).pick(english, italian));
         }
         remarks.extend(guessed.map(|cell| guessed_order(cell, &spelling(cell), day_first)));
-        Ok(self.book)
+        Ok(())
     }
 }
 

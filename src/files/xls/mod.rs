@@ -175,7 +175,7 @@ impl Workbook {
                 (_, 0x0401) => self.tables.add_link(true, false, Vec::new()),
                 (_, 0x3a01) => self.tables.add_link(false, false, Vec::new()),
                 (count, length) => {
-                    data.xls_chars(length)?;
+                    draft.links.push(linked_path(&data.xls_chars(length)?));
                     let sheets = (0..count).map_while(|_| data.xls_text()).collect();
                     self.tables.add_link(false, true, sheets);
                 }
@@ -192,4 +192,24 @@ impl Workbook {
         }
         Some(())
     }
+}
+
+/// The path of a linked file, in which control characters stand for drives and separators.
+fn linked_path(encoded: &str) -> String {
+    let (mut path, mut rest) =
+        (String::new(), encoded.strip_prefix('\x01').unwrap_or(encoded).chars());
+    while let Some(next) = rest.next() {
+        match next {
+            '\x01' => match rest.next() {
+                Some('@') => path += r"\\",
+                drive => path.extend(drive.into_iter().chain([':', '\\'])),
+            },
+            '\x02' | '\x03' => path.push('\\'),
+            '\x04' => path += r"..\",
+            // A web address follows, after its length.
+            '\x05' => drop(rest.next()),
+            _ => path.extend(Some(next).filter(|c| !c.is_control())),
+        }
+    }
+    path
 }

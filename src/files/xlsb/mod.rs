@@ -47,6 +47,7 @@ fn read_all_but_values(package: &Package, draft: &mut Draft) -> Result<Vec<u8>> 
     let links = package.links(WORKBOOK)?;
     draft.book.mac = package.is_saved_by("Macintosh Excel");
     draft.book.has_macros = links.iter().any(Link::is_to_macros);
+    draft.links = package.linked_files(&links);
     let mut tables = Tables::wide();
     let (mut parts, mut names, mut sheet_records) = (Vec::new(), Vec::new(), Vec::new());
     each_record(package, WORKBOOK, |kind, mut data, whole| {

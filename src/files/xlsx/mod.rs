@@ -70,6 +70,7 @@ pub fn read(bytes: &[u8], settings: &Settings, budget: &Budget, found: &mut Foun
         |kind| links.iter().find(|link| link.kind == kind && package.index(&link.part).is_some());
     let (sheets, definitions) =
         package.tree(&main, |root| outline(root, &package, &links, budget, &mut book))?;
+    found.links = package.linked_files(&links);
     let mut filters = Vec::new();
     for (sheet, part) in &sheets {
         for link in package.links(part)?.iter().filter(|link| link.kind == "table") {

@@ -35,6 +35,8 @@ pub struct Link {
     /// The last word of its type, such as `worksheet`.
     pub kind: String,
     pub part: String,
+    /// As it is written, which is how a link names another file.
+    pub target: String,
 }
 
 impl Link {
@@ -171,6 +173,17 @@ impl<'a> Package<'a> {
         read(document.root_element())
     }
 
+    /// The names of the other files that a workbook with these links refers to.
+    pub fn linked_files(&self, links: &[Link]) -> Vec<String> {
+        // A damaged list costs only a name, so it is no reason to refuse the workbook.
+        let file = |link: &Link| {
+            Some(
+                self.links(&link.part).ok()?.into_iter().min_by_key(|link| link.id.clone())?.target,
+            )
+        };
+        links.iter().filter(|link| link.kind == "externalLink").filter_map(file).collect()
+    }
+
     /// The links from a part; from `""`, those of the package itself.
     pub fn links(&self, part: &str) -> Result<Vec<Link>> {
         let (folder, file) = part.rsplit_once('/').unwrap_or(("", part));
@@ -186,7 +199,12 @@ impl<'a> Package<'a> {
                 }
             }
             let kind = node.attribute("Type")?.rsplit('/').next()?.into();
-            Some(Link { id: node.attribute("Id")?.into(), kind, part: path.join("/") })
+            Some(Link {
+                id: node.attribute("Id")?.into(),
+                kind,
+                part: path.join("/"),
+                target: node.attribute("Target")?.into(),
+            })
         };
         let read = |_| self.tree(&list, |root| Ok(root.children().filter_map(link).collect()));
         self.index(&list).map_or(Ok(Vec::new()), read)

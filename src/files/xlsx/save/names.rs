@@ -33,7 +33,7 @@ pub fn write_defined(draft: &mut Draft, book: &Book, defined: &BTreeSet<String>)
     let (main, mut new) = (draft.main.clone(), String::new());
     for defined in ids.into_iter().map(|id| &book.directory.names[id as usize]) {
         let refusal = |cause| Error::file(cause).about(&defined.name);
-        if book.directory.table(Some(&defined.name), Cell::a1(0)).is_some() {
+        if book.directory.tables.iter().any(|table| text::same_name(&table.name, &defined.name)) {
             return Err(refusal(message!(
                 "Excel does not open a file in which a table has this name too",
                 "Excel non apre un file in cui anche una tabella ha questo nome"

@@ -137,7 +137,9 @@ fn skeleton(book: &Book) -> std::result::Result<Vec<u8>, XlsxError> {
 fn stands_alone(book: &Book, expr: &Expr) -> bool {
     let is_own = |sheet| !book.directory.is_external(sheet);
     let this = match &expr.kind {
-        ExprKind::Unreadable(_) | ExprKind::Table(_) => false,
+        ExprKind::Unreadable(_) => false,
+        // A CSV file's table is written as its range.
+        ExprKind::Table(_) => !book.directory.keeps_tables(),
         ExprKind::Name(name) => name.sheet.is_none_or(is_own),
         ExprKind::Ref(to) => {
             !matches!(to.sheets, Sheets::One(sheet) | Sheets::Span(sheet, _) if !is_own(sheet))
