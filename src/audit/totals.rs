@@ -4,8 +4,8 @@ use std::cell::OnceCell;
 
 use super::finding::Found;
 use super::read_cells::ReadCells;
+use super::runs::named_from;
 use crate::book::Book;
-use crate::calc::inputs;
 use crate::syntax::{Area, Cell, Expr, ExprKind, Ref};
 use crate::teach::slips::formula::spelt;
 use crate::teach::slips::survey::{Line, are_copies, last_cell};
@@ -121,10 +121,7 @@ impl<'a> Totals<'a> {
 
     /// Whether the formula in `total` names a cell anywhere.
     fn names(&self, total: Cell, cell: Cell) -> bool {
-        let (mut is_named, Some(shape)) = (false, self.book.shape(total)) else { return false };
-        inputs(&shape.expr, &self.book.directory, total.sheet, &mut |to, _| {
-            is_named |= to.area(total).contains(cell);
-        });
-        is_named
+        let named = self.book.shape(total).map(|shape| named_from(self.book, shape, total));
+        named.iter().flatten().any(|area| area.contains(cell))
     }
 }

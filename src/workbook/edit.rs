@@ -154,7 +154,7 @@ impl Workbook {
         let plain = self.parse(name).is_ok_and(
             |expr| matches!(expr.kind, ExprKind::Name(n) if n.sheet.is_none() && n.text == name),
         );
-        if !plain {
+        if !plain && !self.is_csv_table(name) {
             return Err(Error::argument(message!(
                 "`{name}` cannot be a name",
                 "`{name}` non può essere un nome"

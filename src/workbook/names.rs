@@ -96,8 +96,7 @@ impl Workbook {
     /// Where a name is defined that a CSV file's table has too, the formulas that were typed with
     /// the bare word mean the name, as they would in a file without a header.
     pub(super) fn prefer_to_csv_table(&mut self, name: &str) {
-        let table = self.book().directory.csv_table.as_ref();
-        if !table.is_some_and(|table| text::same_name(&table.name, name)) {
+        if !self.is_csv_table(name) {
             return;
         }
         for sheet in self.book().own_sheets().collect::<Vec<_>>() {
@@ -110,6 +109,10 @@ impl Workbook {
                 }
             }
         }
+    }
+
+    pub(super) fn is_csv_table(&self, name: &str) -> bool {
+        self.book().directory.csv_table.iter().any(|table| text::same_name(&table.name, name))
     }
 
     fn all_tables(&self) -> impl Iterator<Item = &syntax::Table> {

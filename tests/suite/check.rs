@@ -60,6 +60,8 @@ fn a_typed_value_among_copies_is_overwritten() {
     }
     finds(&[("B5", "{1;2}")], &["overwritten B5:B6"]);
     finds(&[("C2:C9", "=A2&\"x\""), ("C4", "30x")], &["overwritten C4"]);
+    finds(&[("C2:C9", "=IF(A2>30,\"dear\",\"cheap\")"), ("C4", "dear")], &["overwritten C4"]);
+    finds(&[("C2:C4", "=A2+1"), ("C3", "5")], &["overwritten C3"]);
     finds(&[("D12", "100"), ("E12:K12", "=D12+5"), ("H12", "3")], &["overwritten H12"]);
 }
 

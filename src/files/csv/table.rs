@@ -73,7 +73,8 @@ impl Rows<'_> {
         };
         let above = rows[..full].last().filter(|&&(above, fields)| {
             self.could_head(above)
-                && (lacks_the_first(above, fields) || !self.could_head(row) && 2 * fields > most)
+                && (lacks_the_first(above, fields)
+                    || !self.could_head(row) && 2 * fields >= most.max(3))
         });
         above.map(|above| above.0).or(Some(row).filter(|&row| self.could_head(row)))
     }
