@@ -43,16 +43,19 @@ pub fn check(workbook: &mut Workbook) -> Result<Vec<Finding>> {
     calculate(workbook)?;
     let (book, mut found) = (workbook.book(), errors::find(workbook));
     let (mut inspector, totals) = (Inspector::new(workbook), totals::Totals::new(workbook));
-    let cells = book.own_sheets().flat_map(|sheet| book.sheet(sheet).formula_cells(sheet));
-    for (count, cell) in cells.enumerate() {
-        if count % CELLS_BETWEEN_CHECKS == 0 && workbook.engine.is_cancelled() {
-            return Err(workbook.explain_cause(&Cause::Cancelled));
+    let mut count = 0;
+    for copies in read_cells::stretches(book) {
+        for cell in copies.cells() {
+            if count % CELLS_BETWEEN_CHECKS == 0 && workbook.engine.is_cancelled() {
+                return Err(workbook.explain_cause(&Cause::Cancelled));
+            }
+            count += 1;
+            for slip in inspector.slips_in(cell) {
+                found.push(Found { kind: FindingKind::Slip(slip.kind), cell, words: slip.message });
+            }
         }
-        for slip in inspector.slips_in(cell) {
-            found.push(Found { kind: FindingKind::Slip(slip.kind), cell, words: slip.message });
-        }
-        runs::find_breaks_beside(workbook, cell, &mut found);
-        found.extend(totals.stops_short(cell));
+        runs::find_breaks_around(workbook, copies, &mut found);
+        totals.find_short(copies, &mut found);
     }
     Ok(fold::findings(workbook, found))
 }

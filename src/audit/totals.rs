@@ -7,7 +7,7 @@ use super::read_cells::ReadCells;
 use super::runs::named_from;
 use crate::book::Book;
 use crate::syntax::{Area, Cell, Expr, ExprKind, Ref};
-use crate::teach::slips::formula::spelt;
+use crate::teach::slips::formula::{as_call, spelt};
 use crate::teach::slips::survey::{Line, are_copies, last_cell};
 use crate::teach::words::Words;
 use crate::value::{Message, Scalar, message};
@@ -28,28 +28,25 @@ impl<'a> Totals<'a> {
         Self { workbook, book: workbook.book(), named_from_afar: Default::default() }
     }
 
-    pub fn stops_short(&self, cell: Cell) -> Option<Found> {
-        let mut words = None;
-        self.book.shape(cell)?.expr.walk(&mut |part| {
-            if words.is_none() {
-                words = self.in_call(cell, part);
+    /// Looks at the totals in some copies of a formula, in a part of a column.
+    pub fn find_short(&self, copies: Area, found: &mut Vec<Found>) {
+        let Some(shape) = self.book.shape(copies.first()) else { return };
+        shape.expr.walk(&mut |part| {
+            let Some(range) = sole_range(part) else { return };
+            for cell in copies.cells() {
+                let words = self.stops_short(cell, part, range.area(cell));
+                found.extend(words.map(|words| Found {
+                    kind: FindingKind::ShortRange,
+                    cell,
+                    words,
+                }));
             }
         });
-        Some(Found { kind: FindingKind::ShortRange, cell, words: words? })
     }
 
-    fn in_call(&self, total: Cell, part: &Expr) -> Option<Message> {
-        let ExprKind::Call(call) = &part.kind else { return None };
-        // Whoever lists several ranges has picked them on purpose.
-        let first = usize::from(call.signature.name == "SUBTOTAL");
-        let [Expr { kind: ExprKind::Ref(reference), .. }] = call.args.get(first..)? else {
-            return None;
-        };
-        let area = reference.area(total);
-        if area.is_cell()
-            || area.rows().min(area.cols()) > 1
-            || !TOTALS.contains(&call.signature.name)
-        {
+    /// `part` is the call in the cell `total`, and `area` its range.
+    fn stops_short(&self, total: Cell, part: &Expr, area: Area) -> Option<Message> {
+        if area.is_cell() || area.rows().min(area.cols()) > 1 {
             return None;
         }
         let line = Line::through(area.first(), area.cols() == 1);
@@ -123,5 +120,14 @@ impl<'a> Totals<'a> {
     fn names(&self, total: Cell, cell: Cell) -> bool {
         let named = self.book.shape(total).map(|shape| named_from(self.book, shape, total));
         named.iter().flatten().any(|area| area.contains(cell))
+    }
+}
+
+/// The range of a total that has just one. Whoever lists several has picked them on purpose.
+fn sole_range(part: &Expr) -> Option<&Ref> {
+    let call = as_call(part).filter(|call| TOTALS.contains(&call.signature.name))?;
+    match call.args.get(usize::from(call.signature.name == "SUBTOTAL")..)? {
+        [Expr { kind: ExprKind::Ref(range), .. }] => Some(range),
+        _ => None,
     }
 }

@@ -48,6 +48,7 @@ fn a_run_of_like_cells_is_one_finding() {
         &[("D2", "=1/0"), ("D3", "=NA()"), ("D4", "=2/0")],
         &["error D2", "error D3", "error D4"],
     );
+    finds(&[("E1", "2"), ("D2:D9", "=A2*E1")], &["missing_dollar D3:D9"]);
     finds(&[("D2:D9", "=IF(1<A2<30,1,0)")], &["chained_comparison D2:D9"]);
 }
 
@@ -61,7 +62,7 @@ fn a_typed_value_among_copies_is_overwritten() {
     finds(&[("B5", "{1;2}")], &["overwritten B5:B6"]);
     finds(&[("C2:C9", "=A2&\"x\""), ("C4", "30x")], &["overwritten C4"]);
     finds(&[("C2:C9", "=IF(A2>30,\"dear\",\"cheap\")"), ("C4", "dear")], &["overwritten C4"]);
-    finds(&[("C2:C4", "=A2+1"), ("C3", "5")], &["overwritten C3"]);
+    finds(&[("C2:C5", "=A2+1"), ("C3", "5")], &["overwritten C3"]);
     finds(&[("D12", "100"), ("E12:K12", "=D12+5"), ("H12", "3")], &["overwritten H12"]);
 }
 

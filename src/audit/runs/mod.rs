@@ -12,7 +12,7 @@ use crate::Workbook;
 use crate::book::{Book, Shape};
 use crate::calc::inputs;
 use crate::syntax::{Area, Cell};
-use crate::teach::slips::survey::{Line, are_copies};
+use crate::teach::slips::survey::{Line, are_copies, last_cell};
 use crate::value::Scalar;
 
 /// With fewer copies around a cell than this, they may be alike by chance.
@@ -29,18 +29,32 @@ struct End<'a> {
     outward: i32,
 }
 
-/// Looks past each end of a run that the formula in `cell` is at.
-pub fn find_breaks_beside(workbook: &Workbook, cell: Cell, found: &mut Vec<Found>) {
+/// Looks past the ends of the runs that some copies, in a part of a column, belong to.
+pub fn find_breaks_around(workbook: &Workbook, copies: Area, found: &mut Vec<Found>) {
     let book = workbook.book();
-    let Some(shape) = book.shape(cell).filter(|shape| shape.original.is_none()) else { return };
-    for (down, outward) in [(true, 1), (true, -1), (false, 1), (false, -1)] {
+    let Some(shape) = book.shape(copies.first()).filter(|s| s.original.is_none()) else { return };
+    let mut look = |cell, down, outward| {
         let line = Line::through(cell, down);
-        let Some(next) = line.beside(cell, outward) else { continue };
+        let Some(next) = line.beside(cell, outward) else { return };
         let end = End { workbook, book, shape, cell, line, outward };
         if book.is_typed(next) {
             end.find_overwritten(found);
         } else if outward == 1 && book.shape(next).is_some() && !are_copies(book, cell, next) {
             found.extend(end.odd_formula(next));
+        }
+    };
+    look(copies.first(), true, -1);
+    look(last_cell(copies), true, 1);
+    for (col, outward) in [(copies.left.checked_sub(1), -1), (Some(copies.right + 1), 1)] {
+        let Some(side) = col.and_then(|col| book.column(Cell { col, ..copies.first() })) else {
+            continue;
+        };
+        // Beside a formula that is itself filled down, nothing is out of place.
+        let filled_down = side.formulas(copies.row_span()).filter(|(rows, _)| rows.len() > 1);
+        let (mut top, end) = (copies.top, copies.bottom + 1);
+        for rows in filled_down.map(|(rows, _)| rows).chain(std::iter::once(end..end)) {
+            (top..rows.start).for_each(|row| look(Cell { row, ..copies.first() }, false, outward));
+            top = rows.end;
         }
     }
 }

@@ -37,7 +37,7 @@ impl End<'_> {
         // A text among numbers, such as "n/a", is a note.
         let is_like_a_result = self.is_number(cell)
             || result.is_some_and(|result| result.rank() == value.rank() && result != "".into());
-        let is_lone = self.line.down && typed == 1 && !self.is_in_typed_row(cell);
+        let is_lone = self.line.down && typed == 1 && copies > 2 && !self.is_in_typed_row(cell);
         is_like_a_result
             && (is_lone || copies >= TELLING.max(2 * typed))
             && self.has_its_inputs(cell)

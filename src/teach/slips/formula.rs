@@ -27,6 +27,8 @@ pub struct Formula<'a> {
     /// Most rules need only constants and cells, so nothing is evaluated until one asks.
     all_steps: OnceCell<Steps>,
     known: RefCell<Steps>,
+    /// The latest lookup that was seen to find its key, which several rules ask in turn.
+    pub sound_lookup: std::cell::Cell<Option<Span>>,
 }
 
 impl<'a> Formula<'a> {
@@ -37,8 +39,9 @@ impl<'a> Formula<'a> {
         cell: Option<Cell>,
     ) -> Self {
         let (book, at) = (workbook.book(), cell.unwrap_or(workbook.origin()));
-        let (shape, (all_steps, known)) = (cell.and_then(|c| book.shape(c)), Default::default());
-        Self { workbook, book, survey, whole, at, shape, all_steps, known }
+        let shape = cell.and_then(|cell| book.shape(cell));
+        let (all_steps, known, sound_lookup) = Default::default();
+        Self { workbook, book, survey, whole, at, shape, all_steps, known, sound_lookup }
     }
 
     pub fn locale(&self) -> Conventions {

@@ -46,6 +46,9 @@ impl<'a> Lookup<'a> {
 
     /// A lookup whose key is not among the keys, and that is not tried again in another spelling.
     pub fn missing(formula: &Formula, part: &'a Expr) -> Option<Self> {
+        if formula.sound_lookup.get() == Some(part.span) {
+            return None;
+        }
         let lookup = Self::of(formula, part)?;
         let is_second_try = |other: &Expr| {
             as_call(other).is_some_and(|other| {
@@ -56,8 +59,11 @@ impl<'a> Lookup<'a> {
                     && contains(&others[0], |inner| *inner == own[0])
             })
         };
-        let is_found = formula.survey.find(lookup.keys, &lookup.key).is_some();
-        (!is_found && !contains(formula.whole, is_second_try)).then_some(lookup)
+        if formula.survey.find(lookup.keys, &lookup.key).is_some() {
+            formula.sound_lookup.set(Some(part.span));
+            return None;
+        }
+        if contains(formula.whole, is_second_try) { None } else { Some(lookup) }
     }
 
     /// Where the approximate search ends. `MATCH` itself is asked, so that the two cannot disagree.

@@ -25,7 +25,7 @@ use super::explain::Subject;
 use crate::syntax::{self, Cell, Expr, ExprKind, Returns, Source, Span};
 use crate::{Lang, Message, Result, Workbook};
 use formula::Formula;
-use rules::{RULES, Rule};
+use rules::{RULES, Rule, Topic};
 use survey::Survey;
 
 /// A likely mistake in a formula, or in the cells that it reads.
@@ -75,6 +75,10 @@ pub fn slips(workbook: &mut Workbook, formula_or_cell: &str) -> Result<Vec<Slip>
     Ok(Subject::new(workbook, formula_or_cell)?.slips(workbook))
 }
 
+/// A rule that is not about values, and is quiet on so many copies down a column, is not asked
+/// about the rest of them.
+const SAMPLE: usize = 4;
+
 /// Runs the rules on the formulas of a calculated workbook. Keep one for all its cells: it goes
 /// through each column once, and picks the rules once for all the copies of a formula.
 pub(crate) struct Inspector<'a> {
@@ -82,6 +86,8 @@ pub(crate) struct Inspector<'a> {
     survey: Survey<'a>,
     /// By the tree that the copies of a formula share.
     checks: FxHashMap<*const Expr, Vec<Check<'a>>>,
+    /// The cell that was last asked about, and how many copies right above it were before it.
+    latest: Option<(Cell, usize)>,
 }
 
 /// A rule, and a part of a formula that it applies to.
@@ -90,29 +96,35 @@ struct Check<'a> {
     part: &'a Expr,
     /// Whether `IF` or one of its kin may do without the part.
     is_in_branch: bool,
+    /// Whether the rule has found anything in this run of copies.
+    has_spoken: bool,
 }
 
 impl<'a> Inspector<'a> {
     pub fn new(workbook: &'a Workbook) -> Self {
-        Self { workbook, survey: Survey::new(&workbook.engine), checks: FxHashMap::default() }
+        let survey = Survey::new(&workbook.engine);
+        Self { workbook, survey, checks: FxHashMap::default(), latest: None }
     }
 
     /// The slips of the formula in a cell. One that was not calculated has none.
     pub fn slips_in(&mut self, cell: Cell) -> Vec<Slip> {
         let book = self.workbook.book();
         let calculated = !book.is_pending(cell) && !self.workbook.engine.kept.contains_key(&cell);
-        match book.shape(cell) {
-            Some(shape) if calculated => self.run(&shape.expr, Some(cell)),
-            _ => Vec::new(),
-        }
+        let Some(shape) = book.shape(cell).filter(|_| calculated) else { return Vec::new() };
+        let is_above = |&(above, _): &(Cell, usize)| {
+            cell == Cell { row: above.row + 1, ..above } && book.slot(above) == book.slot(cell)
+        };
+        let copies_above = self.latest.filter(is_above).map_or(0, |(_, copies)| copies + 1);
+        self.latest = Some((cell, copies_above));
+        self.run(&shape.expr, Some(cell), copies_above)
     }
 
     /// The slips of a formula that is in no cell, and was the last to be evaluated.
     pub fn slips_of(&mut self, expr: &'a Expr) -> Vec<Slip> {
-        self.run(expr, None)
+        self.run(expr, None, 0)
     }
 
-    fn run(&mut self, expr: &'a Expr, cell: Option<Cell>) -> Vec<Slip> {
+    fn run(&mut self, expr: &'a Expr, cell: Option<Cell>, copies_above: usize) -> Vec<Slip> {
         let checks = self.checks.entry(expr).or_insert_with(|| {
             let mut checks = Vec::new();
             add_checks(expr, false, &mut checks);
@@ -120,10 +132,16 @@ impl<'a> Inspector<'a> {
         });
         let formula = Formula::new(self.workbook, &self.survey, expr, cell);
         let mut slips = Vec::<Slip>::new();
-        for Check { rule, part, is_in_branch } in checks {
+        for Check { rule, part, is_in_branch, has_spoken } in checks {
+            *has_spoken &= copies_above > 0;
+            if rule.is_about != Topic::Values && copies_above >= SAMPLE && !*has_spoken {
+                continue;
+            }
             let Some(message) = (rule.find)(&formula, part) else { continue };
+            *has_spoken = true;
             // A branch that is not taken is often there to keep these very values out.
-            let is_avoided = rule.is_about_values && *is_in_branch && !formula.reaches(part);
+            let is_avoided =
+                rule.is_about != Topic::Writing && *is_in_branch && !formula.reaches(part);
             if !is_avoided && slips.iter().all(|slip| slip.message != message) {
                 slips.push(Slip { kind: rule.kind, message, span: part.span });
             }
@@ -139,5 +157,5 @@ fn add_checks<'a>(part: &'a Expr, is_in_branch: bool, checks: &mut Vec<Check<'a>
         add_checks(child, is_in_branch || chooses && index > 0, checks);
     }
     let rules = RULES.iter().filter(|rule| rule.looks_at.includes(part));
-    checks.extend(rules.map(|rule| Check { rule, part, is_in_branch }));
+    checks.extend(rules.map(|rule| Check { rule, part, is_in_branch, has_spoken: false }));
 }
