@@ -69,7 +69,7 @@ impl Verify {
         let check = |file: &PathBuf, options: &Options| {
             let mut workbook = input::open(file, options)?;
             self.names.define(&mut workbook).map_err(|error| error.about(file.display()))?;
-            let verification = Verification::of(workbook)?;
+            let verification = Verification::of_workbook(workbook)?;
             let report = match common.json {
                 true => as_json(file, &verification).to_string(),
                 false => self.as_text(file, &verification, lang),

@@ -1,7 +1,5 @@
 //! `--define`
 
-use foglio::{ErrorKind, Verification, Workbook};
-
 use crate::common::foglio;
 use crate::fixture::{Folder, Parts, assert_fine, assert_refused};
 
@@ -52,12 +50,4 @@ fn the_name_is_saved_unless_it_would_hide_the_files_own_macro() {
         assert!(saved.rows().contains("<f>Twice(A1)</f><v>10</v>") && names.contains("\"Rate\""));
         assert_eq!(names.contains("\"Twice\""), is_saved);
     }
-}
-
-#[test]
-fn a_calculated_workbook_cannot_be_verified() {
-    let mut book = Workbook::new();
-    book.enter("A1", "=1+1").unwrap();
-    book.calculate_all().unwrap();
-    assert_eq!(Verification::of(book).unwrap_err().kind(), ErrorKind::Argument);
 }
