@@ -45,7 +45,7 @@ pub use value::{ErrorValue, Lang, Limits, Locale, Message, Remedy};
 pub use workbook::{
     Calendar, CellView, CsvField, DefinedName, Difference, Example, FormulaKind, FunctionHelp,
     Moment, Options, Rows, Saved, Skipped, Table, Value, Verification, Warning, WarningKind,
-    Workbook, csv_line, in_parallel,
+    Workbook, in_parallel,
 };
 
 /// Runs the guide's examples as tests.

@@ -50,7 +50,7 @@ pub fn check(workbook: &mut Workbook) -> Result<Vec<Finding>> {
                 return Err(workbook.explain_cause(&Cause::Cancelled));
             }
             count += 1;
-            for slip in inspector.slips_in(cell) {
+            for slip in inspector.slips_in_turn(cell) {
                 found.push(Found { kind: FindingKind::Slip(slip.kind), cell, words: slip.message });
             }
         }

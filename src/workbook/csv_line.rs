@@ -1,7 +1,6 @@
 //! Values as a line of CSV.
 
 use super::{Value, Workbook};
-use crate::Lang;
 use crate::files::csv::{self, CsvStyle};
 
 /// A value in a line of CSV, and what it stands for. Anything but a number is written as it is.
@@ -50,9 +49,4 @@ impl Workbook {
         style.date1904 = self.book().date1904;
         style
     }
-}
-
-/// [`CsvStyle::line`] in the usual style of that edition of Excel.
-pub fn csv_line<'a>(values: impl IntoIterator<Item = &'a Value>, lang: Lang) -> String {
-    CsvStyle::new(lang).line(values)
 }

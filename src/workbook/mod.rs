@@ -28,7 +28,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use bytes::Saved;
 pub use cells::CellView;
-pub use csv_line::{CsvField, csv_line};
+pub use csv_line::CsvField;
 pub use formulas::FormulaKind;
 pub(crate) use formulas::translate;
 pub use help::{Example, FunctionHelp};

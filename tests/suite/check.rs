@@ -49,6 +49,7 @@ fn a_run_of_like_cells_is_one_finding() {
         &["error D2", "error D3", "error D4"],
     );
     finds(&[("E1", "2"), ("D2:D9", "=A2*E1")], &["missing_dollar D3:D9"]);
+    finds(&[("D12:L20", "=IF(1<$A2<30,1,0)")], &["chained_comparison D12:L20"]);
     finds(&[("D2:D9", "=IF(1<A2<30,1,0)")], &["chained_comparison D2:D9"]);
 }
 

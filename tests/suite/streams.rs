@@ -34,6 +34,8 @@ fn every_command_reads_a_workbook_from_standard_input() {
         assert!(ran.status == 0 && ran.out.contains(shown), "{args}: {}{}", ran.out, ran.err);
     }
     assert_eq!(with(&folder, "<words", "eval -f - COUNTA(Data[name])").out, "2\n");
+    let scenarios = with(&folder, "<words", "sweep LEN(A1) --rows - --map name=A1");
+    assert!(scenarios.out.ends_with("Ada,3\nBob,3\n"), "{}", scenarios.err);
     assert_eq!(folder.names(), ["in.xlsx", "words"]);
 }
 

@@ -16,6 +16,10 @@ impl End<'_> {
         let outside = || self.walk(self.cell, self.outward).skip(1);
         let typed = outside().take(length).take_while(|&cell| self.book.is_typed(cell)).count();
         let beyond = outside().nth(typed).map_or(0, |cell| self.copies(cell, self.outward));
+        if self.outward == -1 && beyond >= typed {
+            // The copies on the other side have seen to these cells.
+            return;
+        }
         if beyond > 0 {
             let is_lost = |&cell: &Cell| self.is_lost_inside(cell, length + beyond, typed);
             found.extend(outside().take(typed).filter(is_lost).map(|cell| self.overwritten(cell)));

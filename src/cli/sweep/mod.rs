@@ -126,7 +126,7 @@ impl Sweep {
             Ok((heading.to_string(), reference.to_string()))
         };
         let map = self.map.iter().map(pair).collect::<Result<Vec<_>>>()?;
-        let mut table = Workbook::open_with(path, &common.options()?)?;
+        let mut table = super::input::open(path, &common.options()?)?;
         self.rows_sheet.iter().try_for_each(|sheet| table.select_sheet(sheet))?;
         table.calculate_all().map_err(|error| error.about(path.display()))?;
         output::warn(&table);

@@ -26,7 +26,7 @@ use crate::syntax::{self, Cell, Expr, ExprKind, Returns, Source, Span};
 use crate::{Lang, Message, Result, Workbook};
 use formula::Formula;
 use rules::{RULES, Rule, Topic};
-use survey::Survey;
+use survey::{Line, Survey};
 
 /// A likely mistake in a formula, or in the cells that it reads.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -75,9 +75,8 @@ pub fn slips(workbook: &mut Workbook, formula_or_cell: &str) -> Result<Vec<Slip>
     Ok(Subject::new(workbook, formula_or_cell)?.slips(workbook))
 }
 
-/// A rule that is not about values, and is quiet on so many copies down a column, is not asked
-/// about the rest of them.
-const SAMPLE: usize = 4;
+/// So many copies in a row show what a rule says of them all, unless it is about values.
+const SAMPLE: i32 = 4;
 
 /// Runs the rules on the formulas of a calculated workbook. Keep one for all its cells: it goes
 /// through each column once, and picks the rules once for all the copies of a formula.
@@ -86,8 +85,6 @@ pub(crate) struct Inspector<'a> {
     survey: Survey<'a>,
     /// By the tree that the copies of a formula share.
     checks: FxHashMap<*const Expr, Vec<Check<'a>>>,
-    /// The cell that was last asked about, and how many copies right above it were before it.
-    latest: Option<(Cell, usize)>,
 }
 
 /// A rule, and a part of a formula that it applies to.
@@ -96,35 +93,61 @@ struct Check<'a> {
     part: &'a Expr,
     /// Whether `IF` or one of its kin may do without the part.
     is_in_branch: bool,
-    /// Whether the rule has found anything in this run of copies.
+    /// Whether the rule has found anything in any copy.
     has_spoken: bool,
+    /// What it said of the latest.
+    said: Option<Message>,
+}
+
+/// Where a cell is among the copies of its formula that have been looked at.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Early,
+    FarDown,
+    FarAcross,
 }
 
 impl<'a> Inspector<'a> {
     pub fn new(workbook: &'a Workbook) -> Self {
-        let survey = Survey::new(&workbook.engine);
-        Self { workbook, survey, checks: FxHashMap::default(), latest: None }
+        Self { workbook, survey: Survey::new(&workbook.engine), checks: FxHashMap::default() }
     }
 
     /// The slips of the formula in a cell. One that was not calculated has none.
     pub fn slips_in(&mut self, cell: Cell) -> Vec<Slip> {
+        self.slips_at(cell, Place::Early)
+    }
+
+    /// [`Inspector::slips_in`] for a caller that goes through every formula, column by column, and
+    /// reports a run once. A slip that goes on down a column may have the words of a copy above.
+    pub fn slips_in_turn(&mut self, cell: Cell) -> Vec<Slip> {
+        let book = self.workbook.book();
+        let is_far = |down| {
+            let before = |by: i32| Line::through(cell, down).beside(cell, -by);
+            (1..=SAMPLE)
+                .all(|by| before(by).is_some_and(|other| book.slot(other) == book.slot(cell)))
+        };
+        if is_far(true) {
+            self.slips_at(cell, Place::FarDown)
+        } else {
+            self.slips_at(cell, if is_far(false) { Place::FarAcross } else { Place::Early })
+        }
+    }
+
+    fn slips_at(&mut self, cell: Cell, place: Place) -> Vec<Slip> {
         let book = self.workbook.book();
         let calculated = !book.is_pending(cell) && !self.workbook.engine.kept.contains_key(&cell);
-        let Some(shape) = book.shape(cell).filter(|_| calculated) else { return Vec::new() };
-        let is_above = |&(above, _): &(Cell, usize)| {
-            cell == Cell { row: above.row + 1, ..above } && book.slot(above) == book.slot(cell)
-        };
-        let copies_above = self.latest.filter(is_above).map_or(0, |(_, copies)| copies + 1);
-        self.latest = Some((cell, copies_above));
-        self.run(&shape.expr, Some(cell), copies_above)
+        match book.shape(cell) {
+            Some(shape) if calculated => self.run(&shape.expr, Some(cell), place),
+            _ => Vec::new(),
+        }
     }
 
     /// The slips of a formula that is in no cell, and was the last to be evaluated.
     pub fn slips_of(&mut self, expr: &'a Expr) -> Vec<Slip> {
-        self.run(expr, None, 0)
+        self.run(expr, None, Place::Early)
     }
 
-    fn run(&mut self, expr: &'a Expr, cell: Option<Cell>, copies_above: usize) -> Vec<Slip> {
+    fn run(&mut self, expr: &'a Expr, cell: Option<Cell>, place: Place) -> Vec<Slip> {
         let checks = self.checks.entry(expr).or_insert_with(|| {
             let mut checks = Vec::new();
             add_checks(expr, false, &mut checks);
@@ -132,12 +155,16 @@ impl<'a> Inspector<'a> {
         });
         let formula = Formula::new(self.workbook, &self.survey, expr, cell);
         let mut slips = Vec::<Slip>::new();
-        for Check { rule, part, is_in_branch, has_spoken } in checks {
-            *has_spoken &= copies_above > 0;
-            if rule.is_about != Topic::Values && copies_above >= SAMPLE && !*has_spoken {
-                continue;
+        for Check { rule, part, is_in_branch, has_spoken, said } in checks {
+            let is_known = match (rule.is_about, place) {
+                (Topic::Values, _) | (_, Place::Early) => false,
+                (Topic::Writing, Place::FarDown) if said.is_some() => true,
+                _ => !*has_spoken,
+            };
+            if !is_known {
+                *said = (rule.find)(&formula, part);
             }
-            let Some(message) = (rule.find)(&formula, part) else { continue };
+            let Some(message) = said.clone() else { continue };
             *has_spoken = true;
             // A branch that is not taken is often there to keep these very values out.
             let is_avoided =
@@ -157,5 +184,11 @@ fn add_checks<'a>(part: &'a Expr, is_in_branch: bool, checks: &mut Vec<Check<'a>
         add_checks(child, is_in_branch || chooses && index > 0, checks);
     }
     let rules = RULES.iter().filter(|rule| rule.looks_at.includes(part));
-    checks.extend(rules.map(|rule| Check { rule, part, is_in_branch, has_spoken: false }));
+    checks.extend(rules.map(|rule| Check {
+        rule,
+        part,
+        is_in_branch,
+        has_spoken: false,
+        said: None,
+    }));
 }

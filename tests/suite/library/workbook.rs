@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::ops::ControlFlow::{Break, Continue};
 
 use foglio::{
-    Address, ErrorKind, FormulaKind, FunctionHelp, Lang, Limits, Remedy, Value, Verification,
-    WarningKind, Workbook, csv_line, in_parallel,
+    Address, CsvStyle, ErrorKind, FormulaKind, FunctionHelp, Lang, Limits, Remedy, Value,
+    Verification, WarningKind, Workbook, in_parallel,
 };
 use rust_xlsxwriter::{Format, Formula, Table, TableColumn, Worksheet};
 
@@ -179,7 +179,7 @@ fn a_whole_column_is_read_a_row_at_a_time() {
 fn a_line_of_csv_keeps_text_as_text() {
     let values: [Value; 5] =
         [(-1.5).into(), "=1+1".into(), "a;\"b".into(), Value::Blank, [[1], [2]].into()];
-    assert_eq!(csv_line(&values, Lang::It), "-1,5;'=1+1;\"a;\"\"b\";;\"{1;2}\"\n");
+    assert_eq!(CsvStyle::new(Lang::It).line(&values), "-1,5;'=1+1;\"a;\"\"b\";;\"{1;2}\"\n");
 }
 
 #[test]
