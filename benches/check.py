@@ -27,6 +27,10 @@ def seconds(command: list[str]) -> float:
     return spent() - start
 
 
+def best(*command: str) -> float:
+    return min(seconds([*command, "--threads", "1"]) for _ in range(3))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", type=Path, nargs="+")
@@ -39,12 +43,10 @@ def main() -> None:
             with tempfile.TemporaryDirectory() as scratch:
                 copy = f"{scratch}/calculated.xlsx"
                 seconds([args.binary, "recalc", str(file), "-o", copy, "--keep-going"])
-                verify, check = (
-                    min(seconds([args.binary, command, copy, "--threads", "1"]) for _ in range(3))
-                    for command in ("verify", "check")
-                )
+                verify, check = (best(args.binary, name, copy) for name in ("verify", "check"))
             rows.append((file.stem, verify, check))
-        rows.append((f"all of {folder.name}", sum(r[1] for r in rows), sum(r[2] for r in rows)))
+        _, verifies, checks = zip(*rows, strict=True)
+        rows.append((f"all of {folder.name}", sum(verifies), sum(checks)))
         for name, verify, check in rows:
             print(f"{name:32.32} {verify:8.3f} {check:8.3f} {check / verify:5.2f}")
 

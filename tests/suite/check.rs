@@ -75,6 +75,17 @@ fn headings_starting_values_and_notes_are_not_overwritten() {
     finds(&[("A10", "=SUM(A2:A9)"), ("B10", "700")], &[]);
     // One row is typed in the other unit.
     finds(&[("B5", "80"), ("A5", "=B5/2")], &[]);
+    // A typed total, of which the last part is the rest.
+    finds(
+        &[
+            ("D12", "{1,2,3;4,5,6}"),
+            ("D14:F14", "=SUM(D12:D13)"),
+            ("D14", "5"),
+            ("D13", "=D14-D12"),
+        ],
+        &[],
+    );
+    finds(&[("D12", "{7,7}"), ("F12:H12", "=E12")], &[]);
     // Each column of inputs lies between two of formulas.
     finds(&[("C2", "{1;2;3;4;5;6;7;8}"), ("D2:D9", "=C2*2")], &[]);
 }
@@ -86,6 +97,7 @@ fn another_formula_among_copies_is_odd() {
     }
     finds(&[("E1", "2"), ("B2:B9", "=A2*$E$1"), ("B5", "=A5*2")], &["odd_formula B5"]);
     finds(&[("B5", "=2*A5")], &[]);
+    finds(&[("B4", "=A4*3"), ("B7", "=A7*5")], &[]);
     finds(&[("B5", "=SUM(B2:B4)")], &[]);
     finds(&[("C2:C9", "=B2*2"), ("B5:C5", "=A5*3")], &[]);
 }

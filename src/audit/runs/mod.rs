@@ -18,6 +18,9 @@ use crate::value::Scalar;
 /// With fewer copies around a cell than this, they may be alike by chance.
 const TELLING: usize = 4;
 
+/// How many cells around one are looked at for a pattern.
+const NEAR: i32 = 16;
+
 /// One end of a run of copies.
 struct End<'a> {
     workbook: &'a Workbook,
@@ -86,14 +89,15 @@ impl End<'_> {
     }
 
     /// Whether the run's formula would depend on itself in `cell`. So it would where either of two
-    /// units may be typed, and the other column is worked out from this one.
+    /// units may be typed, or where a total is typed and its last part is worked out from it.
     fn would_be_circular(&self, cell: Cell) -> bool {
-        let leads_back = |area: &Area| {
-            let input = self.book.shape(area.first()).filter(|_| area.is_cell());
-            let further = input.map(|shape| named_from(self.book, shape, area.first()));
-            area.contains(cell) || further.iter().flatten().any(|area| area.contains(cell))
+        let names_it = |input: Cell| {
+            let named = self.book.shape(input).map(|shape| named_from(self.book, shape, input));
+            named.iter().flatten().any(|area| area.contains(cell))
         };
-        named_from(self.book, self.shape, cell).iter().any(leads_back)
+        named_from(self.book, self.shape, cell).iter().any(|area| {
+            area.contains(cell) || area.size() <= NEAR as u64 && area.cells().any(names_it)
+        })
     }
 
     /// What the run's formula would give in a cell, if it can be calculated there.

@@ -1,6 +1,6 @@
 //! Another formula where a copy of the run's own should be.
 
-use super::{End, TELLING, named_from};
+use super::{End, NEAR, TELLING, named_from};
 use crate::FindingKind;
 use crate::audit::finding::Found;
 use crate::audit::formula_in;
@@ -8,9 +8,6 @@ use crate::syntax::{Area, Cell, Expr, ExprKind};
 use crate::teach::slips::formula::spelt;
 use crate::teach::slips::survey::{Line, are_copies};
 use crate::value::message;
-
-/// How far away a copy still shows that a formula was filled that way.
-const NEAR: i32 = 8;
 
 impl End<'_> {
     /// `cell` is the next after the run, and holds another formula.
@@ -28,6 +25,7 @@ impl End<'_> {
             && self.copies(self.cell, -1) + beyond >= TELLING
             && odd.original.is_none()
             && !self.is_filled_across(cell)
+            && !self.has_own_constants(cell)
             && self.has_its_inputs(cell)
             && !self.would_be_circular(cell);
         if !breaks_the_run {
@@ -55,14 +53,30 @@ impl End<'_> {
         Some(Found { kind: FindingKind::OddFormula, cell, words })
     }
 
+    /// Whether this cell and another near it each have the run's formula with another constant, as
+    /// where every row has its own rate.
+    fn has_own_constants(&self, cell: Cell) -> bool {
+        let varies = |at: Cell| {
+            self.book.shape(at).is_some_and(|own| {
+                own.expr != self.shape.expr
+                    && is_near_copy(&own.expr, &self.shape.expr)
+                    && named_from(self.book, own, at) == named_from(self.book, self.shape, at)
+            })
+        };
+        varies(cell) && around(self.line, cell).any(varies)
+    }
+
     /// Whether the formula in a cell has a run of its own that crosses this one, as a row of
     /// subtotals or a column of shares has. Such a run may skip a few cells.
     fn is_filled_across(&self, cell: Cell) -> bool {
         let across = Line::through(cell, !self.line.down);
-        let mut near =
-            (-NEAR..=NEAR).filter(|&by| by != 0).filter_map(|by| across.beside(cell, by));
-        near.any(|other| are_copies(self.book, cell, other))
+        around(across, cell).any(|other| are_copies(self.book, cell, other))
     }
+}
+
+/// The cells near one on a line, on both sides.
+fn around(line: Line, cell: Cell) -> impl Iterator<Item = Cell> {
+    (-NEAR..=NEAR).filter(|&by| by != 0).filter_map(move |by| line.beside(cell, by))
 }
 
 /// Whether two formulas differ only in their references and constants.

@@ -1,6 +1,6 @@
 //! A typed value where a copy of the formula should be.
 
-use super::{End, TELLING};
+use super::{End, TELLING, named_from};
 use crate::FindingKind;
 use crate::audit::finding::Found;
 use crate::audit::formula_in;
@@ -41,7 +41,11 @@ impl End<'_> {
         // A text among numbers, such as "n/a", is a note.
         let is_like_a_result = self.is_number(cell)
             || result.is_some_and(|result| result.rank() == value.rank() && result != "".into());
-        let is_lone = self.line.down && typed == 1 && copies > 2 && !self.is_in_typed_row(cell);
+        let is_lone = self.line.down
+            && typed == 1
+            && copies > 2
+            && self.is_shown_alike(cell)
+            && !self.is_in_typed_row(cell);
         is_like_a_result
             && (is_lone || copies >= TELLING.max(2 * typed))
             && self.has_its_inputs(cell)
@@ -51,7 +55,15 @@ impl End<'_> {
     fn is_lost_at_the_end(&self, cell: Cell, copies: usize, typed: usize) -> bool {
         let value = self.book.value(cell);
         let is_in_heading = self.outward == -1 && self.is_in_typed_row(cell);
-        if is_in_heading || !self.has_its_inputs(cell) || self.would_be_circular(cell) {
+        // Along a row, typed years are often followed by years that are worked out from the last.
+        let starts_a_forecast = !self.line.down
+            && typed > 1
+            && named_from(self.book, self.shape, self.cell).contains(&cell.into());
+        if is_in_heading
+            || starts_a_forecast
+            || !self.has_its_inputs(cell)
+            || self.would_be_circular(cell)
+        {
             return false;
         }
         let Some(result) = self.value_in(cell) else { return false };
@@ -64,8 +76,12 @@ impl End<'_> {
             && copies >= TELLING
             && self.is_number(cell)
             && result.as_number().is_some()
-            && self.book.format(cell) == self.book.format(self.cell)
+            && self.is_shown_alike(cell)
             && !self.sides(cell).any(|side| self.breaks_too(side))
+    }
+
+    fn is_shown_alike(&self, cell: Cell) -> bool {
+        self.book.format(cell) == self.book.format(self.cell)
     }
 
     /// Whether a cell beside the break is unlike the one before it, as in a row of totals.
