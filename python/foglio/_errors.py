@@ -4,11 +4,10 @@ import sys
 import warnings
 from collections.abc import Iterable
 
+from ._foglio import MOST_WARNINGS
+
 # A warning's message, kind and cell.
 WarningParts = tuple[str, str, str | None]
-
-# A workbook may have a warning for each of a million cells.
-MOST_WARNINGS = 20
 
 
 class Error(Exception):
@@ -60,20 +59,13 @@ class Teller:
 
     def __init__(self) -> None:
         self._told: set[WarningParts] = set()
-        self.is_done = False
 
-    def tell(self, all_parts: Iterable[WarningParts]) -> None:
+    def tell(self, all_parts: Iterable[WarningParts]) -> bool:
+        """Returns whether it has told enough."""
+        more = ("there are more warnings: Workbook.warnings lists them", "more", None)
         for parts in all_parts:
-            if self.is_done or parts in self._told:
-                continue
-            is_last = len(self._told) == MOST_WARNINGS
-            # If the program makes warnings errors, this raises, and will again at the next call.
-            warn(
-                [
-                    ("there are more warnings: Workbook.warnings lists them", "more", None)
-                    if is_last
-                    else parts
-                ]
-            )
-            self._told.add(parts)
-            self.is_done = is_last
+            if parts not in self._told and len(self._told) <= MOST_WARNINGS:
+                # If the program makes warnings errors, this raises, and will again at the next call.
+                warn([parts if len(self._told) < MOST_WARNINGS else more])
+                self._told.add(parts)
+        return len(self._told) > MOST_WARNINGS

@@ -4,18 +4,16 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from ._errors import MOST_WARNINGS, InputError, warn
+from ._errors import InputError, warn
 from ._foglio import Book
 from ._options import path_or_bytes
-from ._values import is_a
+from ._values import is_a, rows_of_frame
 
 Formulas = str | Iterable[str] | Mapping[str, str]
 
 
 class Plan:
     """The compiled module reads the attributes of this."""
-
-    most_warnings = MOST_WARNINGS + 1
 
     def __init__(
         self,
@@ -37,12 +35,19 @@ class Plan:
         """Put the table of scenarios on a sheet, whatever form it comes in."""
         if isinstance(rows, str | os.PathLike | bytes | bytearray | memoryview) or _is_file(rows):
             self.table = Book(path_or_bytes(rows), options)
-            warn(self.table.warnings(MOST_WARNINGS))
             return
-        if not is_a(rows, "pandas", "DataFrame"):
-            rows = _rows_of_dicts(list(rows))
-            mapped = {heading.casefold() for heading, _ in self.map}
-            self.map += [(key, key) for key in rows[0] if key.casefold() not in mapped and is_address(key)]
+        is_frame = is_a(rows, "pandas", "DataFrame")
+        rows = rows_of_frame(rows) if is_frame else _rows_of_dicts(list(rows))
+        mapped = {heading.casefold() for heading, _ in self.map}
+        for key in map(str, rows[0]):
+            if key.casefold() in mapped or not is_address(key):
+                continue
+            # A heading such as Q1 or FY2026 is a cell only by chance.
+            if is_frame and "!" not in key:
+                advice = f'to set that cell, give map={{"{key}": "{key}"}}'
+                warn([(f"the column {key} only passes through: {advice}", "guessed", None)])
+            else:
+                self.map.append((key, key))
         self.table = Book(None, options)
         self.table.set("A1", rows)
 

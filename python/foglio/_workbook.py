@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 import os
-import sys
-import threading
 import weakref
 from functools import partial
-from typing import TYPE_CHECKING, Any, Concatenate, Literal, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Literal
 
-from ._errors import MOST_WARNINGS, Error, InputError, Teller, WorkbookWarning, warn
+from ._errors import Error, InputError, WorkbookWarning, warn
 from ._foglio import Book
 from ._options import path_or_bytes
 from ._scenarios import Plan
-from ._values import is_a
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping
@@ -27,9 +24,6 @@ if TYPE_CHECKING:
     from ._scenarios import Formulas
 
     _Rows = Source | pandas.DataFrame | Iterable[Mapping[str, object]]
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
 
 class Workbook:
@@ -52,47 +46,18 @@ class Workbook:
         """Read an .xlsx, .xlsm, .xlsb, .xls, .ods or CSV file, from a path, bytes or a file object."""
         self = cls.__new__(cls)
         self._adopt(Book(path_or_bytes(source), options), options, {})
-        self._tell_new_warnings()
         return self
 
     def _adopt(self, book: Book, options: Options, functions: dict[str, Callable[..., object]]) -> None:
         self._book, self._options, self._functions = book, options, functions
-        self._calendar = book.calendar()
-        self._lock, self._is_busy = threading.RLock(), False
-        self._teller, self._warning_count = Teller(), 0
-
-    def _call(
-        self,
-        method: Callable[Concatenate[Book, Arguments], Result],
-        *arguments: Arguments.args,
-        **none: Arguments.kwargs,
-    ) -> Result:
-        """Every call of the compiled workbook goes through here, one at a time."""
-        with self._lock:
-            if self._is_busy:
-                raise InputError(
-                    "the workbook is calculating: give a function its cells as arguments", "argument"
-                )
-            try:
-                self._is_busy = True
-                result = method(self._book, *arguments, **none)
-            finally:
-                self._is_busy = False
-            self._tell_new_warnings()
-            return result
-
-    def _tell_new_warnings(self) -> None:
-        if not self._teller.is_done and (count := self._book.warning_count()) != self._warning_count:
-            self._teller.tell(self._book.warnings(MOST_WARNINGS + 1))
-            self._warning_count = count
 
     def __repr__(self) -> str:
-        return f"<foglio.Workbook {self.sheets}>" if not self._is_busy else "<foglio.Workbook, calculating>"
+        return f"<foglio.Workbook {self.sheets}>"
 
     def copy(self) -> Self:
         """A workbook of its own, with the same cells, results and functions."""
         other = type(self).__new__(type(self))
-        other._adopt(self._call(Book.copy), self._options, dict(self._functions))
+        other._adopt(self._book.copy(), self._options, dict(self._functions))
         return other
 
     __copy__ = copy
@@ -107,11 +72,11 @@ class Workbook:
 
         A number that is formatted as a date or a time is a date, datetime, time or timedelta.
         """
-        return self._call(Book.get, reference, True)
+        return self._book.get(reference, True)
 
     def get(self, reference: str, *, dates: bool = True) -> Any:
         """`book[reference]`. With `dates=False`, dates and times stay the numbers that formulas see."""
-        return self._call(Book.get, reference, dates)
+        return self._book.get(reference, dates)
 
     def __setitem__(self, reference: str, value: object) -> None:
         """Put a value in a cell, or in every cell of a range. Text stays text: for a formula see `enter`.
@@ -119,37 +84,40 @@ class Workbook:
         Rows, a NumPy array or a data frame with its header are laid from the top left cell.
         A flat list is a row, unless the range is a column.
         """
-        if is_a(value, "pandas", "DataFrame") and self._table(reference):
+        if hasattr(value, "columns") and self._table(reference):
             advice = "give frame.to_numpy(), or set its columns one by one"
             raise InputError(f"{reference} is a table's rows, without a header: {advice}", "argument")
-        self._call(Book.set, reference, value)
+        self._book.set(reference, value)
+
+    # Python would otherwise try book[0], book[1] and so on.
+    __iter__ = None
 
     def enter(self, reference: str, typed: str) -> None:
         """Type in a cell or a range: "=A1*2", "12%", "2026-01-31". A formula is filled across a range."""
-        self._call(Book.enter, reference, typed)
+        self._book.enter(reference, typed)
 
     def eval(self, formula: str) -> Any:
         """The value of a formula that is in no cell, with or without its =. An array is a list of rows."""
-        return self._call(Book.eval, formula)
+        return self._book.eval(formula)
 
     def formula(self, reference: str) -> str | None:
         """The formula in a cell, with its =, or None. Of a range, that of its top left cell."""
-        return self._call(Book.formula, reference)
+        return self._book.formula(reference)
 
     def text(self, reference: str) -> str:
         """What a cell displays, in its number format."""
-        return self._call(Book.text, reference)
+        return self._book.text(reference)
 
     def to_datetime(self, serial: float) -> datetime:
         """The moment that a number stands for, such as one from `eval`, or a function's argument."""
-        moment = self._calendar.moment(serial)
+        moment = self._book.moment(serial)
         if moment is None:
             raise InputError(f"{serial} is the number of no date", "argument")
         return moment
 
     def rows(self, sheet: str | None = None) -> list[list[Any]]:
         """The values of a sheet, from its first filled row and column to its last."""
-        used = self._call(Book.used_range, self.sheet if sheet is None else sheet)
+        used = self._book.used_range(self.sheet if sheet is None else sheet)
         return [] if used is None else _as_rows(self[used])
 
     def frame(self, reference: str | None = None, *, header: bool = True) -> pandas.DataFrame:
@@ -170,41 +138,41 @@ class Workbook:
 
     def calculate(self) -> None:
         """Calculate every cell now. One that fails does not stop the others, and is raised at the end."""
-        self._call(Book.calculate)
+        self._book.calculate()
 
     # Sheets, names and functions
 
     @property
     def sheets(self) -> list[str]:
         """The names of the sheets, in order."""
-        return self._call(Book.sheets)
+        return self._book.sheets()
 
     @property
     def sheet(self) -> str:
         """The sheet of references that name none, at first the first. It can be set."""
-        return self._call(Book.selected_sheet)
+        return self._book.selected_sheet()
 
     @sheet.setter
     def sheet(self, name: str) -> None:
-        self._call(Book.select_sheet, name)
+        self._book.select_sheet(name)
 
     def add_sheet(self, name: str) -> None:
         """Add an empty sheet after the others."""
-        self._call(Book.add_sheet, name)
+        self._book.add_sheet(name)
 
     @property
     def names(self) -> list[Name]:
         """The defined names."""
-        return self._call(Book.names)
+        return self._book.names()
 
     @property
     def tables(self) -> list[Table]:
         """The tables of all sheets."""
-        return self._call(Book.tables)
+        return self._book.tables()
 
     def define(self, name: str, formula: str) -> None:
         """Define a name, or give it a new formula, such as "Sheet1!$B$1" or "LAMBDA(x,2*x)"."""
-        self._call(Book.define, name, formula)
+        self._book.define(name, formula)
 
     def register(self, name: str, function: Callable[..., object]) -> None:
         """Let formulas call a Python function by `name`, in place of a macro or an add-in.
@@ -221,7 +189,7 @@ class Workbook:
         # The garbage collector cannot look inside the compiled workbook, so that holds only a weak
         # reference: a function that refers to its workbook would otherwise keep both alive for ever.
         own = partial(function)
-        self._call(Book.register, name, weakref.proxy(own))
+        self._book.register(name, weakref.proxy(own))
         self._functions[name.casefold()] = own
 
     # Saving
@@ -233,7 +201,7 @@ class Workbook:
         ends in .csv or .tsv gets the values of the selected sheet. A file is replaced in one step.
         """
         if isinstance(target, str | os.PathLike):
-            warn(self._call(Book.save, os.fsdecode(target)))
+            warn(self._book.save(os.fsdecode(target)))
         else:
             target.write(self.to_bytes())
 
@@ -241,7 +209,7 @@ class Workbook:
         """What `save` would write."""
         if format not in ("xlsx", "csv"):
             raise InputError(f'the format is "xlsx" or "csv", not {format!r}', "argument")
-        content, notes = self._call(Book.write, format == "csv")
+        content, notes = self._book.write(format == "csv")
         warn(notes)
         return content
 
@@ -250,23 +218,23 @@ class Workbook:
     @property
     def warnings(self) -> list[WorkbookWarning]:
         """All that stand so far. The first 20 are also issued through Python's `warnings`, as they arise."""
-        return [WorkbookWarning(*parts) for parts in self._call(Book.warnings, sys.maxsize)]
+        return [WorkbookWarning(*parts) for parts in self._book.warnings()]
 
     def errors(self) -> list[Finding]:
         """The cycles, the cells that cannot be calculated, and those in which an error value is born."""
-        return self._call(Book.errors)
+        return self._book.errors()
 
     def check(self) -> list[Finding]:
         """The `errors`, and then what is only suspect, such as a typed value among filled-down formulas."""
-        return self._call(Book.check)
+        return self._book.check()
 
     def info(self) -> Info:
         """Its sheets, names and tables, its likely inputs and outputs, and the macros and links it needs."""
-        return self._call(Book.info)
+        return self._book.info()
 
     def explain(self, formula: str) -> Explanation:
         """A formula's evaluation step by step. A lone cell stands for the formula in it."""
-        return self._call(Book.explain, formula)
+        return self._book.explain(formula)
 
     # Trying inputs
 
@@ -275,7 +243,7 @@ class Workbook:
 
         The cell keeps the solution. If there is none, it is as it was.
         """
-        return self._call(Book.seek, formula, to, by)
+        return self._book.seek(formula, to, by)
 
     def scenarios(
         self,
@@ -299,8 +267,7 @@ class Workbook:
         A formula that fails in any trial raises, with that trial's inputs in the message.
         """
         plan = self._plan(Plan(formulas, map, vary, trials), rows)
-        labels, results, warnings = self._call(Book.scenarios, plan)
-        self._teller.tell(warnings)
+        labels, results = self._book.scenarios(plan)
         keys = plan.keys(labels)
         return [dict(zip(keys, values, strict=True)) for values in results]
 
@@ -315,8 +282,7 @@ class Workbook:
     ) -> dict[str, Summary]:
         """The mean, spread and percentiles of what each formula gives in those `scenarios`."""
         plan = self._plan(Plan(formulas, map, vary, trials), rows)
-        summaries, warnings = self._call(Book.statistics, plan)
-        self._teller.tell(warnings)
+        summaries = self._book.statistics(plan)
         return dict(zip(plan.names, summaries, strict=True))
 
     def _plan(self, plan: Plan, rows: _Rows | None) -> Plan:
@@ -326,15 +292,15 @@ class Workbook:
         return plan
 
     def _is_address(self, key: str) -> bool:
-        """Whether a key is a reference other than a defined name, which the library finds by itself."""
+        """Whether a key spells out a cell or a range. The library finds defined names by itself."""
         try:
-            self._call(Book.resolve, key)
+            self._book.resolve(key)
         except Error:
             # A column that passes through has no such mark, so this is a misspelt sheet or cell.
             if "!" in key:
                 raise
             return False
-        return all(name.name.casefold() != key.casefold() for name in self.names)
+        return not self._table(key) and all(name.name.casefold() != key.casefold() for name in self.names)
 
 
 def _as_rows(value: Any) -> list[list[Any]]:

@@ -1,15 +1,16 @@
-//! The workbook inside a `foglio.Workbook`, which documents each of these calls, and lets only one
-//! of them run at a time.
+//! The workbook inside a `foglio.Workbook`, which documents each of these calls.
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use foglio::{Error, Options, Verification, Warning, Workbook, audit, teach};
+use foglio::{Calendar, Options, Verification, Warning, Workbook, audit, teach};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyDict;
 
 use crate::errors::{WarningParts, exception, warning_parts};
 use crate::scenarios::Plan;
+use crate::shared::Shared;
 use crate::values::{Given, Read, moment_to_python, to_python};
 use crate::{functions, interrupt, options, reports};
 
@@ -42,43 +43,22 @@ pub fn verify<'py>(py: Python<'py>, source: Source, options: &Bound<PyDict>) -> 
     reports::verification(py, &verification.map_err(|error| exception(py, &error, lang))?, lang)
 }
 
-/// Apart from its workbook, so that a function can use it in the middle of a calculation.
 #[pyclass(frozen, module = "foglio._foglio")]
-pub struct Calendar(foglio::Calendar);
-
-#[pymethods]
-impl Calendar {
-    fn moment<'py>(&self, py: Python<'py>, serial: f64) -> PyResult<Option<Bound<'py, PyAny>>> {
-        self.0.moment(serial).map(|moment| moment_to_python(py, moment)).transpose()
-    }
-}
-
-#[pyclass(module = "foglio._foglio")]
 pub struct Book {
-    pub workbook: Workbook,
-    pub has_functions: bool,
+    pub shared: Shared,
+    /// Apart from the workbook, so that a function can use it in the middle of a calculation.
+    pub calendar: Calendar,
+    pub has_functions: AtomicBool,
 }
 
 impl Book {
-    /// Does what may take long, without the interpreter's lock.
-    fn run<T: Send>(
-        &mut self,
-        py: Python,
-        job: impl FnOnce(&mut Workbook) -> foglio::Result<T> + Send,
-    ) -> PyResult<T> {
-        let result = interrupt::here(py, |watch| {
-            watch.over(&mut self.workbook);
-            job(&mut self.workbook)
-        })?;
-        result.map_err(|error| self.exception(py, &error))
-    }
-
-    pub fn exception(&self, py: Python, error: &Error) -> PyErr {
-        exception(py, error, self.workbook.lang())
+    fn of(py: Python, workbook: Workbook, has_functions: bool) -> PyResult<Self> {
+        let (calendar, has_functions) = (workbook.calendar(), has_functions.into());
+        Ok(Self { shared: Shared::new(py, workbook)?, calendar, has_functions })
     }
 
     fn parts(&self, warnings: impl IntoIterator<Item = Warning>) -> Vec<WarningParts> {
-        warnings.into_iter().map(|warning| warning_parts(&warning, self.workbook.lang())).collect()
+        warnings.into_iter().map(|warning| warning_parts(&warning, self.shared.lang)).collect()
     }
 }
 
@@ -92,44 +72,48 @@ impl Book {
             Some(source) => interrupt::aside(py, move |_| source.open(&options))?
                 .map_err(|error| exception(py, &error, lang))?,
         };
-        Ok(Self { workbook, has_functions: false })
+        let book = Self::of(py, workbook, false)?;
+        // This tells the doubts about the file.
+        book.shared.run(py, |_| Ok(()))?;
+        Ok(book)
     }
 
-    fn copy(&self, py: Python) -> Self {
-        py.detach(|| Self { workbook: self.workbook.clone(), has_functions: self.has_functions })
+    fn copy(&self, py: Python) -> PyResult<Self> {
+        let workbook = self.shared.run(py, |workbook| Ok(workbook.clone()))?;
+        Self::of(py, workbook, self.has_functions.load(Relaxed))
     }
 
-    fn get<'py>(&mut self, py: Python<'py>, reference: &str, dates: bool) -> Object<'py> {
-        self.run(py, |workbook| Read::of(workbook, reference, dates))?.into_python(py)
+    fn get<'py>(&self, py: Python<'py>, reference: &str, dates: bool) -> Object<'py> {
+        self.shared.run(py, |workbook| Read::of(workbook, reference, dates))?.into_python(py)
     }
 
-    fn set(&mut self, py: Python, reference: &str, value: &Bound<PyAny>) -> PyResult<()> {
+    fn set(&self, py: Python, reference: &str, value: &Bound<PyAny>) -> PyResult<()> {
         let given = Given::of(value)?;
-        self.run(py, |workbook| given.put(workbook, reference))
+        self.shared.run(py, |workbook| given.put(workbook, reference))
     }
 
-    fn enter(&mut self, py: Python, reference: &str, typed: &str) -> PyResult<()> {
-        self.run(py, |workbook| workbook.enter(reference, typed))
+    fn enter(&self, py: Python, reference: &str, typed: &str) -> PyResult<()> {
+        self.shared.run(py, |workbook| workbook.enter(reference, typed))
     }
 
-    fn eval<'py>(&mut self, py: Python<'py>, formula: &str) -> Object<'py> {
-        to_python(py, &self.run(py, |workbook| workbook.eval(formula))?)
+    fn eval<'py>(&self, py: Python<'py>, formula: &str) -> Object<'py> {
+        to_python(py, &self.shared.run(py, |workbook| workbook.eval(formula))?)
     }
 
-    fn calculate(&mut self, py: Python) -> PyResult<()> {
-        self.run(py, Workbook::calculate_all)
+    fn calculate(&self, py: Python) -> PyResult<()> {
+        self.shared.run(py, Workbook::calculate_all)
     }
 
-    fn formula(&mut self, py: Python, reference: &str) -> PyResult<Option<String>> {
-        self.run(py, |workbook| {
+    fn formula(&self, py: Python, reference: &str) -> PyResult<Option<String>> {
+        self.shared.run(py, |workbook| {
             let (range, lang) = (workbook.resolve(reference)?, workbook.lang());
             let first = range.cell(0, 0).unwrap_or(range);
             Ok(workbook.cells_uncalculated(&first)?.next().and_then(|cell| cell.formula(lang)))
         })
     }
 
-    fn text(&mut self, py: Python, reference: &str) -> PyResult<String> {
-        self.run(py, |workbook| {
+    fn text(&self, py: Python, reference: &str) -> PyResult<String> {
+        self.shared.run(py, |workbook| {
             let (range, lang) = (workbook.resolve(reference)?, workbook.lang());
             let first = range.cell(0, 0).unwrap_or(range);
             workbook.calculate_range(&first)?;
@@ -137,13 +121,13 @@ impl Book {
         })
     }
 
-    fn resolve(&mut self, py: Python, reference: &str) -> PyResult<String> {
-        self.run(py, |workbook| Ok(workbook.resolve(reference)?.to_string()))
+    fn resolve(&self, py: Python, reference: &str) -> PyResult<String> {
+        self.shared.run(py, |workbook| Ok(workbook.resolve(reference)?.to_string()))
     }
 
     /// The sheet is calculated first, so that what its formulas spill counts.
-    fn used_range(&mut self, py: Python, sheet: &str) -> PyResult<Option<String>> {
-        self.run(py, |workbook| {
+    fn used_range(&self, py: Python, sheet: &str) -> PyResult<Option<String>> {
+        self.shared.run(py, |workbook| {
             if workbook.used_range(sheet)?.is_some() {
                 workbook.calculate_range(&foglio::Address::whole_sheet(sheet))?;
             }
@@ -151,99 +135,97 @@ impl Book {
         })
     }
 
-    fn calendar(&self) -> Calendar {
-        Calendar(self.workbook.calendar())
+    fn moment<'py>(&self, py: Python<'py>, serial: f64) -> PyResult<Option<Bound<'py, PyAny>>> {
+        self.calendar.moment(serial).map(|moment| moment_to_python(py, moment)).transpose()
     }
 
-    fn sheets(&self) -> Vec<&str> {
-        self.workbook.sheet_names()
+    fn sheets(&self, py: Python) -> PyResult<Vec<String>> {
+        self.shared
+            .run(py, |workbook| Ok(workbook.sheet_names().into_iter().map(Into::into).collect()))
     }
 
-    fn selected_sheet(&self) -> &str {
-        self.workbook.selected_sheet()
+    fn selected_sheet(&self, py: Python) -> PyResult<String> {
+        self.shared.run(py, |workbook| Ok(workbook.selected_sheet().into()))
     }
 
-    fn select_sheet(&mut self, py: Python, name: &str) -> PyResult<()> {
-        self.workbook.select_sheet(name).map_err(|error| self.exception(py, &error))
+    fn select_sheet(&self, py: Python, name: &str) -> PyResult<()> {
+        self.shared.run(py, |workbook| workbook.select_sheet(name))
     }
 
-    fn add_sheet(&mut self, py: Python, name: &str) -> PyResult<()> {
-        self.run(py, |workbook| workbook.add_sheet(name))
+    fn add_sheet(&self, py: Python, name: &str) -> PyResult<()> {
+        self.shared.run(py, |workbook| workbook.add_sheet(name))
     }
 
     fn names<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
-        reports::names(py, &self.workbook.names(), self.workbook.lang())
+        reports::names(py, &self.shared.run(py, |workbook| Ok(workbook.names()))?, self.shared.lang)
     }
 
     fn tables<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
-        reports::tables(py, &self.workbook.tables())
+        reports::tables(py, &self.shared.run(py, |workbook| Ok(workbook.tables()))?)
     }
 
-    fn define(&mut self, py: Python, name: &str, formula: &str) -> PyResult<()> {
-        self.run(py, |workbook| workbook.define_name(name, formula))
+    fn define(&self, py: Python, name: &str, formula: &str) -> PyResult<()> {
+        self.shared.run(py, |workbook| workbook.define_name(name, formula))
     }
 
-    fn register(&mut self, py: Python, name: &str, function: Py<PyAny>) -> PyResult<()> {
-        let calendar = self.workbook.calendar();
+    fn register(&self, py: Python, name: &str, function: Py<PyAny>) -> PyResult<()> {
+        let calendar = self.calendar;
         let call = move |arguments: &[_]| functions::call(&function, arguments, calendar);
-        self.workbook
-            .define_fallible_function(name, call)
-            .map_err(|error| self.exception(py, &error))?;
-        // More threads would only queue for the interpreter, and surprise a function that holds
-        // something of its caller's thread, such as a database connection.
-        self.workbook.use_one_thread();
-        self.has_functions = true;
-        Ok(())
+        self.shared.run(py, |workbook| {
+            workbook.define_fallible_function(name, call)?;
+            // More threads would only queue for the interpreter, and surprise a function that holds
+            // something of its caller's thread, such as a database connection.
+            workbook.use_one_thread();
+            self.has_functions.store(true, Relaxed);
+            Ok(())
+        })
     }
 
-    fn warning_count(&self) -> usize {
-        self.workbook.warning_count()
+    fn warnings(&self, py: Python) -> PyResult<Vec<WarningParts>> {
+        self.shared.run(py, |workbook| Ok(self.parts(workbook.warning_details())))
     }
 
-    fn warnings(&self, most: usize) -> Vec<WarningParts> {
-        self.parts(self.workbook.warning_details().take(most))
-    }
-
-    fn save(&mut self, py: Python, path: PathBuf) -> PyResult<Vec<WarningParts>> {
-        let notes = self.run(py, |workbook| workbook.save_with_details(path))?;
+    fn save(&self, py: Python, path: PathBuf) -> PyResult<Vec<WarningParts>> {
+        let notes = self.shared.run(py, |workbook| workbook.save_with_details(path))?;
         Ok(self.parts(notes))
     }
 
-    fn write(&mut self, py: Python, as_csv: bool) -> PyResult<(Vec<u8>, Vec<WarningParts>)> {
-        let saved = self.run(py, if as_csv { Workbook::to_csv } else { Workbook::to_xlsx })?;
+    fn write(&self, py: Python, as_csv: bool) -> PyResult<(Vec<u8>, Vec<WarningParts>)> {
+        let saved =
+            self.shared.run(py, if as_csv { Workbook::to_csv } else { Workbook::to_xlsx })?;
         Ok((saved.bytes, self.parts(saved.notes)))
     }
 
-    fn errors<'py>(&mut self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
-        reports::findings(py, &self.run(py, Workbook::errors)?, self.workbook.lang())
+    fn errors<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        reports::findings(py, &self.shared.run(py, Workbook::errors)?, self.shared.lang)
     }
 
-    fn check<'py>(&mut self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
-        reports::findings(py, &self.run(py, audit::check)?, self.workbook.lang())
+    fn check<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        reports::findings(py, &self.shared.run(py, audit::check)?, self.shared.lang)
     }
 
-    fn info<'py>(&mut self, py: Python<'py>) -> Object<'py> {
-        reports::info(py, &self.run(py, audit::info)?, self.workbook.lang())
+    fn info<'py>(&self, py: Python<'py>) -> Object<'py> {
+        reports::info(py, &self.shared.run(py, audit::info)?, self.shared.lang)
     }
 
-    fn explain<'py>(&mut self, py: Python<'py>, formula: &str) -> Object<'py> {
-        self.run(py, |workbook| reports::Explained::of(workbook, formula))?.into_python(py)
+    fn explain<'py>(&self, py: Python<'py>, formula: &str) -> Object<'py> {
+        self.shared.run(py, |workbook| reports::Explained::of(workbook, formula))?.into_python(py)
     }
 
     fn seek<'py>(
-        &mut self,
+        &self,
         py: Python<'py>,
         formula: &str,
         to: &Bound<PyAny>,
         by: &str,
     ) -> Object<'py> {
         let to = Given::of(to)?;
-        let goal = self.run(py, |workbook| {
+        let goal = self.shared.run(py, |workbook| {
             // The library refuses a target that is no number.
             let target = to.into_value(workbook.calendar())?.as_number().unwrap_or(f64::NAN);
             teach::seek(workbook, formula, target, by)
         })?;
-        reports::goal(py, &goal, self.workbook.lang())
+        reports::goal(py, &goal, self.shared.lang)
     }
 
     fn scenarios<'py>(&self, py: Python<'py>, plan: Plan) -> Object<'py> {

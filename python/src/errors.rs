@@ -2,10 +2,13 @@
 
 use std::error::Error as _;
 
-use foglio::{Error, ErrorKind, Lang, Remedy, Warning, WarningKind};
+use foglio::{Error, ErrorKind, Lang, Remedy, Warning, WarningKind, Workbook};
 use pyo3::prelude::*;
 
 use crate::functions::Raised;
+
+/// A workbook may have a warning for each of a million cells, and only so many are told.
+pub const MOST_WARNINGS: usize = 20;
 
 /// The exception for an error. What a Python function raised becomes its `__cause__`.
 pub fn exception(py: Python, error: &Error, lang: Lang) -> PyErr {
@@ -49,6 +52,12 @@ pub fn warning_parts(warning: &Warning, lang: Lang) -> WarningParts {
     };
     let message = with_hint(warning.message.in_lang(lang), warning.remedy, lang);
     (message, kind, warning.cell.as_ref().map(ToString::to_string))
+}
+
+/// As many as are told, and one to show that there are more.
+pub fn first_warnings(workbook: &Workbook) -> Vec<WarningParts> {
+    let first = workbook.warning_details().take(MOST_WARNINGS + 1);
+    first.map(|warning| warning_parts(&warning, workbook.lang())).collect()
 }
 
 /// A message, and after it the keyword argument that its remedy stands for.

@@ -14,7 +14,7 @@ use foglio::Workbook;
 use pyo3::prelude::*;
 
 /// Asking may mean waiting 5 ms for the interpreter's lock, so it is not done more often.
-const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
+pub const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 
 thread_local! {
     /// What has stopped this thread's call, and is raised when that ends.

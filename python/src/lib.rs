@@ -11,6 +11,7 @@ mod interrupt;
 mod options;
 mod reports;
 mod scenarios;
+mod shared;
 mod values;
 
 use std::ffi::OsString;
@@ -36,7 +37,7 @@ fn run_command(py: Python, arguments: Vec<OsString>) -> u8 {
 fn _foglio(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<book::Book>()?;
-    module.add_class::<book::Calendar>()?;
+    module.add("MOST_WARNINGS", errors::MOST_WARNINGS)?;
     module.add_function(wrap_pyfunction!(book::verify, module)?)?;
     module.add_function(wrap_pyfunction!(run_command, module)?)
 }

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use foglio::teach::{ColumnKind, Experiment, Trial, Values};
 use foglio::{Result, Value, Workbook};
@@ -10,7 +11,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyString;
 
 use crate::book::Book;
-use crate::errors::{WarningParts, warning_parts};
+use crate::errors::{exception, first_warnings};
 use crate::interrupt::{self, Watch};
 use crate::reports;
 use crate::values::{Given, moment_to_python, to_python};
@@ -24,11 +25,11 @@ pub struct Plan {
     map: Vec<(String, String)>,
     vary: Vec<(String, Varied)>,
     trials: Option<u64>,
-    most_warnings: usize,
 }
 
 fn copy_of_table(table: &Bound<PyAny>) -> PyResult<Option<Workbook>> {
-    Ok(table.extract::<Option<PyRef<Book>>>()?.map(|table| table.workbook.clone()))
+    let copy = |book: PyRef<Book>| book.shared.run(table.py(), |workbook| Ok(workbook.clone()));
+    table.extract::<Option<PyRef<Book>>>()?.map(copy).transpose()
 }
 
 /// The values that a cell goes through.
@@ -68,19 +69,18 @@ impl Varied {
 }
 
 impl Plan {
-    /// The labels of the inputs, a row for each trial, and the warnings.
+    /// The labels of the inputs, and a row for each trial.
     pub fn sweep<'py>(self, py: Python<'py>, book: &Book) -> PyResult<Bound<'py, PyAny>> {
-        let ((labels, kinds, trials), warnings) =
-            self.run(py, book, |experiment, formulas, watch| {
-                let (kinds, mut trials) = (experiment.column_kinds(formulas)?, Vec::new());
-                let failures = experiment.sweep(formulas, std::convert::identity, |batch, _| {
-                    let has_failed = batch.iter().any(|trial| trial.results.contains(&None));
-                    trials.extend(batch);
-                    if has_failed || watch.is_stopped() { Break(()) } else { Continue(()) }
-                })?;
-                failures.into_iter().next().map_or(Ok((experiment.labels(), kinds, trials)), Err)
+        let (labels, kinds, trials) = self.run(py, book, |experiment, formulas, watch| {
+            let (kinds, mut trials) = (experiment.column_kinds(formulas)?, Vec::new());
+            let failures = experiment.sweep(formulas, std::convert::identity, |batch, _| {
+                let has_failed = batch.iter().any(|trial| trial.results.contains(&None));
+                trials.extend(batch);
+                if has_failed || watch.is_stopped() { Break(()) } else { Continue(()) }
             })?;
-        let calendar = book.workbook.calendar();
+            failures.into_iter().next().map_or(Ok((experiment.labels(), kinds, trials)), Err)
+        })?;
+        let calendar = book.calendar;
         let field = |(value, kind): (Value, &ColumnKind)| {
             let moment = match (value.as_number(), kind) {
                 (Some(serial), ColumnKind::Date) => calendar.moment_shown(serial, "yyyy-mm-dd"),
@@ -98,17 +98,17 @@ impl Plan {
             values.zip(&kinds).map(field).collect::<PyResult<Vec<_>>>()
         };
         let rows = trials.into_iter().map(row).collect::<PyResult<Vec<_>>>()?;
-        (labels, rows, warnings).into_bound_py_any(py)
+        (labels, rows).into_bound_py_any(py)
     }
 
-    /// A summary for each formula, and the warnings.
+    /// A summary for each formula.
     pub fn statistics<'py>(self, py: Python<'py>, book: &Book) -> PyResult<Bound<'py, PyAny>> {
-        let (summaries, warnings) = self.run(py, book, |experiment, formulas, watch| {
+        let summaries = self.run(py, book, |experiment, formulas, watch| {
             let go_on = |_| if watch.is_stopped() { Break(()) } else { Continue(()) };
             let statistics = experiment.statistics(formulas, go_on)?;
             statistics.failures.into_iter().next().map_or(Ok(statistics.summaries), Err)
         })?;
-        (reports::summaries(py, &summaries)?, warnings).into_bound_py_any(py)
+        reports::summaries(py, &summaries)?.into_bound_py_any(py)
     }
 
     fn run<T: Send + 'static>(
@@ -116,15 +116,14 @@ impl Plan {
         py: Python,
         book: &Book,
         work: fn(&mut Experiment, &[String], &Watch) -> Result<T>,
-    ) -> PyResult<(T, Vec<WarningParts>)> {
-        let Self { formulas, mut table, map, vary, trials, most_warnings } = self;
-        let mut workbook = py.detach(|| book.workbook.clone());
-        let job = move |watch: &Arc<Watch>| {
+    ) -> PyResult<T> {
+        let Self { formulas, mut table, map, vary, trials } = self;
+        let job = move |mut workbook: Workbook, watch: &Arc<Watch>| {
             watch.over(&mut workbook);
             table.iter_mut().for_each(|table| watch.over(table));
             // A slip in a formula is told at once, and not after a long run of the others.
             formulas.iter().try_for_each(|formula| workbook.formula_kind(formula).map(drop))?;
-            let (mut varied, lang) = (Vec::new(), workbook.lang());
+            let mut varied = Vec::new();
             for (reference, values) in vary {
                 let values = values.into_values(&mut workbook, &reference);
                 varied.push((reference.clone(), values.map_err(|error| error.about(reference))?));
@@ -135,11 +134,17 @@ impl Plan {
             };
             let mut experiment = trials.into_iter().fold(experiment, Experiment::sample);
             let result = work(&mut experiment, &formulas, watch)?;
-            let warnings = experiment.workbook().warning_details().take(most_warnings);
-            Ok((result, warnings.map(|warning| warning_parts(&warning, lang)).collect()))
+            Ok((result, first_warnings(experiment.workbook())))
         };
-        let result =
-            if book.has_functions { interrupt::here(py, job) } else { interrupt::aside(py, job) };
-        result?.map_err(|error| book.exception(py, &error))
+        let (result, warnings) = if book.has_functions.load(Relaxed) {
+            // A function runs on this thread, and must not read the workbook for one of its trials.
+            book.shared.run_watched(py, |workbook, watch| job(workbook.clone(), watch))?
+        } else {
+            let copy = book.shared.run(py, |workbook| Ok(workbook.clone()))?;
+            interrupt::aside(py, |watch| job(copy, watch))?
+                .map_err(|error| exception(py, &error, book.shared.lang))?
+        };
+        book.shared.tell(py, warnings)?;
+        Ok(result)
     }
 }

@@ -78,6 +78,8 @@ def test_a_function_that_reads_its_own_workbook_is_an_error_and_no_deadlock(book
     book.register("Peek", lambda: book["A1"])
     with pytest.raises(foglio.Error, match="as arguments"):
         book.eval("Peek()")
+    with pytest.raises(foglio.Error, match="as arguments"):
+        book.scenarios("Peek()", vary={"A1": [1]})
 
 
 def test_a_function_may_use_another_workbook_and_the_calendar(model):

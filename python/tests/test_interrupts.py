@@ -89,6 +89,18 @@ def test_what_another_signal_s_handler_raises_comes_through(slow):
     signal.signal(signal.SIGALRM, before)
 
 
+@unix
+def test_ctrl_c_ends_the_wait_for_another_thread_s_turn(book):
+    started, finish = threading.Event(), threading.Event()
+    book.register("Hold", lambda: started.set() or finish.wait())
+    other = threading.Thread(target=book.eval, args=["Hold()"], daemon=True)
+    other.start()
+    started.wait()
+    interrupt(lambda: book["A1"])
+    finish.set()
+    other.join()
+
+
 def test_threads_that_share_a_workbook_take_turns(book):
     book.enter("B1:B200", "=SUM(SEQUENCE(A1))")
 

@@ -79,6 +79,12 @@ def test_scenarios_come_from_a_frame(model):
     assert trials[1] == {"read": "high", "price": 2, "when": date(2026, 1, 31), "A2": 2, "total": 6}
 
 
+def test_a_heading_that_may_be_a_cell_by_chance_passes_through_with_a_warning(model):
+    with pytest.warns(foglio.WorkbookWarning, match="column A2 only passes through"):
+        (trial,) = model.scenarios("B1", pandas.DataFrame({"Sheet1!A1": [2], "A2": [100]}))
+    assert trial["B1"] == 2 * 3 * 1.5
+
+
 def test_nothing_else_imports_pandas():
     script = "import sys, foglio; foglio.Workbook()['A1'] = (1, 2); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
