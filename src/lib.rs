@@ -44,8 +44,8 @@ pub use games::{generate, lessons, play};
 pub use value::{ErrorValue, Lang, Limits, Locale, Message, Remedy};
 pub use workbook::{
     Calendar, CellView, CsvField, DefinedName, Difference, Example, FormulaKind, FunctionHelp,
-    Moment, Options, Rows, Saved, Skipped, Table, Value, Verification, Warning, WarningKind,
-    Workbook, in_parallel,
+    History, Moment, OpenCall, Options, Rows, Saved, Skipped, Table, Typing, Value, Verification,
+    Warning, WarningKind, Workbook, in_parallel,
 };
 
 /// Runs the guide's examples as tests.

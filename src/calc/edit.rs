@@ -5,7 +5,7 @@ use super::memory::BYTES_A_CELL;
 use super::{Clock, Engine, Influence, Notice, typed_shape};
 use crate::book::{Mode, Slot};
 use crate::syntax::{Area, Cell, Expr, SheetId};
-use crate::value::Scalar;
+use crate::value::{Lang, Scalar};
 
 #[derive(Clone)]
 pub enum Content {
@@ -119,6 +119,12 @@ impl Engine {
         self.settings.clock = clock;
         self.workspaces = Default::default();
         self.reopen_all();
+    }
+
+    /// Sets the language. It bears on any text that reads as a number, so this reaches everything.
+    pub fn set_lang(&mut self, lang: Lang) {
+        (self.settings.lang, self.locale.lang) = (lang, lang);
+        self.set_clock(self.settings.clock.clone());
     }
 
     /// For work that already runs a copy of the engine on each thread.

@@ -8,6 +8,7 @@ mod help;
 mod parse;
 mod print;
 mod reference;
+mod scan;
 mod signature;
 mod token;
 mod tree;
@@ -16,6 +17,7 @@ pub use address::{Area, Cell, MAX_COLS, MAX_ROWS, SheetId, column_name, column_n
 pub use commas::with_semicolons;
 pub use parse::{Source, SyntaxError, parse};
 pub use print::{Printer, quote_sheet};
+pub use scan::{Piece, pieces};
 pub use signature::{
     Advice, FunctionNames, Missing, Need, Param, Returns, Signature, Takes, unknown_function,
 };

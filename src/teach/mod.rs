@@ -26,8 +26,8 @@ pub use compare::{Comparison, Counterexample};
 pub use experiment::{Experiment, Progress, Scenario};
 pub use explain::{Explanation, Note, Step, explain, explain_values};
 pub use marking::{
-    Exercise, Gradebook, Handout, Hints, Mark, Marker, Marks, Mistake, Pupil, Score, handout,
-    page_names,
+    Exercise, Gradebook, Handout, Hints, Mark, Marker, Marks, Mistake, Pupil, Review, Score,
+    handout, page_names,
 };
 pub use moves::explain_move;
 pub use seek::{Goal, seek};

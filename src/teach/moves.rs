@@ -20,7 +20,10 @@ pub fn explain_move(game: &mut Game, at: At) -> Result<Vec<(String, Explanation)
             if step.used.iter().any(|range| range.rows() > 1 || range.columns() > 1) {
                 step.notes = vec![Note::Sentence(hidden.into())];
             }
+            // A page of the steps would draw these cells, and their neighbours too.
+            (step.used, step.matched) = Default::default();
         }
+        explanation.cell.take_if(|_| playing);
         explanations.push((name, explanation));
     }
     Ok(explanations)

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::Workbook;
 use super::options::fixed_clock;
-use crate::error::Result;
+use crate::{Lang, Result};
 
 impl Workbook {
     /// Draws all random numbers anew, as if the workbook had been made with this seed.
@@ -23,6 +23,15 @@ impl Workbook {
     /// [functions](Workbook::define_function) which would only wait for each other.
     pub fn use_one_thread(&mut self) {
         self.engine.use_one_thread();
+    }
+
+    /// Goes on in another language, as if the workbook had been made with
+    /// [`Options::lang`](crate::Options::lang). The formulas that it holds stay the same.
+    pub fn set_lang(&mut self, lang: Lang) {
+        if lang != self.lang() {
+            self.located.clear();
+            self.engine.set_lang(lang);
+        }
     }
 
     /// Makes a calculation give up, with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled), while

@@ -9,6 +9,7 @@ mod table;
 mod text;
 mod write;
 
+pub use split::fields;
 pub use style::{CsvStyle, DateOrder};
 pub use write::{guarded, line, write};
 
@@ -23,7 +24,7 @@ use crate::functions::FUNCTION_TABLE;
 use crate::syntax::{Cell, MAX_COLS, MAX_ROWS, Source, parse};
 use crate::value::{Conventions, ErrorValue, Lang, Limit, LimitExceeded, Remedy, Scalar, message};
 use locale_guess::LocaleGuess;
-use split::{Field, Quoting, fields};
+use split::{Field, Quoting};
 
 /// A spreadsheet may take a field that starts with one of these for a formula.
 const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];

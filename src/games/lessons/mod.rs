@@ -12,6 +12,7 @@ mod lesson;
 mod place;
 mod sheet;
 mod words;
+mod work;
 
 use std::sync::LazyLock;
 

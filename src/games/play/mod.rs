@@ -106,6 +106,24 @@ impl Game {
         Ok(self.read("Hint")?.concat())
     }
 
+    /// A covered square of a minefield that holds no mine: the first square while that is covered,
+    /// and else one beside an uncovered square, if there is such a one.
+    pub fn safe_square(&mut self) -> Result<Option<At>> {
+        let (tags, board) = (self.read("Tags")?, &self.view.board);
+        let is_covered = |(row, col): At| matches!(&*board[row][col], "" | "F");
+        let is_safe = |(row, col): At| {
+            tags.get(row).and_then(|tags| tags.get(col)).is_some_and(|tag| tag != "-1")
+        };
+        let (rows, cols) = self.view.shape();
+        let squares = (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col)));
+        let (covered, uncovered): (Vec<At>, Vec<At>) = squares.partition(|&at| is_covered(at));
+        let is_apart = |at: At| {
+            uncovered.iter().all(|other| at.0.abs_diff(other.0).max(at.1.abs_diff(other.1)) > 1)
+        };
+        let safe = covered.into_iter().filter(|&at| is_safe(at));
+        Ok(safe.min_by_key(|&at| (Some(at) != self.view.start, is_apart(at))))
+    }
+
     /// Digs a square of a minefield.
     pub fn dig(&mut self, at: At) -> Result<()> {
         self.must_be_playing()?;

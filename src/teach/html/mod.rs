@@ -63,6 +63,11 @@ fn page(workbook: &mut Workbook, explanation: &Explanation) -> String {
         steps = explanation.steps.iter().map(section).collect::<String>(),
         end = lang.pick("The end", "Fine"),
         closing = paragraphs(&explanation.closing),
+        // A part that scrolls must take the focus, or a keyboard could not move it.
+        scrolls = match grids.is_empty() {
+            true => String::new(),
+            false => format!(" tabindex=\"0\" aria-label=\"{}\"", lang.pick("Cells", "Celle")),
+        },
         grids = grids.keys().map(|&s| table(words, &grids, s, own)).collect::<String>(),
         legend = legend
             .map(|((class, text), _)| format!("<span class=\"{class}\">{text}</span> "))
@@ -150,7 +155,7 @@ fn table(words: Words, grids: &Grids, sheet: SheetId, own: Option<Cell>) -> Stri
         if line > 0 && !lines.contains(&(line - 1)) { " gap" } else { "" }
     };
     let name = escaped(words.workbook.book().directory.sheet_name(sheet));
-    let mut html = format!("<table><caption>{name}</caption><tr><th></th>");
+    let mut html = format!("<table><caption>{name}</caption><tr><td class=\"corner\"></td>");
     for &col in cols {
         html += &format!("<th class=\"{}\">{}</th>", gap(cols, col), column_name(col as u16));
     }

@@ -9,11 +9,12 @@ const last = steps.length - 1;
 function show(wanted) {
   const now = Math.max(0, Math.min(last, wanted));
   place.valueAsNumber = now;
-  back.disabled = now === 0;
-  next.disabled = now === last;
+  // A button that was really disabled would lose the keyboard's focus.
+  back.ariaDisabled = String(now === 0);
+  next.ariaDisabled = String(now === last);
   for (const [index, step] of steps.entries()) step.hidden = index !== now;
   for (const light of ["used", "matched"]) {
-    const ids = new Set(steps[now].dataset[light]?.split(" "));
+    const ids = new Set(steps[now]?.dataset[light]?.split(" "));
     for (const cell of document.querySelectorAll("aside td")) cell.classList.toggle(light, ids.has(cell.id));
   }
   const lit = document.querySelector("td.matched") ?? document.querySelector("td.used");
@@ -33,6 +34,8 @@ document.addEventListener("keydown", (event) => {
   const moves = { ArrowLeft: -1, ArrowRight: 1, Home: -last, End: last };
   const move = moves[event.key];
   if (move === undefined || event.altKey || event.ctrlKey || event.metaKey) return;
+  // On the grids, the arrows scroll.
+  if (document.activeElement?.matches("aside")) return;
   event.preventDefault();
   show(place.valueAsNumber + move);
 });

@@ -1,14 +1,11 @@
 //! The page that goes back to a pupil. It shows their own work, and never the key's formula.
 
-use super::exercise::Copies;
-use super::wording::format_of;
-use super::{Exercise, Mark, Marker, Mistake};
+use super::review::typed;
+use super::{Exercise, Mark, Marker, Mistake, Review};
 use crate::games::lessons::{Passage, Words};
-use crate::syntax::Cell;
-use crate::teach::explain;
 use crate::teach::html::escaped;
-use crate::teach::words::{self, abridged};
-use crate::{Lang, Value, Workbook};
+use crate::teach::words::abridged;
+use crate::{Address, Lang, Value, Workbook};
 
 /// Of more input cells than this, the page gives a range at a time.
 const MOST_INPUTS: usize = 32;
@@ -81,13 +78,6 @@ fn marked_up(words: Words, lang: Lang) -> String {
     words.passages(lang).iter().map(passage).collect()
 }
 
-/// What the pupil typed in a cell.
-fn typed(workbook: &Workbook, cell: Cell) -> String {
-    let (book, lang) = (workbook.book(), workbook.lang());
-    let formula = workbook.view(book.anchor(cell)).formula(lang);
-    formula.unwrap_or_else(|| book.value(cell).display(lang).to_string())
-}
-
 /// An answer's line in the overview.
 fn row(place: usize, exercise: &Exercise, mark: &Mark, workbook: &Workbook) -> String {
     let lang = workbook.lang();
@@ -132,19 +122,20 @@ fn card(place: usize, exercise: &Exercise, mistake: &Mistake, workbook: &Workboo
         let text = escaped(&abridged(text, 2000));
         format!("<div class=\"{class}\"><dt>{label}</dt><dd><code>{text}</code></dd></div>\n")
     };
-    let copies = exercise.copies(workbook).ok().flatten();
+    let review = exercise.review(workbook, mistake);
     html += "<dl>\n";
-    if let Some(cell) = copies.as_ref().map(|copies| copies.wrong_cell(mistake)) {
+    if let Some(Review { cell, typed, .. }) = &review {
+        let cell = cell.seen_from(cell.sheet());
         let label = format!("{} {cell}", lang.pick("You wrote in", "Hai scritto in"));
-        html += &fact("wide formula", &label, &typed(workbook, cell));
+        html += &fact("wide formula", &label, typed);
     }
     if let Some([got, expected]) = &mistake.shown {
         let label = lang.pick("Try it with", "Provala con");
-        html += &match copies.as_ref().filter(|_| mistake.scenario.cells.len() <= MOST_INPUTS) {
-            Some(copies) => {
+        html += &match review.as_ref().filter(|review| review.inputs.len() <= MOST_INPUTS) {
+            Some(review) => {
                 format!(
                     "<div class=\"wide\"><dt>{label}</dt><dd>{}</dd></div>\n",
-                    inputs(copies, mistake)
+                    inputs(review, lang)
                 )
             }
             None => fact("wide", label, mistake.scenario.description.in_lang(lang)),
@@ -170,40 +161,31 @@ fn card(place: usize, exercise: &Exercise, mistake: &Mistake, workbook: &Workboo
         html +=
             &format!("<details><summary>{label}</summary><p>{}</p></details>\n", escaped(&hint));
     }
-    if let Some(copies) = copies {
-        let failing = exercise.replay(&copies, &mistake.case);
-        html += &steps(failing, copies.wrong_cell(mistake)).unwrap_or_default();
+    if let Some(page) = review.and_then(|review| review.steps) {
+        html += &framed(&page, lang);
     }
     html + "</article>\n"
 }
 
 /// Each input's cell, with what to type in it.
-fn inputs(copies: &Copies, mistake: &Mistake) -> String {
-    let (workbook, lang) = (&copies.learner.workbook, copies.learner.workbook.lang());
-    let words = words::Words { workbook, sheet: copies.answer.area.sheet };
-    let cells = copies.learner.inputs().zip(copies.key.inputs());
-    let input = |((own, of_key), (_, value)): ((Cell, Cell), &(String, Value))| {
-        let text = match value {
-            Value::Blank => format!("<em>{}</em>", lang.pick("empty", "vuota")),
-            Value::Text(text) => escaped(text),
-            _ => escaped(&format_of(&copies.key.workbook, of_key).literal(value, lang)),
+fn inputs(review: &Review, lang: Lang) -> String {
+    let input = |(cell, text): &(Address, String)| {
+        let text = match text.as_str() {
+            "" => format!("<em>{}</em>", lang.pick("empty", "vuota")),
+            _ => escaped(text),
         };
-        let cell = escaped(&words.place(own));
+        let cell = escaped(cell.seen_from(review.cell.sheet()));
         format!("<span class=\"input\"><span>{cell}</span> <code>{text}</code></span> ")
     };
-    cells.zip(&mistake.scenario.cells).map(input).collect()
+    review.inputs.iter().map(input).collect()
 }
 
-/// The stepper in a frame, unless the cell has no formula or that has no value.
-fn steps(mut failing: Workbook, cell: Cell) -> Option<String> {
-    failing.book().shape(failing.book().anchor(cell))?;
-    let address = failing.address_of(cell);
-    failing.select_sheet(address.sheet()).ok()?;
-    let page = explain(&mut failing, &address).ok()?.to_html(&mut failing);
-    let heading = failing.lang().pick(
+/// The stepper's page in a frame.
+fn framed(page: &str, lang: Lang) -> String {
+    let heading = lang.pick(
         "Your formula on those inputs, step by step",
         "La tua formula con quei dati, passo per passo",
     );
     let page = escaped(&page.replacen("</style>", IN_FRAME, 1));
-    Some(format!("<h3>{heading}</h3>\n<iframe title=\"{heading}\" srcdoc=\"{page}\"></iframe>\n"))
+    format!("<h3>{heading}</h3>\n<iframe title=\"{heading}\" srcdoc=\"{page}\"></iframe>\n")
 }

@@ -10,6 +10,7 @@ mod libreoffice;
 mod mark;
 mod page_names;
 mod reach;
+mod review;
 mod scheme;
 mod telling_names;
 mod wording;
@@ -21,6 +22,7 @@ pub use gradebook::{Gradebook, Pupil};
 pub use handout::{Handout, Hints, handout};
 pub use mark::{Mark, Marks, Mistake, Score};
 pub use page_names::page_names;
+pub use review::Review;
 
 use super::{Experiment, Progress, Values};
 use crate::games::lessons;

@@ -55,3 +55,19 @@ fn another_workbook_holds_no_game() {
         error.in_lang(Lang::It).starts_with("in questo file non si può giocare a Campo minato")
     );
 }
+
+#[test]
+fn safe_squares_lead_to_a_win_and_no_page_of_steps_draws_a_cell_before_it() {
+    for kind in [Kind::CampoMino, Kind::Minesweeper] {
+        let mut game = first(kind);
+        let (_, steps) = explain_move(&mut game, (0, 1)).unwrap().remove(0);
+        assert!(!game.edit(|book| Ok(steps.to_html(book))).unwrap().contains("<td"));
+        if let Some(start) = game.view().start {
+            assert_eq!(game.safe_square().unwrap(), Some(start));
+        }
+        while let Some(at) = game.safe_square().unwrap() {
+            game.dig(at).unwrap();
+        }
+        assert_eq!(game.view().state, State::Won);
+    }
+}

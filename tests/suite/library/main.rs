@@ -1,5 +1,6 @@
 //! The library's public calls, without the command.
 
+mod editing;
 mod first_release;
 mod games;
 mod moments;

@@ -63,10 +63,10 @@ impl Page<'_> {
         self.sheet.when(banner, &format!(r#"{state}="wrong""#), amber);
     }
 
-    /// Hidden cells that say `empty`, `right`, `wrong` or `error` of each cell of the answer.
+    /// Writes the lesson's [`cell_checks`](super::Lesson::cell_checks), and colours the answer by them.
     fn marks(&mut self) -> Block {
         let (answer, solutions) = (self.block(self.lesson.answer()), self.lesson.solutions());
-        let marks = self.sheet.block(answer.rows, self.hidden.take(answer.cols.len));
+        let marks = self.block(self.lesson.cell_checks());
         let has_decimals = self.lesson.answer_format() == NumberFormat::Money;
         self.sheet.formulas(marks, &style::note().set_hidden(), |(row, col)| {
             let (own, right) = &solutions[(row * answer.cols.len + col) as usize];

@@ -8,6 +8,7 @@ use rust_xlsxwriter::DataValidationRule::Between;
 use rust_xlsxwriter::{DataValidation, Format, FormatAlign, FormatBorder, Formula};
 
 use super::words::words;
+use super::work::DATES;
 use super::{Allowed, Cells, Lesson, Passage, Place, Role, Words, all};
 use crate::Value;
 use crate::games::kit::{Block, Sheet, Span, quote, style};
@@ -184,8 +185,6 @@ impl<'a> Page<'a> {
     }
 
     fn validate(&mut self, block: Block, allowed: Allowed) {
-        /// The days from 1950 to 2099.
-        const DATES: (i32, i32) = (18_264, 73_050);
         let (advice, rule, cell) = (allowed.advice(), DataValidation::new(), block.address());
         let advice = advice.in_lang(self.sheet.lang);
         let rule = match allowed {
