@@ -1,0 +1,172 @@
+//! The workbook that a grid shows: opening, editing and saving it.
+
+use foglio::lessons::Lesson;
+use foglio::{Address, History, Options, Result, Workbook};
+use serde_json::{Value as Json, json};
+use wasm_bindgen::prelude::wasm_bindgen;
+
+use crate::reply::{Reply, area, file, readings};
+use crate::{Foglio, study};
+
+/// More would not be read.
+const MOST_WARNINGS: usize = 50;
+
+pub struct Desk {
+    history: History,
+    /// The lesson whose rules hold for edits, if the workbook is the lessons'.
+    pub lesson: Option<&'static Lesson>,
+    /// A lesson's random numbers are drawn anew at each edit, as in a spreadsheet.
+    draws: u64,
+}
+
+impl Desk {
+    /// Calculates first, so that no undo has to do it all again.
+    pub fn new(mut book: Workbook) -> Self {
+        // A cell that fails is shown as such.
+        let _ = book.calculate_all();
+        Self { history: History::new(book), lesson: None, draws: 0 }
+    }
+}
+
+#[wasm_bindgen]
+impl Foglio {
+    /// Opens a file, or without one an empty workbook. `readings` are names and values in turn.
+    pub fn open(&mut self, bytes: Option<Vec<u8>>, readings: Vec<String>) -> Reply {
+        self.reply(|foglio| {
+            let mut options = foglio.options();
+            for [name, value] in readings.as_chunks().0 {
+                options = read_as(options, name, value)?;
+            }
+            foglio.desk = Desk::new(match bytes {
+                Some(bytes) => Workbook::from_bytes(bytes, &options)?,
+                None => Workbook::new_with(&options),
+            });
+            Ok(Json::Null)
+        })
+    }
+
+    /// Calculates what the edits so far have reached, and tells how the workbook stands.
+    pub fn calculate(&mut self) -> Reply {
+        self.reply(|foglio| {
+            let (can_undo, can_redo) = (foglio.desk.history.can_undo(), foglio.desk.history.can_redo());
+            if foglio.desk.lesson.is_some() {
+                foglio.desk.draws += 1;
+                foglio.desk.history.workbook().set_seed(foglio.desk.draws);
+            }
+            let (lang, book) = (foglio.lang, foglio.book());
+            let failure = book.calculate_all().err().map(|error| error.in_lang(lang));
+            let mut sheets = Vec::new();
+            for name in book.sheet_names() {
+                sheets.push(json!({ "name": name, "used": book.used_range(name)?.as_ref().map(area) }));
+            }
+            let warnings = book.warning_details().take(MOST_WARNINGS).map(|warning| {
+                json!({ "message": warning.message.in_lang(lang), "readings": readings(warning.remedy) })
+            });
+            Ok(json!({
+                "sheets": sheets,
+                "failure": failure,
+                "warnings": Json::from_iter(warnings),
+                "warningCount": book.warning_count(),
+                "canUndo": can_undo,
+                "canRedo": can_redo,
+            }))
+        })
+    }
+
+    /// Types each text in its range, as one edit.
+    pub fn enter(&mut self, sheet: String, ranges: Vec<String>, texts: Vec<String>) -> Reply {
+        self.edit(sheet, move |book| {
+            let enter = |(range, text): (&String, &String)| {
+                book.enter(range, text).and_then(|()| book.resolve(range))
+            };
+            ranges.iter().zip(&texts).map(enter).collect()
+        })
+    }
+
+    pub fn copy(&mut self, source_sheet: String, from: String, sheet: String, to: String) -> Reply {
+        self.edit(sheet, move |book| {
+            let to = book.resolve(&to)?;
+            book.select_sheet(&source_sheet)?;
+            Ok(vec![book.copy(&from, &to)?])
+        })
+    }
+
+    #[wasm_bindgen(js_name = pasteText)]
+    pub fn paste_text(&mut self, sheet: String, range: String, text: String) -> Reply {
+        self.edit(sheet, move |book| Ok(vec![book.paste_text(&range, &text)?]))
+    }
+
+    #[wasm_bindgen(js_name = copyText)]
+    pub fn copy_text(&mut self, sheet: &str, range: &str) -> Reply {
+        self.read(sheet, |book| Ok(book.copy_text(range)?.into()))
+    }
+
+    pub fn undo(&mut self) -> Reply {
+        self.reply(|foglio| foglio.desk.history.undo().map(|()| json!([])))
+    }
+
+    pub fn redo(&mut self) -> Reply {
+        self.reply(|foglio| foglio.desk.history.redo().map(|()| json!([])))
+    }
+
+    /// The workbook as `recalc` writes it, or one sheet's values.
+    pub fn save(&mut self, sheet: &str, as_csv: bool) -> Reply {
+        self.reply_with_file(|foglio| {
+            let book = foglio.book();
+            book.select_sheet(sheet)?;
+            if as_csv { book.to_csv() } else { book.to_xlsx() }.map(file)
+        })
+    }
+
+    /// An undo may have taken the workbook back to another language.
+    pub(crate) fn book(&mut self) -> &mut Workbook {
+        let book = self.desk.history.workbook();
+        book.set_lang(self.lang);
+        book
+    }
+
+    pub(crate) fn read(
+        &mut self,
+        sheet: &str,
+        look: impl FnOnce(&mut Workbook) -> Result<Json>,
+    ) -> Reply {
+        self.reply(|foglio| {
+            let book = foglio.book();
+            book.select_sheet(sheet)?;
+            look(book)
+        })
+    }
+
+    /// Makes one edit that can be undone, and gives the ranges that it has filled.
+    fn edit(
+        &mut self,
+        sheet: String,
+        edit: impl Fn(&mut Workbook) -> Result<Vec<Address>> + Send + 'static,
+    ) -> Reply {
+        let (lang, lesson) = (self.lang, self.desk.lesson);
+        let whole = move |book: &mut Workbook| {
+            book.set_lang(lang);
+            book.select_sheet(&sheet)?;
+            let filled = edit(book)?;
+            if let Some(lesson) = lesson {
+                filled.iter().try_for_each(|range| study::guard(lesson, book, range))?;
+            }
+            Ok(filled.iter().map(area).collect())
+        };
+        self.reply(|foglio| foglio.desk.history.edit(whole))
+    }
+}
+
+/// The options with one of the choices that `reply::readings` offers.
+fn read_as(options: Options, name: &str, value: &str) -> Result<Options> {
+    let mark = value.chars().next().unwrap_or(',');
+    Ok(match name {
+        "delimiter" => options.csv_delimiter(mark),
+        "decimal" => options.csv_decimal(mark),
+        "dates" => options.csv_day_first(value == "dmy"),
+        "encoding" => options.csv_encoding(value),
+        "locale" => options.locale(value.parse()?),
+        "dynamic" => options.dynamic(true),
+        _ => options,
+    })
+}

@@ -1,1 +1,0 @@
-//! The library as the browser page calls it.
