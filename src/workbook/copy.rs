@@ -6,7 +6,7 @@ use crate::calc::Content;
 use crate::files::csv;
 use crate::syntax::{Area, Cell, Expr, ExprKind, MAX_COLS, MAX_ROWS, Ref};
 use crate::value::{ErrorValue, Scalar, message};
-use crate::{Address, Error, Result};
+use crate::{Address, CsvStyle, Error, Result};
 
 impl Workbook {
     /// Copies cells, and tells which it has filled. References without `$` move with the copy, and
@@ -49,9 +49,9 @@ impl Workbook {
         let area = self.locate(reference)?;
         self.check_size(area)?;
         self.calculate_what_can_be(area);
+        let tabs = CsvStyle::new(self.lang()).with_tabs();
         let text = |cell| self.view(cell).text(self.lang()).unwrap_or_default();
-        let line =
-            |row| csv::line(area.part(row..row + 1, 0..area.cols()).cells().map(text), b'\t');
+        let line = |row| csv::line(area.part(row..row + 1, 0..area.cols()).cells().map(text), tabs);
         Ok((0..area.rows()).map(line).collect())
     }
 
