@@ -11,7 +11,7 @@ fn entries<const N: usize>(book: &mut Workbook, cells: [&str; N]) -> [String; N]
 #[test]
 fn an_entry_gives_the_same_cell_again_in_either_language() {
     let texts = ["=SUM(1.5,B1)", "'5", "'=1", "'TRUE", "plain", "2026-01-31", "0.125", ""];
-    let italian = ["=SOMMA(1,5;B1)", "'5", "'=1", "TRUE", "plain", "31/01/2026", "0.125", ""];
+    let italian = ["=SOMMA(1,5;B1)", "'5", "'=1", "TRUE", "plain", "31/01/2026", "0,125", ""];
     for (english, italian) in texts.into_iter().zip(italian) {
         let mut book = typed(&[("A1", english)]);
         let value = book.get("A1").unwrap();
