@@ -11,12 +11,7 @@ import { build } from "esbuild";
 const TARGET = "wasm32-unknown-unknown";
 const TARGET_DIR = "../target/page";
 /** What the page holds of other people's, beside Rust's crates. */
-const BUNDLED = [
-  "@fontsource/atkinson-hyperlegible-next",
-  "@fontsource/fraunces",
-  "@fontsource/jetbrains-mono",
-  "fflate",
-];
+const BUNDLED = ["@fontsource/ibm-plex-sans", "@fontsource/fraunces", "@fontsource/jetbrains-mono", "fflate"];
 
 /**
  * @param {string} command

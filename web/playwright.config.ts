@@ -14,14 +14,14 @@ export default defineConfig({
   forbidOnly: true,
   reporter: "list",
   timeout: 180_000,
-  expect: { timeout: 30_000 },
+  expect: { timeout: 15_000 },
   projects: [
     { name: "tests", testDir: "tests" },
     { name: "benches", testDir: "benches" },
   ],
   use: {
     viewport: { width: 1366, height: 768 },
-    actionTimeout: 30_000,
+    actionTimeout: 15_000,
     reducedMotion: "reduce",
     permissions: ["clipboard-read", "clipboard-write"],
     launchOptions: { executablePath: chromium, args: ["--disable-gpu", "--disable-quic"] },

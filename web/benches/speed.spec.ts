@@ -18,12 +18,16 @@ function summary(times: number[]): string {
 
 test("a dig on 30 by 16, from the request to the board", async ({ page, visitor }) => {
   await visitor.visit("mark");
-  const times = await (await startWorker(page)).evaluate(async (ask) => {
+  const times = await (
+    await startWorker(page)
+  ).evaluate(async (ask) => {
     const taken = [];
     for (let game = 1; game <= 3; game++) {
       await ask({ lang: "en", call: ["deal", "minesweeper", game, 30, 16, 99] });
       for (;;) {
-        const { reply: safe } = (await ask({ lang: "en", call: ["safeSquare", "minesweeper"] })) as { reply: [number, number] | null };
+        const { reply: safe } = (await ask({ lang: "en", call: ["safeSquare", "minesweeper"] })) as {
+          reply: [number, number] | null;
+        };
         if (!safe) break;
         const start = performance.now();
         await ask({ lang: "en", call: ["dig", "minesweeper", ...safe] });
@@ -67,5 +71,7 @@ test("the ledger, opened and scrolled", async ({ page, visitor }) => {
     }
     return moments.slice(1).map((moment, at) => moment - (moments[at] ?? 0));
   });
-  console.log(`between frames while scrolling: ${summary(frames)}; ${await page.getByRole("gridcell").count()} cells drawn`);
+  console.log(
+    `between frames while scrolling: ${summary(frames)}; ${await page.getByRole("gridcell").count()} cells drawn`,
+  );
 });

@@ -166,6 +166,7 @@ fn read_as(options: Options, name: &str, value: &str) -> Result<Options> {
         "dates" => options.csv_day_first(value == "dmy"),
         "encoding" => options.csv_encoding(value),
         "locale" => options.locale(value.parse()?),
+        "cycles" => options.keep_going(true),
         "dynamic" => options.dynamic(true),
         _ => options,
     })

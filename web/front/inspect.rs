@@ -92,12 +92,12 @@ impl Foglio {
     /// What `foglio check` finds, the gravest first.
     pub fn findings(&mut self) -> Reply {
         self.reply(|foglio| {
-            let all = foglio.book().errors()?;
+            let all = foglio::audit::check(foglio.book())?;
             let listed = all.iter().take(MOST_FINDINGS).map(|finding| {
                 json!({
                     "name": *finding.cell,
-                    "area": area(&finding.cell),
-                    "severity": "error",
+                    "area": area(&finding.range),
+                    "severity": finding.severity().name(),
                     "message": finding.message.in_lang(foglio.lang),
                 })
             });

@@ -51,7 +51,10 @@ pub fn refusal(error: &Error, lang: Lang) -> Json {
         "message": error.message().in_lang(lang),
         "help": misreading.and_then(|at| at.help.as_ref()).map(|help| help.in_lang(lang)),
         "span": misreading.map(|at| span(&at.formula, &at.span)),
-        "readings": readings(error.remedy()),
+        "readings": match error.kind() {
+            ErrorKind::Cycle => json!([["cycles", ""]]),
+            _ => readings(error.remedy()),
+        },
     })
 }
 

@@ -23,13 +23,29 @@ function header(current: PartName | undefined): HTMLElement {
     code,
     element("abbr", { lang: code, title: name }, code.toUpperCase()),
   ];
-  const languages = choices(say("Language", "Lingua"), [spoken("en", "English"), spoken("it", "Italiano")], lang, (chosen) => {
-    chooseLang(chosen);
-    draw();
-    document.querySelector<HTMLElement>('header [aria-pressed="true"]')?.focus();
-  });
-  const logo = element("a", { class: "logo", href: "#" }, element("span", { "aria-hidden": true }, "="), "foglio");
-  return element("header", {}, logo, element("nav", { "aria-label": say("Parts", "Parti") }, ...links), languages);
+  const languages = choices(
+    say("Language", "Lingua"),
+    [spoken("en", "English"), spoken("it", "Italiano")],
+    lang,
+    (chosen) => {
+      chooseLang(chosen);
+      draw();
+      document.querySelector<HTMLElement>('header [aria-pressed="true"]')?.focus();
+    },
+  );
+  const logo = element(
+    "a",
+    { class: "logo", href: "#" },
+    element("span", { "aria-hidden": true }, "="),
+    "foglio",
+  );
+  return element(
+    "header",
+    {},
+    logo,
+    element("nav", { "aria-label": say("Parts", "Parti") }, ...links),
+    languages,
+  );
 }
 
 function draw(): void {

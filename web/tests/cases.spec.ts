@@ -20,14 +20,17 @@ interface Case {
 function typed(content: Content, lang: Case["lang"]): string {
   if (typeof content === "object") return `=${content.formula}`;
   if (typeof content === "string") return `'${content}`;
-  if (typeof content === "boolean") return (lang === "it" ? ["FALSO", "VERO"] : ["FALSE", "TRUE"])[Number(content)] ?? "";
+  if (typeof content === "boolean")
+    return (lang === "it" ? ["FALSO", "VERO"] : ["FALSE", "TRUE"])[Number(content)] ?? "";
   return lang === "it" ? String(content).replace(".", ",") : String(content);
 }
 
 /** The system's sines and logarithms may differ from WebAssembly's in the last digits. */
 function isSame(got: unknown, wanted: unknown): boolean {
-  if (Array.isArray(got) && Array.isArray(wanted)) return got.length === wanted.length && got.every((own, at) => isSame(own, wanted[at]));
-  if (typeof got === "number" && typeof wanted === "number") return Math.abs(got - wanted) <= 1e-12 * Math.abs(wanted);
+  if (Array.isArray(got) && Array.isArray(wanted))
+    return got.length === wanted.length && got.every((own, at) => isSame(own, wanted[at]));
+  if (typeof got === "number" && typeof wanted === "number")
+    return Math.abs(got - wanted) <= 1e-12 * Math.abs(wanted);
   return JSON.stringify(got) === JSON.stringify(wanted);
 }
 
@@ -38,18 +41,34 @@ for (const file of ["cases", "open", "excel"]) {
     test.slow();
     const lines = readFileSync(`${folder}/cases/${file}.jsonl`, "utf8").trim().split("\n");
     // What draws on chance or the clock has no one result.
-    const cases = lines.filter((line) => !/\b(RAND\w*|NOW|TODAY)\(/.test(line)).map((line) => {
-      const { id, lang, cells, formula } = JSON.parse(line) as Case;
-      return { id, lang, formula: `=${formula}`, ranges: Object.keys(cells), texts: Object.values(cells).map((own) => typed(own, lang)) };
-    });
+    const cases = lines
+      .filter((line) => !/\b(RAND\w*|NOW|TODAY)\(/.test(line))
+      .map((line) => {
+        const { id, lang, cells, formula } = JSON.parse(line) as Case;
+        return {
+          id,
+          lang,
+          formula: `=${formula}`,
+          ranges: Object.keys(cells),
+          texts: Object.values(cells).map((own) => typed(own, lang)),
+        };
+      });
     await visitor.visit("mark");
-    const results = await (await startWorker(page)).evaluate(async (ask, all) => {
+    const results = await (
+      await startWorker(page)
+    ).evaluate(async (ask, all) => {
       const values = [];
       for (const { lang, formula, ranges, texts } of all) {
         await ask({ lang, call: ["open", undefined, []] });
         const entered = await ask({ lang, call: ["enter", "Sheet1", ranges, texts] });
         const response = "reply" in entered ? await ask({ lang, call: ["evaluate", formula] }) : entered;
-        values.push("reply" in response ? (response.reply as { value: unknown }).value : "refused" in response ? null : response);
+        values.push(
+          "reply" in response
+            ? (response.reply as { value: unknown }).value
+            : "refused" in response
+              ? null
+              : response,
+        );
       }
       return JSON.stringify(values);
     }, cases);
@@ -58,7 +77,9 @@ for (const file of ["cases", "open", "excel"]) {
     const differences = cases.flatMap(({ id, lang, formula, ranges, texts }, at) => {
       const edits = ranges.map((range, own) => `--set=${range}=${texts[own]}`);
       const wanted = foglio("eval", "--json", "--lang", lang, ...edits, formula) || "null";
-      return isSame(values[at], JSON.parse(wanted)) ? [] : [`${id}: ${formula} gave ${JSON.stringify(values[at])}, not ${wanted}`];
+      return isSame(values[at], JSON.parse(wanted))
+        ? []
+        : [`${id}: ${formula} gave ${JSON.stringify(values[at])}, not ${wanted}`];
     });
     expect(differences).toEqual([]);
     const calculated = values.filter((value) => value !== null).length;

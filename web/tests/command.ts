@@ -33,17 +33,31 @@ function cellXml(content: string | number, address: string): string {
 /** An .xlsx file of these sheets, in which a text that starts with = is a formula. */
 export function workbook(sheets: Record<string, Rows>): Uint8Array {
   const schemas = "http://schemas.openxmlformats.org";
-  const [main, kinds] = [`xmlns="${schemas}/spreadsheetml/2006/main"`, `${schemas}/officeDocument/2006/relationships`];
-  const relations = (inside: string): string => `<Relationships xmlns="${schemas}/package/2006/relationships">${inside}</Relationships>`;
-  const each = (write: (name: string, n: number) => string): string => Object.keys(sheets).map((name, n) => write(name, n + 1)).join("");
+  const [main, kinds] = [
+    `xmlns="${schemas}/spreadsheetml/2006/main"`,
+    `${schemas}/officeDocument/2006/relationships`,
+  ];
+  const relations = (inside: string): string =>
+    `<Relationships xmlns="${schemas}/package/2006/relationships">${inside}</Relationships>`;
+  const each = (write: (name: string, n: number) => string): string =>
+    Object.keys(sheets)
+      .map((name, n) => write(name, n + 1))
+      .join("");
   const parts: Record<string, string> = {
     "[Content_Types].xml": `<Types xmlns="${schemas}/package/2006/content-types"><Default Extension="xml" ContentType="application/xml"/></Types>`,
-    "_rels/.rels": relations(`<Relationship Id="r" Type="${kinds}/officeDocument" Target="xl/workbook.xml"/>`),
-    "xl/_rels/workbook.xml.rels": relations(each((_, n) => `<Relationship Id="r${n}" Type="${kinds}/worksheet" Target="${n}.xml"/>`)),
+    "_rels/.rels": relations(
+      `<Relationship Id="r" Type="${kinds}/officeDocument" Target="xl/workbook.xml"/>`,
+    ),
+    "xl/_rels/workbook.xml.rels": relations(
+      each((_, n) => `<Relationship Id="r${n}" Type="${kinds}/worksheet" Target="${n}.xml"/>`),
+    ),
     "xl/workbook.xml": `<workbook ${main} xmlns:r="${kinds}"><sheets>${each((name, n) => `<sheet name="${escaped(name)}" sheetId="${n}" r:id="r${n}"/>`)}</sheets></workbook>`,
   };
   for (const [n, rows] of Object.values(sheets).entries()) {
-    const lines = rows.map((row, r) => `<row r="${r + 1}">${row.map((own, c) => cellXml(own, `${"ABCDEFGH"[c]}${r + 1}`)).join("")}</row>`);
+    const lines = rows.map(
+      (row, r) =>
+        `<row r="${r + 1}">${row.map((own, c) => cellXml(own, `${"ABCDEFGH"[c]}${r + 1}`)).join("")}</row>`,
+    );
     parts[`xl/${n + 1}.xml`] = `<worksheet ${main}><sheetData>${lines.join("")}</sheetData></worksheet>`;
   }
   return zipSync(Object.fromEntries(Object.entries(parts).map(([name, xml]) => [name, strToU8(xml)])));

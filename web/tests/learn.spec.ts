@@ -14,7 +14,10 @@ function storedProgress(page: Page): Promise<string | null> {
 }
 
 inBothLanguages(() => {
-  test("the formula bar helps, and a wrong answer gets its failing input, slips and steps", async ({ page, visitor }) => {
+  test("the formula bar helps, and a wrong answer gets its failing input, slips and steps", async ({
+    page,
+    visitor,
+  }) => {
     await visitor.visit("learn/Criterion");
     await expect(page.getByRole("grid")).toBeFocused();
     await page.keyboard.type(visitor.say("=counti", "=conta.s"));
@@ -28,10 +31,14 @@ inBothLanguages(() => {
     await expect(page.locator(".usage mark")).toHaveText(visitor.say("criterion", "criterio"));
 
     await page.keyboard.type('">C5"\n');
-    await expect(page.getByRole("alert")).toContainText(visitor.say("but the formula ends", "ma la formula finisce"));
+    await expect(page.getByRole("alert")).toContainText(
+      visitor.say("but the formula ends", "ma la formula finisce"),
+    );
     await page.keyboard.type(")\n");
     const verdict = page.locator(".verdict.wrong");
-    await expect(verdict).toContainText(visitor.say("C7 gives 0, and should give", "C7 dà 0, e dovrebbe dare"));
+    await expect(verdict).toContainText(
+      visitor.say("C7 gives 0, and should give", "C7 dà 0, e dovrebbe dare"),
+    );
     await expect(verdict).toContainText(visitor.say("Watch out:", "Attenzione:"));
     await visitor.checkAccess();
     await visitor.button("See the steps", "Guarda i passi").click();
@@ -55,7 +62,9 @@ inBothLanguages(() => {
     // The right number passes the sheet's own check, but not the marking.
     await visitor.visit("learn/Reference");
     await visitor.type("C8", "37");
-    await expect(page.locator(".verdict.wrong")).toContainText(visitor.say("not a formula", "non una formula"));
+    await expect(page.locator(".verdict.wrong")).toContainText(
+      visitor.say("not a formula", "non una formula"),
+    );
     await visitor.button("Put them in the yellow cells", "Mettili nelle celle gialle").click();
     await expect(visitor.shown("C6")).toHaveText("1");
 
@@ -65,7 +74,9 @@ inBothLanguages(() => {
     await expect(page.locator("a:has(.wrong)")).toHaveAttribute("href", "#learn/Reference");
     await visitor.checkAccess();
     const saved = await visitor.download(visitor.button("Download my work", "Scarica il mio lavoro"));
-    const marks = foglio("grade", "--json", saved).split("\n").map((line) => JSON.parse(line).result);
+    const marks = foglio("grade", "--json", saved)
+      .split("\n")
+      .map((line) => JSON.parse(line).result);
     expect(marks).toEqual(["wrong", "right", ...Array(25).fill("empty")]);
 
     await visitor.button("Start again", "Ricomincia da capo").click();
@@ -106,7 +117,10 @@ test("a lesson guards its cells, fills by the handle and undoes", async ({ page,
 test.describe("stored progress", () => {
   test.use({ locale: "it-IT" });
 
-  test("of format 1 opens whole, in the other language too, and keeps what is unknown", async ({ page, visitor }) => {
+  test("of format 1 opens whole, in the other language too, and keeps what is unknown", async ({
+    page,
+    visitor,
+  }) => {
     const pinned = readFileSync(new URL("progress-1.json", import.meta.url), "utf8");
     await visitor.visit("learn");
     await storeProgress(page, pinned);

@@ -9,12 +9,23 @@ import { inBothLanguages, test, written } from "./visitor";
 
 function handedIn(name: string, ...answers: string[]): string {
   const path = test.info().outputPath(name);
-  foglio("recalc", project("workbooks/lessons.xlsx"), "-o", path, ...answers.flatMap((answer) => ["--set", answer]));
+  foglio(
+    "recalc",
+    project("workbooks/lessons.xlsx"),
+    "-o",
+    path,
+    ...answers.flatMap((answer) => ["--set", answer]),
+  );
   return path;
 }
 
 function exercise(total: string, withTax: string, isKey = false): Uint8Array {
-  const Marking = [["Cells", "Role", "Values", "Points"], ["A1:A2", "input", "1..9"], ["B1", "answer", "", 2], ["C1", "answer"]];
+  const Marking = [
+    ["Cells", "Role", "Values", "Points"],
+    ["A1:A2", "input", "1..9"],
+    ["B1", "answer", "", 2],
+    ["C1", "answer"],
+  ];
   return workbook({ Shop: [[2, total, withTax], [3]], ...(isKey && { Marking }) });
 }
 
@@ -36,9 +47,14 @@ inBothLanguages(() => {
     const pages = test.info().outputPath("pages");
     const wanted = foglio("grade", "--lang", visitor.lang, "--csv", "--feedback", pages, folder);
     expect(readFileSync(gradebook, "utf8").trim()).toBe(wanted.replaceAll(folder, "3A"));
-    const zip = unzipSync(readFileSync(await visitor.download(visitor.button("Feedback pages (ZIP)", "Pagine per gli alunni (ZIP)"))));
+    const zip = unzipSync(
+      readFileSync(
+        await visitor.download(visitor.button("Feedback pages (ZIP)", "Pagine per gli alunni (ZIP)")),
+      ),
+    );
     expect(Object.keys(zip)).toHaveLength(2);
-    for (const [name, bytes] of Object.entries(zip)) expect(strFromU8(bytes)).toBe(readFileSync(`${pages}/${name}`, "utf8"));
+    for (const [name, bytes] of Object.entries(zip))
+      expect(strFromU8(bytes)).toBe(readFileSync(`${pages}/${name}`, "utf8"));
 
     await visitor.button("3A/<i>bruno.xlsx").click();
     await expect(page.frameLocator("iframe").locator("h1")).toHaveText("<i>bruno.xlsx");
@@ -62,21 +78,37 @@ test("a key marks a teacher's own exercise, and gives its handout", async ({ pag
   await expect(visitor.notice).toContainText(/unsolved\.xlsx: .*Marking/);
   await visitor.choose(visitor.button("Choose a key"), key);
   await expect(page.locator("tbody td")).toHaveText(["1/3", "✗", "(✓)"]);
-  await visitor.choose(visitor.button("Choose files"), written("bruno.xlsx", exercise("=A2*A1", "=5+B1")), key);
+  await visitor.choose(
+    visitor.button("Choose files"),
+    written("bruno.xlsx", exercise("=A2*A1", "=5+B1")),
+    key,
+  );
   await expect(page.locator(".score")).toHaveText(["1/3", "3/3"]);
 
   const handout = await visitor.download(visitor.button("The pupils' copy"));
-  expect([basename(handout), foglio("eval", "-f", handout, "COUNTA(A1:C2)", "SHEETS()")]).toEqual(["key-handout.xlsx", "2\n1"]);
+  expect([basename(handout), foglio("eval", "-f", handout, "COUNTA(A1:C2)", "SHEETS()")]).toEqual([
+    "key-handout.xlsx",
+    "2\n1",
+  ]);
 });
 
 test("marking shows its progress, and a stop keeps the marks so far", async ({ page, visitor }) => {
   const slow = "=A1*A2+0*SUM(SIN(SEQUENCE(1e6,9)+A1))";
   await visitor.visit("mark");
-  await visitor.choose(visitor.button("Choose a key"), written("key.xlsx", exercise("=A1*A2", "=B1+5", true)));
+  await visitor.choose(
+    visitor.button("Choose a key"),
+    written("key.xlsx", exercise("=A1*A2", "=B1+5", true)),
+  );
   await expect(visitor.button("Remove")).toBeVisible();
-  await visitor.choose(visitor.button("Choose files"), written("ada.xlsx", exercise("=A1*A2", "")), written("slow.xlsx", exercise(slow, "")));
+  await visitor.choose(
+    visitor.button("Choose files"),
+    written("ada.xlsx", exercise("=A1*A2", "")),
+    written("slow.xlsx", exercise(slow, "")),
+  );
   await expect(page.getByRole("progressbar", { name: "Marking 2 of 2: slow.xlsx" })).toBeVisible();
   await visitor.button("Stop").click();
   await expect(page.getByRole("heading", { name: "Marked: 1 of 2" })).toBeVisible();
-  expect(readFileSync(await visitor.download(visitor.button("Gradebook (CSV)")), "utf8")).toContain("ada.xlsx,2,2,0");
+  expect(readFileSync(await visitor.download(visitor.button("Gradebook (CSV)")), "utf8")).toContain(
+    "ada.xlsx,2,2,0",
+  );
 });

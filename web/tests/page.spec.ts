@@ -11,7 +11,10 @@ test("the file is at most 4 MB", () => {
 });
 
 inBothLanguages(() => {
-  test("the first page follows the browser's language, explains a formula and credits both authors", async ({ page, visitor }) => {
+  test("the first page follows the browser's language, explains a formula and credits both authors", async ({
+    page,
+    visitor,
+  }) => {
     await visitor.visit("");
     await expect(page.locator("html")).toHaveAttribute("lang", visitor.lang);
     await expect(page.locator("output")).toHaveText("42");
@@ -21,7 +24,9 @@ inBothLanguages(() => {
     await page.getByRole("textbox").fill(visitor.say("=MOD(11,4)+0.5", "=RESTO(11;4)+0,5"));
     await expect(page.locator("output")).toHaveText(visitor.say("3.5", "3,5"));
     await visitor.button("Step by step", "Passo per passo").click();
-    await expect(page.frameLocator("iframe").locator("section:visible")).toContainText(visitor.say("gives 3", "dà 3"));
+    await expect(page.frameLocator("iframe").locator("section:visible")).toContainText(
+      visitor.say("gives 3", "dà 3"),
+    );
     await page.frameLocator("iframe").getByRole("slider").press("Escape");
     await expect(page.getByRole("dialog")).toBeHidden();
   });
@@ -38,7 +43,15 @@ test.describe("on a phone", () => {
   test.use({ viewport: { width: 360, height: 740 }, hasTouch: true, locale: "it-IT" });
 
   test("every part fits, and passes axe", async ({ page, visitor }) => {
-    const signs = { "": "output.value", "play/mastermind": ".peg", "play/minesweeper/1/30x16": ".covered", learn: ".chapters", "learn/Board": ".verdict", sheet: ".blank", mark: ".drop" };
+    const signs = {
+      "": "output.value",
+      "play/mastermind": ".peg",
+      "play/minesweeper/1/30x16": ".covered",
+      learn: ".chapters",
+      "learn/Board": ".verdict",
+      sheet: ".blank",
+      mark: ".drop",
+    };
     for (const [address, sign] of Object.entries(signs)) {
       await visitor.visit(address);
       await expect(page.locator(sign).first()).toBeVisible();
@@ -56,7 +69,11 @@ test.describe("on a phone", () => {
 
     await visitor.visit("learn/Reference");
     await visitor.cell("C8").tap();
-    for (const [sign, cell] of [["=", "C4"], ["*", "C5"], ["-", "C6"]] as const) {
+    for (const [sign, cell] of [
+      ["=", "C4"],
+      ["*", "C5"],
+      ["-", "C6"],
+    ] as const) {
       await page.keyboard.type(sign);
       await visitor.cell(cell).tap();
       await expect(visitor.formula).toHaveValue(new RegExp(`${cell}$`));

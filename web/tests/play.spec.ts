@@ -10,12 +10,18 @@ function square(page: Page, name: string): Locator {
 }
 
 inBothLanguages(() => {
-  test("Mastermind is played by mouse and keyboard, explained, saved and taken up again", async ({ page, visitor }) => {
+  test("Mastermind is played by mouse and keyboard, explained, saved and taken up again", async ({
+    page,
+    visitor,
+  }) => {
     await visitor.visit("play/mastermind/1");
     for (const colour of "1122") await visitor.button(`Colour ${colour}`, `Colore ${colour}`).click();
     await page.keyboard.press("Enter");
     await expect(page.locator(".news")).toHaveText(
-      visitor.say("Right place: 0. Wrong place: 1. Codes left: 256.", "Posto giusto: 0. Posto sbagliato: 1. Codici rimasti: 256."),
+      visitor.say(
+        "Right place: 0. Wrong place: 1. Codes left: 256.",
+        "Posto giusto: 0. Posto sbagliato: 1. Codici rimasti: 256.",
+      ),
     );
     await expect(page.locator(".guesses .pin.black")).toHaveCount(1);
     await expect(page.getByRole("timer")).not.toHaveText("0:00");
@@ -28,7 +34,9 @@ inBothLanguages(() => {
     await visitor.checkAccess();
     await page.keyboard.press("Escape");
 
-    const saved = await visitor.download(visitor.button("Download it as a workbook", "Scaricala come foglio di calcolo"));
+    const saved = await visitor.download(
+      visitor.button("Download it as a workbook", "Scaricala come foglio di calcolo"),
+    );
     expect(foglio("eval", "-f", saved, "INDEX(Mastermind_Remaining,1)")).toBe("256");
     await page.getByRole("link", { name: "Campo Mino" }).click();
     await visitor.choose(visitor.button("Open a saved game", "Apri una partita salvata"), saved);
@@ -46,7 +54,9 @@ inBothLanguages(() => {
     await square(page, "A1").click({ button: "right" });
     await expect(square(page, "A1")).toHaveAccessibleName(visitor.say("A1: flag", "A1: bandiera"));
     await square(page, "A1").click();
-    await expect(page.locator(".news")).toHaveText(visitor.say("Take the flag off first.", "Prima togli la bandiera."));
+    await expect(page.locator(".news")).toHaveText(
+      visitor.say("Take the flag off first.", "Prima togli la bandiera."),
+    );
     for (const key of ["ArrowRight", "ArrowDown", "Enter"]) await page.keyboard.press(key);
     await expect(page.locator(".news")).toHaveText(visitor.say("You lost.", "Hai perso."));
     await expect(page.locator(".mine")).toHaveCount(3);
@@ -70,7 +80,10 @@ test("hints win Minesweeper, through a change of language", async ({ page, visit
   await expect(page.locator(".news")).toHaveText("Hai vinto!");
 });
 
-test("a link deals the same game, and a wrong one or a wrong file loses nothing", async ({ page, visitor }) => {
+test("a link deals the same game, and a wrong one or a wrong file loses nothing", async ({
+  page,
+  visitor,
+}) => {
   await visitor.visit("play/minesweeper");
   await visitor.button("30 × 16").click();
   await expect(page.getByRole("gridcell")).toHaveCount(480);

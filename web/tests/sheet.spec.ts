@@ -7,12 +7,21 @@ import { inBothLanguages, test, written } from "./visitor";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 const SHOP = {
-  Shop: [[MARKUP, 2, 10, "=B1*C1"], ["pens", 3, 5], ["ink", 4, 0.5], ["", "", "", "=SUM(D1:D3)*'<b>'!A1"], ["=1/B9"]],
+  Shop: [
+    [MARKUP, 2, 10, "=B1*C1"],
+    ["pens", 3, 5],
+    ["ink", 4, 0.5],
+    ["", "", "", "=SUM(D1:D3)*'<b>'!A1"],
+    ["=1/B9"],
+  ],
   "<b>": [[2]],
 };
 
 inBothLanguages(() => {
-  test("a workbook is filled down, traced, explained, checked and saved as recalc saves it", async ({ page, visitor }) => {
+  test("a workbook is filled down, traced, explained, checked and saved as recalc saves it", async ({
+    page,
+    visitor,
+  }) => {
     const file = written(`${MARKUP}.xlsx`, workbook(SHOP));
     await visitor.visit("sheet");
     await visitor.choose(visitor.button("Open", "Apri"), file);
@@ -41,7 +50,10 @@ inBothLanguages(() => {
     await visitor.checkAccess();
     await expect(page.locator("img, main b")).toHaveCount(0);
 
-    const [saved, recalculated] = [await visitor.download(visitor.button("Download", "Scarica")), test.info().outputPath("recalc.xlsx")];
+    const [saved, recalculated] = [
+      await visitor.download(visitor.button("Download", "Scarica")),
+      test.info().outputPath("recalc.xlsx"),
+    ];
     foglio("recalc", file, "--set", "D1:D3==B1*C1", "-o", recalculated);
     expect(foglio("show", "--formulas", saved)).toBe(foglio("show", "--formulas", recalculated));
     expect(foglio("eval", "-f", saved, "D3", "D4")).toBe("2\n74");
@@ -65,7 +77,9 @@ inBothLanguages(() => {
   });
 });
 
-test("an untouched workbook shows its formats, and downloads byte for byte as recalc writes it", async ({ visitor }) => {
+test("an untouched workbook shows its formats, and downloads byte for byte as recalc writes it", async ({
+  visitor,
+}) => {
   // The lessons have one random number, which is typed over here.
   const [file, recalculated] = [test.info().outputPath("given.xlsx"), test.info().outputPath("recalc.xlsx")];
   foglio("recalc", project("workbooks/lessons.xlsx"), "--set", "'6 Dice'!C4=0", "-o", file);
@@ -79,7 +93,10 @@ test("an untouched workbook shows its formats, and downloads byte for byte as re
   expect(readFileSync(await visitor.download(visitor.button("Download"))).equals(wanted)).toBe(true);
 });
 
-test("the clipboard carries formulas inside the page, and text in and out of it", async ({ page, visitor }) => {
+test("the clipboard carries formulas inside the page, and text in and out of it", async ({
+  page,
+  visitor,
+}) => {
   await visitor.visit("sheet");
   await visitor.cell("A1").click();
   await page.evaluate(() => navigator.clipboard.writeText("1.5\t=A1*2\n2026-01-31\t\n"));
@@ -107,7 +124,9 @@ test("a CSV that can be read in two ways asks which", async ({ visitor }) => {
   await expect(visitor.shown("C2")).toHaveText("1");
   await visitor.button("Read the day first").click();
   await expect(visitor.shown("C2")).toHaveText("2");
-  expect(readFileSync(await visitor.download(visitor.button("Download this sheet as CSV")), "utf8")).toContain("2026-02-01,1,2");
+  expect(
+    readFileSync(await visitor.download(visitor.button("Download this sheet as CSV")), "utf8"),
+  ).toContain("2026-02-01,1,2");
 });
 
 test("only the cells in sight are drawn, down to the last row", async ({ page, visitor }) => {
@@ -142,8 +161,10 @@ test("long work can be stopped, and the edits before it stay", async ({ page, vi
 });
 
 test("too deep a formula is refused, and the sheet lives on", async ({ page, visitor }) => {
-  const nested = (depth: number, inside: string): string => `${"ABS(".repeat(depth)}${inside}${")".repeat(depth)}`;
-  const recursion = (depth: number, nesting: number): string => `=LET(f,LAMBDA(g,n,IF(n=0,0,1+${nested(nesting, "g(g,n-1)")})),f(f,${depth}))`;
+  const nested = (depth: number, inside: string): string =>
+    `${"ABS(".repeat(depth)}${inside}${")".repeat(depth)}`;
+  const recursion = (depth: number, nesting: number): string =>
+    `=LET(f,LAMBDA(g,n,IF(n=0,0,1+${nested(nesting, "g(g,n-1)")})),f(f,${depth}))`;
   await visitor.visit("sheet");
   await visitor.type("A1", `=${nested(195, "-7")}`);
   await expect(visitor.shown("A1")).toHaveText("7");

@@ -76,9 +76,18 @@ export class Visitor {
     // A framed page has its own landmarks and heading, and axe would count them with the outer page's.
     const repeated = ["landmark-unique", "landmark-no-duplicate-main", "heading-order"];
     const hasFrames = this.page.frames().length > 1;
-    const { violations } = await new AxeBuilder({ page: this.page }).setLegacyMode().disableRules(hasFrames ? repeated : []).analyze();
-    expect(violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => `${node.html} ${node.failureSummary}`).join("\n")}`)).toEqual([]);
-    expect(await this.page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
+    const { violations } = await new AxeBuilder({ page: this.page })
+      .setLegacyMode()
+      .disableRules(hasFrames ? repeated : [])
+      .analyze();
+    expect(
+      violations.map(
+        ({ id, nodes }) => `${id}: ${nodes.map((node) => `${node.html} ${node.failureSummary}`).join("\n")}`,
+      ),
+    ).toEqual([]);
+    expect(
+      await this.page.evaluate(() => document.documentElement.scrollWidth - innerWidth),
+    ).toBeLessThanOrEqual(0);
   }
 }
 
@@ -86,7 +95,8 @@ export const test = base.extend<{ visitor: Visitor }>({
   visitor: async ({ page, context, locale }, use) => {
     const faults: string[] = [];
     context.on("request", (request) => {
-      if (!request.url().startsWith(PAGE.href) && !/^(blob|data):/.test(request.url())) faults.push(request.url());
+      if (!request.url().startsWith(PAGE.href) && !/^(blob|data):/.test(request.url()))
+        faults.push(request.url());
     });
     context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
     context.on("weberror", (error) => faults.push(String(error.error().stack)));

@@ -15,7 +15,7 @@ function show(wanted) {
   for (const [index, step] of steps.entries()) step.hidden = index !== now;
   for (const light of ["used", "matched"]) {
     const ids = new Set(steps[now]?.dataset[light]?.split(" "));
-    for (const cell of document.querySelectorAll("aside td")) cell.classList.toggle(light, ids.has(cell.id));
+    for (const cell of document.querySelectorAll("aside td[id]")) cell.classList.toggle(light, ids.has(cell.id));
   }
   const lit = document.querySelector("td.matched") ?? document.querySelector("td.used");
   const grids = document.querySelector("aside");

@@ -4,7 +4,7 @@ import type { Child } from "../kit/dom";
 import { download } from "../kit/files";
 import { say } from "../kit/lang";
 import { sentence, tell, warn } from "../kit/notices";
-import type { Refused, Saved } from "./replies";
+import type { Reading, Refused, Saved } from "./replies";
 
 /** The library has said no, and why. */
 export class Refusal extends Error {
@@ -22,7 +22,9 @@ export class Stopped extends Error {}
 export function crashed(cause: string): Crash {
   // These are the words of Chromium and Safari, and of Firefox.
   if (/call stack|recursion/i.test(cause)) {
-    return new Crash(say("a formula is nested too deeply for a browser", "una formula è troppo annidata per un browser"));
+    return new Crash(
+      say("a formula is nested too deeply for a browser", "una formula è troppo annidata per un browser"),
+    );
   }
   return new Crash(
     say(
@@ -30,6 +32,11 @@ export function crashed(cause: string): Crash {
       `questo browser non è riuscito a finire il lavoro, forse per mancanza di memoria (${cause})`,
     ),
   );
+}
+
+/** The other ways to read the file that would get round a failure. */
+export function readingsOf(failure: unknown): Reading[] {
+  return failure instanceof Refusal ? failure.details.readings : [];
 }
 
 export function messageOf(failure: unknown): string {

@@ -19,7 +19,10 @@ export type At = [number, number];
 /** The start and the end of a part of a text. */
 export type Span = [number, number];
 /** An option with which a file can be read another way, and its value. */
-export type Reading = ["delimiter" | "decimal" | "dates" | "encoding" | "locale" | "dynamic", string];
+export type Reading = [
+  "delimiter" | "decimal" | "dates" | "encoding" | "locale" | "dynamic" | "cycles",
+  string,
+];
 /** A file, and what it could not take. */
 export type Saved = [Bytes, string[]];
 

@@ -21,11 +21,20 @@ export class Commands {
   private readonly redoButton: HTMLButtonElement;
 
   constructor(private readonly editor: Editor) {
-    const tool = (label: string, keys: string, picture: IconName, act: () => unknown, kind = "bare"): HTMLButtonElement => {
+    const tool = (
+      label: string,
+      keys: string,
+      picture: IconName,
+      act: () => unknown,
+      kind = "bare",
+    ): HTMLButtonElement => {
       const made = button(label, act, picture, `quiet ${kind}`);
       made.title = `${label} (${keys})`;
       // A click leaves the keyboard on the grid.
-      made.addEventListener("click", (event) => event.detail > 0 && editor.grid.element.focus({ preventScroll: true }));
+      made.addEventListener(
+        "click",
+        (event) => event.detail > 0 && editor.grid.element.focus({ preventScroll: true }),
+      );
       return made;
     };
     this.undoButton = tool(say("Undo", "Annulla"), "Ctrl+Z", "undo", this.undo);
@@ -90,7 +99,10 @@ export class Commands {
   paste(text: string): Promise<boolean> {
     const { book, sheet, range } = this.editor;
     const copied = book.clipboard.copied;
-    if (copied && (copied.text === undefined || copied.text.replaceAll("\r", "") === text.replaceAll("\r", ""))) {
+    if (
+      copied &&
+      (copied.text === undefined || copied.text.replaceAll("\r", "") === text.replaceAll("\r", ""))
+    ) {
       return this.editor.change(["copy", copied.sheet, rangeName(copied.rect), sheet, range]);
     }
     return text === "" ? Promise.resolve(false) : this.editor.change(["pasteText", sheet, range, text]);
@@ -101,7 +113,9 @@ export class Commands {
     try {
       await this.paste(copied ? (copied.text ?? "") : await navigator.clipboard.readText());
     } catch {
-      this.editor.bar.help.refuse(say("Copy some cells first, or press Ctrl+V.", "Prima copia delle celle, oppure premi Ctrl+V."));
+      this.editor.bar.help.refuse(
+        say("Copy some cells first, or press Ctrl+V.", "Prima copia delle celle, oppure premi Ctrl+V."),
+      );
     }
   };
 }

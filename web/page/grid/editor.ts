@@ -83,7 +83,14 @@ export class Editor {
     editors.set(this.grid.element, this);
     this.watchPointer();
     const top = element("div", "formula-bar", this.nameBox, this.bar.element);
-    this.element = element("div", "card editor", this.commands.toolBar, top, this.bar.help.element, this.grid.element);
+    this.element = element(
+      "div",
+      "card editor",
+      this.commands.toolBar,
+      top,
+      this.bar.help.element,
+      this.grid.element,
+    );
   }
 
   get sheet(): string {
@@ -135,11 +142,19 @@ export class Editor {
 
   drawOutlines(): void {
     const own = this.bar.references.filter(({ area }) => area.sheet === this.sheet);
-    const outlines: Outline[] = own.map(({ area, colour }) => ({ rect: area, classes: `reference ${colour}` }));
+    const outlines: Outline[] = own.map(({ area, colour }) => ({
+      rect: area,
+      classes: `reference ${colour}`,
+    }));
     const { copied } = this.book.clipboard;
     if (copied?.sheet === this.sheet) outlines.push({ rect: copied.rect, classes: "copied" });
     if (this.pulled) outlines.push({ rect: this.pulled, classes: "copied" });
-    if (this.bar.isChanged) outlines.push({ rect: between(this.grid.active, this.grid.active), classes: "typed", text: this.bar.text });
+    if (this.bar.isChanged)
+      outlines.push({
+        rect: between(this.grid.active, this.grid.active),
+        classes: "typed",
+        text: this.bar.text,
+      });
     this.grid.outline(outlines);
   }
 
@@ -148,12 +163,20 @@ export class Editor {
     const { active, layout } = this.grid;
     const reopen = (failure: unknown): void => {
       this.select(active);
-      this.bar.reopen(text, (failure instanceof Refusal && failure.details.span) || undefined, this.element.contains(document.activeElement));
+      this.bar.reopen(
+        text,
+        (failure instanceof Refusal && failure.details.span) || undefined,
+        this.element.contains(document.activeElement),
+      );
     };
     const made = isChanged && this.change(["enter", this.sheet, [cellName(active)], [text]], reopen);
     if (step) {
       const down = this.setting.movesOnEnter ? step[0] : 0;
-      this.select([layout.rows.step(active[0], down), layout.columns.step(active[1], step[1])], undefined, true);
+      this.select(
+        [layout.rows.step(active[0], down), layout.columns.step(active[1], step[1])],
+        undefined,
+        true,
+      );
     }
     await made;
   }
@@ -162,7 +185,8 @@ export class Editor {
     const { active } = this.grid;
     const details = await this.book.engine.ask("cell", this.sheet, cellName(active));
     if (active !== this.grid.active) return;
-    if (document.activeElement !== this.nameBox) this.nameBox.value = (this.range === cellName(active) && details.name) || this.range;
+    if (document.activeElement !== this.nameBox)
+      this.nameBox.value = (this.range === cellName(active) && details.name) || this.range;
     this.bar.show(details.entry);
     this.setting.selected?.(active, details);
   }
@@ -173,7 +197,10 @@ export class Editor {
     if (this.isFetching || (this.known && contains(this.known, window))) return;
     const wanted = between(
       [Math.max(0, window.top - 40), Math.max(0, window.left - 6)],
-      [Math.min(layout.rows.count - 1, window.bottom + 40), Math.min(layout.columns.count - 1, window.right + 6)],
+      [
+        Math.min(layout.rows.count - 1, window.bottom + 40),
+        Math.min(layout.columns.count - 1, window.right + 6),
+      ],
     );
     [this.known, this.isFetching] = [wanted, true];
     try {

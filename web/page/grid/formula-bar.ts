@@ -45,18 +45,36 @@ export class FormulaBar {
     private readonly tip: string,
   ) {
     const plain = { spellcheck: false, autocomplete: "off", autocapitalize: "off", autocorrect: "off" };
-    const labels = { "aria-label": say("Formula", "Formula"), "aria-describedby": "formula-help", "aria-autocomplete": "list" };
+    const labels = {
+      "aria-label": say("Formula", "Formula"),
+      "aria-describedby": "formula-help",
+      "aria-autocomplete": "list",
+    };
     this.input = element("textarea", { rows: 1, enterkeyhint: "done", ...plain, ...labels });
-    const cancel = button(say("Cancel the entry", "Annulla l'inserimento"), () => this.cancel(), "close", "quiet bare");
+    const cancel = button(
+      say("Cancel the entry", "Annulla l'inserimento"),
+      () => this.cancel(),
+      "close",
+      "quiet bare",
+    );
     const commit = button(say("Enter", "Conferma"), () => this.commit(STAY), "right", "quiet bare");
     for (const own of [cancel, commit]) {
       own.tabIndex = -1;
       own.addEventListener("mousedown", (event) => event.preventDefault());
     }
-    this.element = element("div", "formula", element("div", "field", element("div", {}, this.backdrop, this.input)), cancel, commit);
+    this.element = element(
+      "div",
+      "formula",
+      element("div", "field", element("div", {}, this.backdrop, this.input)),
+      cancel,
+      commit,
+    );
 
     this.input.addEventListener("input", () => this.edited());
-    this.input.addEventListener("keydown", (event) => !event.isComposing && this.pressKey(event) && event.preventDefault());
+    this.input.addEventListener(
+      "keydown",
+      (event) => !event.isComposing && this.pressKey(event) && event.preventDefault(),
+    );
     for (const type of ["focus", "click"]) this.input.addEventListener(type, () => this.read());
     this.input.addEventListener("keyup", ({ key }) => /Left|Right|Home|End/.test(key) && this.read());
     // Going to another window is no reason to end the entry.
@@ -162,11 +180,14 @@ export class FormulaBar {
       this.chosen = (this.chosen + (key === "ArrowDown" ? 1 : count - 1)) % count;
       this.isChoosing = true;
       this.draw();
-    } else if (count > 0 && (key === "Tab" || (key === "Enter" && this.isChoosing))) this.complete(this.chosen);
-    else if (key === "Enter" && altKey) this.replace([this.input.selectionStart, this.input.selectionEnd], "\n");
+    } else if (count > 0 && (key === "Tab" || (key === "Enter" && this.isChoosing)))
+      this.complete(this.chosen);
+    else if (key === "Enter" && altKey)
+      this.replace([this.input.selectionStart, this.input.selectionEnd], "\n");
     else if (key === "Enter") this.commit([shiftKey ? -1 : 1, 0]);
     else if (key === "Tab" && this.isChanged) this.commit([0, shiftKey ? -1 : 1]);
-    else if (isVertical && this.isChanged && !this.text.startsWith("=")) this.commit([key === "ArrowUp" ? -1 : 1, 0]);
+    else if (isVertical && this.isChanged && !this.text.startsWith("="))
+      this.commit([key === "ArrowUp" ? -1 : 1, 0]);
     else if (key === "Escape") this.cancel();
     else return false;
     return true;
@@ -183,14 +204,21 @@ export class FormulaBar {
     this.element.classList.toggle("editing", this.isEditing);
 
     const completions = this.completions;
-    for (const [name, value] of [["aria-controls", "completions"], ["aria-activedescendant", `completion-${this.chosen}`]] as const) {
+    for (const [name, value] of [
+      ["aria-controls", "completions"],
+      ["aria-activedescendant", `completion-${this.chosen}`],
+    ] as const) {
       if (completions.length > 0) this.input.setAttribute(name, value);
       else this.input.removeAttribute(name);
     }
-    if (completions.length > 0) this.help.completions(completions, this.chosen, (place) => this.complete(place));
+    if (completions.length > 0)
+      this.help.completions(completions, this.chosen, (place) => this.complete(place));
     else if (!this.isEditing) this.help.tip(this.tip);
     else if (this.typing?.call) this.help.call(this.typing.call);
-    else if (this.typing?.wantsValue) this.help.tip(say("Type an address, or click its cell.", "Scrivi un indirizzo, o fai clic sulla sua cella."));
+    else if (this.typing?.wantsValue)
+      this.help.tip(
+        say("Type an address, or click its cell.", "Scrivi un indirizzo, o fai clic sulla sua cella."),
+      );
     else this.help.tip(say("Enter confirms, and Esc cancels.", "Invio conferma, Esc annulla."));
     this.owner.changed();
   }
@@ -199,9 +227,15 @@ export class FormulaBar {
   private marked(): Child[] {
     // The last space holds a fault at the very end, and gives an empty last line its height.
     const [text, parts] = [`${this.text} `, [] as Child[]];
-    const fault = this.fault && { span: [this.fault[0], Math.max(this.fault[1], this.fault[0] + 1)] as Span, colour: "fault" };
+    const fault = this.fault && {
+      span: [this.fault[0], Math.max(this.fault[1], this.fault[0] + 1)] as Span,
+      colour: "fault",
+    };
     let done = 0;
-    for (const { span: [start, end], colour } of fault ? [fault] : this.references) {
+    for (const {
+      span: [start, end],
+      colour,
+    } of fault ? [fault] : this.references) {
       parts.push(text.slice(done, start), element("span", colour, text.slice(start, end)));
       done = end;
     }

@@ -1,5 +1,8 @@
 import type { At, Rect } from "../engine/replies";
 
+/** About the pixels that a digit takes in a cell. */
+export const LETTER = 8.8;
+
 export function between([rowA, columnA]: At, [rowB, columnB]: At): Rect {
   return {
     top: Math.min(rowA, rowB),
@@ -10,7 +13,12 @@ export function between([rowA, columnA]: At, [rowB, columnB]: At): Rect {
 }
 
 export function contains(outer: Rect, inner: Rect): boolean {
-  return outer.top <= inner.top && outer.left <= inner.left && outer.bottom >= inner.bottom && outer.right >= inner.right;
+  return (
+    outer.top <= inner.top &&
+    outer.left <= inner.left &&
+    outer.bottom >= inner.bottom &&
+    outer.right >= inner.right
+  );
 }
 
 export function holds(rect: Rect, at: At): boolean {

@@ -46,7 +46,13 @@ export class Grid {
   private readonly head = element("div", { class: "grid-head", role: "row", "aria-rowindex": 1 });
   private readonly body = element("div", { class: "grid-body", role: "presentation" });
   private readonly overlay = element("div", { class: "grid-overlay", "aria-hidden": true });
-  private readonly canvas = element("div", { class: "grid-canvas", role: "presentation" }, this.head, this.body, this.overlay);
+  private readonly canvas = element(
+    "div",
+    { class: "grid-canvas", role: "presentation" },
+    this.head,
+    this.body,
+    this.overlay,
+  );
   private readonly drawn = new Map<number, HTMLElement>();
   private outlines: Outline[] = [];
   /** The width of the row numbers. */
@@ -57,7 +63,13 @@ export class Grid {
     readonly layout: Layout,
     private readonly look: (at: At) => Look,
   ) {
-    const attributes = { class: "grid", role: "grid", tabindex: 0, "aria-label": label, "aria-multiselectable": true };
+    const attributes = {
+      class: "grid",
+      role: "grid",
+      tabindex: 0,
+      "aria-label": label,
+      "aria-multiselectable": true,
+    };
     this.element = element("div", attributes, this.canvas);
     this.element.addEventListener("scroll", () => this.follow(), { passive: true });
     new ResizeObserver(() => requestAnimationFrame(() => this.follow())).observe(this.element);
@@ -103,7 +115,10 @@ export class Grid {
   /** The cell under the pointer, or the nearest. */
   cellAt({ clientX, clientY }: MouseEvent): At {
     const { left, top } = this.canvas.getBoundingClientRect();
-    return [this.layout.rows.at(clientY - top - HEAD + this.skipped), this.layout.columns.at(clientX - left - this.side)];
+    return [
+      this.layout.rows.at(clientY - top - HEAD + this.skipped),
+      this.layout.columns.at(clientX - left - this.side),
+    ];
   }
 
   private get scale(): number {
@@ -117,7 +132,10 @@ export class Grid {
   }
 
   private inSight(): Rect {
-    const [{ rows, columns }, { scrollLeft, scrollTop, clientWidth, clientHeight }] = [this.layout, this.element];
+    const [{ rows, columns }, { scrollLeft, scrollTop, clientWidth, clientHeight }] = [
+      this.layout,
+      this.element,
+    ];
     if (rows.count * columns.count <= SMALL) return between([0, 0], [rows.count - 1, columns.count - 1]);
     // A margin is drawn too, which a fast scroll shows before the next frame.
     const top = scrollTop + this.skipped;
@@ -133,7 +151,11 @@ export class Grid {
     const shown = columns.shown(now.left, now.right);
     if (now.left !== this.window.left || now.right !== this.window.right || skipped > 0) this.drawn.clear();
     if (this.drawn.size === 0) {
-      fill(this.head, element("div", { class: "grid-corner", "aria-hidden": true }), ...shown.map((column) => this.letter(column)));
+      fill(
+        this.head,
+        element("div", { class: "grid-corner", "aria-hidden": true }),
+        ...shown.map((column) => this.letter(column)),
+      );
       fill(this.body);
     }
     this.window = now;
@@ -168,7 +190,11 @@ export class Grid {
   }
 
   private letter(column: number): HTMLElement {
-    const attributes = { role: "columnheader", "aria-colindex": column + 2, style: this.across(column, column) };
+    const attributes = {
+      role: "columnheader",
+      "aria-colindex": column + 2,
+      style: this.across(column, column),
+    };
     return element("div", attributes, columnName(column));
   }
 
@@ -177,42 +203,73 @@ export class Grid {
     const cells = columns.map((column, place) => {
       const { text, classes, meaning, merged } = looks[place] as Look;
       if (merged && (merged.top !== row || merged.left !== column)) return null;
-      const height = merged ? `height:${this.layout.rows.start(merged.bottom + 1) - this.layout.rows.start(row)}px` : "";
+      const height = merged
+        ? `height:${this.layout.rows.start(merged.bottom + 1) - this.layout.rows.start(row)}px`
+        : "";
       const style = this.across(column, merged?.right ?? column) + height;
       const words = text === "" ? null : element("span", {}, text);
       if (words && classes.includes("runs-on")) {
         // As in any spreadsheet, a text runs on over the empty cells on its right.
-        const end = columns[looks.findIndex((look, other) => other > place && look.text !== "")] ?? this.window.right + 1;
+        const end =
+          columns[looks.findIndex((look, other) => other > place && look.text !== "")] ??
+          this.window.right + 1;
         words.style.maxWidth = `${this.layout.columns.start(end) - this.layout.columns.start(column) - 8}px`;
       }
-      const attributes = { role: "gridcell", id: `cell-${cellName([row, column])}`, "aria-colindex": column + 2 };
-      return element("div", { ...attributes, class: classes, style }, words, meaning && unseen(` (${meaning})`));
+      const attributes = {
+        role: "gridcell",
+        id: `cell-${cellName([row, column])}`,
+        "aria-colindex": column + 2,
+      };
+      return element(
+        "div",
+        { ...attributes, class: classes, style },
+        words,
+        meaning && unseen(` (${meaning})`),
+      );
     });
     const number = element("div", { role: "rowheader", "aria-colindex": 1 }, String(row + 1));
-    const attributes = { class: "grid-row", role: "row", "aria-rowindex": row + 2, style: this.down(row, row, skipped) };
+    const attributes = {
+      class: "grid-row",
+      role: "row",
+      "aria-rowindex": row + 2,
+      style: this.down(row, row, skipped),
+    };
     return element("div", attributes, number, ...cells);
   }
 
   private drawSelection(): void {
     const [selection, skipped] = [this.selection, this.skipped];
     const box = ({ rect, classes, text }: Outline): HTMLElement => {
-      const [bottom, right] = [Math.min(rect.bottom, this.window.bottom + 1, this.layout.rows.count - 1), Math.min(rect.right, this.layout.columns.count - 1)];
+      const [bottom, right] = [
+        Math.min(rect.bottom, this.window.bottom + 1, this.layout.rows.count - 1),
+        Math.min(rect.right, this.layout.columns.count - 1),
+      ];
       const top = Math.max(rect.top, this.window.top - 1);
-      const style = top > bottom || rect.left > right ? "display:none" : this.across(rect.left, right) + this.down(top, bottom, skipped);
+      const style =
+        top > bottom || rect.left > right
+          ? "display:none"
+          : this.across(rect.left, right) + this.down(top, bottom, skipped);
       return element("div", { class: classes, style }, text && element("span", {}, text));
     };
     const selected = box({ rect: selection, classes: "selected" });
     selected.append(this.handle);
-    fill(this.overlay, selected, box({ rect: between(this.active, this.active), classes: "active" }), ...this.outlines.map(box));
+    fill(
+      this.overlay,
+      selected,
+      box({ rect: between(this.active, this.active), classes: "active" }),
+      ...this.outlines.map(box),
+    );
 
     const columnOf = (cell: Element): number => Number(cell.ariaColIndex) - 2;
-    for (const letter of this.head.children) letter.classList.toggle("lit", holds(selection, [selection.top, columnOf(letter)]));
+    for (const letter of this.head.children)
+      letter.classList.toggle("lit", holds(selection, [selection.top, columnOf(letter)]));
     for (const cell of this.body.querySelectorAll("[aria-selected]")) cell.ariaSelected = null;
     for (const [row, line] of this.drawn) {
       const isSelected = holds(selection, [row, selection.left]);
       line.firstElementChild?.classList.toggle("lit", isSelected);
       if (!isSelected) continue;
-      for (const cell of line.children) if (holds(selection, [row, columnOf(cell)])) cell.ariaSelected = "true";
+      for (const cell of line.children)
+        if (holds(selection, [row, columnOf(cell)])) cell.ariaSelected = "true";
     }
     const { merged } = this.look(this.active);
     const id = `cell-${cellName(merged ? [merged.top, merged.left] : this.active)}`;

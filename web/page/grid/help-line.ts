@@ -33,8 +33,18 @@ export class HelpLine {
       option.addEventListener("click", () => take(place));
       return option;
     });
-    const attributes = { role: "listbox", id: "completions", "aria-label": say("Completions", "Completamenti") };
-    const about = element("span", "about", element("kbd", {}, "Tab"), " ", ...withCode(all[chosen]?.about ?? ""));
+    const attributes = {
+      role: "listbox",
+      id: "completions",
+      "aria-label": say("Completions", "Completamenti"),
+    };
+    const about = element(
+      "span",
+      "about",
+      element("kbd", {}, "Tab"),
+      " ",
+      ...withCode(all[chosen]?.about ?? ""),
+    );
     fill(this.advice, element("div", attributes, ...options), about);
   }
 

@@ -3,7 +3,12 @@
 import type { At, Rect } from "../engine/replies";
 import type { Editor } from "./editor";
 
-export const ARROWS: Record<string, At> = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+export const ARROWS: Record<string, At> = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+};
 
 /** Acts on a key, and tells whether it was one of the grid's. Tab is not, and so leaves the grid. */
 export function pressKey(editor: Editor, event: KeyboardEvent): boolean {
@@ -38,13 +43,19 @@ export function pressKey(editor: Editor, event: KeyboardEvent): boolean {
   return true;
 }
 
-function destination({ grid, used }: Editor, key: string, [row, column]: At, isControl: boolean): At | undefined {
+function destination(
+  { grid, used }: Editor,
+  key: string,
+  [row, column]: At,
+  isControl: boolean,
+): At | undefined {
   const { rows, columns } = grid.layout;
   const page = Math.max(1, Math.floor(grid.element.clientHeight / rows.size(row)) - 2);
   const arrow = ARROWS[key];
   if (arrow && isControl) return edge(used, [row, column], arrow);
   if (arrow) return [rows.step(row, arrow[0]), columns.step(column, arrow[1])];
-  if (key === "PageUp" || key === "PageDown") return [rows.step(row, key === "PageUp" ? -page : page), column];
+  if (key === "PageUp" || key === "PageDown")
+    return [rows.step(row, key === "PageUp" ? -page : page), column];
   if (key === "Home") return [isControl ? rows.at(0) : row, columns.at(0)];
   if (key === "End") return [isControl ? used.bottom : row, used.right];
   return undefined;

@@ -33,7 +33,8 @@ export function watchPointer(grid: Grid, gestures: Gestures): void {
     };
     addEventListener("pointermove", moved, { signal: until.signal });
     addEventListener("pointerup", () => end?.(last), { signal: until.signal });
-    for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => until.abort(), { signal: until.signal });
+    for (const type of ["pointerup", "pointercancel"])
+      addEventListener(type, () => until.abort(), { signal: until.signal });
   };
 
   view.addEventListener("pointerdown", (event) => {
@@ -43,7 +44,11 @@ export function watchPointer(grid: Grid, gestures: Gestures): void {
       const from = grid.selection;
       let filled = from;
       view.setPointerCapture(event.pointerId);
-      track(event, (at) => gestures.pull((filled = pulled(from, at)), false), () => gestures.pull(filled, true));
+      track(
+        event,
+        (at) => gestures.pull((filled = pulled(from, at)), false),
+        () => gestures.pull(filled, true),
+      );
     } else if (!isTouch && isOnCell(event)) {
       gestures.press(grid.cellAt(event), event.shiftKey);
       track(event, gestures.drag);
@@ -63,6 +68,9 @@ export function watchPointer(grid: Grid, gestures: Gestures): void {
 
 /** The cells from a selection as far as the pointer. A copy repeats from its top left, so only a lone line goes back. */
 function pulled({ top, left, bottom, right }: Rect, [row, column]: At): Rect {
-  const first: At = [top === bottom ? Math.min(top, row) : top, left === right ? Math.min(left, column) : left];
+  const first: At = [
+    top === bottom ? Math.min(top, row) : top,
+    left === right ? Math.min(left, column) : left,
+  ];
   return between(first, [Math.max(bottom, row), Math.max(right, column)]);
 }

@@ -4,7 +4,12 @@ import { say } from "./lang";
 export function openDialog(title: string, ...content: Child[]): HTMLDialogElement {
   const close = button(say("Close", "Chiudi"), () => dialog.close(), "close", "quiet bare");
   const heading = element("div", "dialog-title", element("h2", {}, title), close);
-  const dialog = element("dialog", { "aria-label": title, closedby: "any" }, heading, element("div", "dialog-body", ...content));
+  const dialog = element(
+    "dialog",
+    { "aria-label": title, closedby: "any" },
+    heading,
+    element("div", "dialog-body", ...content),
+  );
   dialog.addEventListener("close", () => dialog.remove());
   document.body.append(dialog);
   dialog.showModal();
@@ -21,5 +26,7 @@ export function confirmLoss(title: string, loss: string, yes: string): Promise<b
   );
   const dialog = openDialog(title, element("p", {}, loss), answers);
   dialog.classList.add("question");
-  return new Promise((answer) => dialog.addEventListener("close", () => answer(dialog.returnValue === "yes")));
+  return new Promise((answer) =>
+    dialog.addEventListener("close", () => answer(dialog.returnValue === "yes")),
+  );
 }

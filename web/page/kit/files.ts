@@ -42,7 +42,11 @@ export function pick(what: "file" | "files" | "folder", take: (found: Found[]) =
   const input = element("input", { type: "file" });
   input.multiple = what === "files";
   input.webkitdirectory = what === "folder";
-  const found = (file: File): Found => ({ file, path: file.webkitRelativePath || file.name, isInFolder: what === "folder" });
+  const found = (file: File): Found => ({
+    file,
+    path: file.webkitRelativePath || file.name,
+    isInFolder: what === "folder",
+  });
   input.addEventListener("change", () => take([...(input.files ?? [])].map(found)));
   input.click();
 }
@@ -55,7 +59,8 @@ export function first(take: (file: File) => unknown): (found: Found[]) => unknow
 /** Lets files and folders be dropped on `zone`. Of zones inside each other, the innermost takes them. */
 export function acceptDrops(zone: HTMLElement, take: (found: Found[]) => unknown): void {
   zone.addEventListener("dragover", (event) => {
-    if (!event.defaultPrevented && event.dataTransfer?.types.includes("Files")) zone.classList.add("dropping");
+    if (!event.defaultPrevented && event.dataTransfer?.types.includes("Files"))
+      zone.classList.add("dropping");
     event.preventDefault();
   });
   zone.addEventListener("dragleave", () => zone.classList.remove("dropping"));

@@ -1,5 +1,5 @@
-import text from "@fontsource/atkinson-hyperlegible-next/files/atkinson-hyperlegible-next-latin-400-normal.woff2";
-import bold from "@fontsource/atkinson-hyperlegible-next/files/atkinson-hyperlegible-next-latin-700-normal.woff2";
+import text from "@fontsource/ibm-plex-sans/files/ibm-plex-sans-latin-400-normal.woff2";
+import bold from "@fontsource/ibm-plex-sans/files/ibm-plex-sans-latin-600-normal.woff2";
 import display from "@fontsource/fraunces/files/fraunces-latin-600-normal.woff2";
 import code from "@fontsource/jetbrains-mono/files/jetbrains-mono-latin-400-normal.woff2";
 

@@ -12,6 +12,7 @@ const STEPPER = `
   nav { margin: .7rem 0; }
   nav small { display: none; }
   button { padding: .4rem .8rem; font-weight: 700; background: #2247b5; }
+  :focus-visible { outline: 3px solid #1b2a52; outline-offset: 0; }
   input { accent-color: #2247b5; }
   section { min-height: 7rem; padding: .8rem; background: #f8f4e9; }
   aside { max-height: 18rem; }
@@ -24,13 +25,13 @@ export function framed(title: string, html: string, dress?: (page: Document) => 
   frame.addEventListener("load", () => {
     const page = frame.contentDocument;
     if (!page) return;
+    frame.classList.add("loaded");
     dress?.(page);
     const fit = (): void => {
       frame.style.height = `${Math.ceil(page.documentElement.getBoundingClientRect().height) + 2}px`;
     };
     new ResizeObserver(() => requestAnimationFrame(fit)).observe(page.documentElement);
     fit();
-    frame.classList.add("loaded");
     page.addEventListener("keydown", (event) => event.key === "Escape" && frame.closest("dialog")?.close());
     // A link within the page would otherwise be taken as one into the page around it.
     page.addEventListener("click", (event) => {
@@ -47,5 +48,7 @@ export function stepper(title: string, html: string): HTMLIFrameElement {
   return framed(title, html, (page) => {
     addFonts(page);
     page.head.append(element("style", {}, STEPPER));
+    // In a dialog that has just opened, the arrow keys step at once.
+    if (document.activeElement?.closest(".dialog-title")) page.getElementById("next")?.focus();
   });
 }

@@ -18,7 +18,16 @@ export function dismiss(): void {
 function show(kind: "done" | "failure", ...content: Child[]): void {
   dismiss();
   const close = button(say("Close", "Chiudi"), dismiss, "close", "quiet bare");
-  fill(note, element("div", `notice ${kind}`, icon(kind === "done" ? "right" : "warning"), element("div", {}, ...content), close));
+  fill(
+    note,
+    element(
+      "div",
+      `notice ${kind}`,
+      icon(kind === "done" ? "right" : "warning"),
+      element("div", {}, ...content),
+      close,
+    ),
+  );
 }
 
 /** Says that something was done. It goes away by itself. */
@@ -55,7 +64,9 @@ export class WorkBar {
 
   show(): void {
     if (this.box.isConnected) return;
-    work.append(fill(this.box, element("div", {}, this.label, this.bar), button(say("Stop", "Ferma"), this.stop)));
+    work.append(
+      fill(this.box, element("div", {}, this.label, this.bar), button(say("Stop", "Ferma"), this.stop)),
+    );
   }
 
   hide(): void {

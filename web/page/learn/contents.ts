@@ -13,7 +13,10 @@ import { course } from "./course";
 export function contents(chapters: Chapter[], redraw: () => void): HTMLElement {
   const lessons = chapters.flatMap((chapter) => chapter.lessons);
   const signs = new Map(lessons.map(({ id }) => [id, element("span", "standing")]));
-  const [count, bar] = [element("strong"), element("progress", { max: lessons.length, "aria-label": say("Lessons done", "Lezioni fatte") })];
+  const [count, bar] = [
+    element("strong"),
+    element("progress", { max: lessons.length, "aria-label": say("Lessons done", "Lezioni fatte") }),
+  ];
   const onward = element("a", "button primary");
 
   const update = (): void => {
@@ -25,7 +28,10 @@ export function contents(chapters: Chapter[], redraw: () => void): HTMLElement {
     }
     const left = lessons.filter(({ id }) => course.marks.get(id) !== "right");
     bar.value = lessons.length - left.length;
-    count.textContent = say(`${bar.value} of ${lessons.length} right`, `${bar.value} su ${lessons.length} giuste`);
+    count.textContent = say(
+      `${bar.value} of ${lessons.length} right`,
+      `${bar.value} su ${lessons.length} giuste`,
+    );
     onward.hidden = left.length === 0;
     onward.href = `#learn/${left[0]?.id}`;
     fill(onward, `${say("Go to lesson", "Vai alla lezione")} ${left[0]?.number}`, icon("next"));
@@ -40,9 +46,24 @@ export function contents(chapters: Chapter[], redraw: () => void): HTMLElement {
   };
 
   const item = ({ id, number, title }: Lesson): HTMLElement =>
-    element("li", {}, element("a", { href: `#learn/${id}` }, element("span", "number", String(number)), element("span", {}, title), signs.get(id)));
+    element(
+      "li",
+      {},
+      element(
+        "a",
+        { href: `#learn/${id}` },
+        element("span", "number", String(number)),
+        element("span", {}, title),
+        signs.get(id),
+      ),
+    );
   const section = (chapter: Chapter): HTMLElement =>
-    element("section", "card", element("h2", {}, chapter.title), element("ol", {}, ...chapter.lessons.map(item)));
+    element(
+      "section",
+      "card",
+      element("h2", {}, chapter.title),
+      element("ol", {}, ...chapter.lessons.map(item)),
+    );
   const lead = say(
     "You need no experience. Take the first five lessons, then write the formulas of two games, or go straight on to everyday data.",
     "Non serve sapere nulla. Segui le prime cinque lezioni, poi scrivi le formule di due giochi, oppure passa subito ai dati di ogni giorno.",
@@ -59,11 +80,24 @@ export function contents(chapters: Chapter[], redraw: () => void): HTMLElement {
       element("p", {}, lead),
       element("div", "tally", count, bar),
       onward,
-      element("p", warning ? "caution" : "small", warning ?? say("This browser keeps your work. To hand it in, download it.", "Il tuo lavoro resta in questo browser. Per consegnarlo, scaricalo.")),
+      element(
+        "p",
+        warning ? "caution" : "small",
+        warning ??
+          say(
+            "This browser keeps your work. To hand it in, download it.",
+            "Il tuo lavoro resta in questo browser. Per consegnarlo, scaricalo.",
+          ),
+      ),
       element(
         "div",
         "errands",
-        button(say("Download my work", "Scarica il mio lavoro"), () => course.download(), "download", "quiet"),
+        button(
+          say("Download my work", "Scarica il mio lavoro"),
+          () => course.download(),
+          "download",
+          "quiet",
+        ),
         button(say("Go on from a file", "Riprendi da un file"), () => pick("file", open), "open", "quiet"),
         button(say("Start again", "Ricomincia da capo"), () => startAgain(redraw), "again", "quiet"),
       ),
@@ -81,13 +115,22 @@ function mayLoseWork(question: string, yes: string): Promise<boolean> | boolean 
     "The work that this browser keeps will be lost, unless you have downloaded it.",
     "Il lavoro conservato in questo browser andrà perso, a meno che tu non l'abbia scaricato.",
   );
-  return !Object.keys(course.progress.work).some((id) => course.progress.has(id)) || confirmLoss(question, loss, yes);
+  return (
+    !Object.keys(course.progress.work).some((id) => course.progress.has(id)) ||
+    confirmLoss(question, loss, yes)
+  );
 }
 
 async function takeUp(file: File, redraw: () => void): Promise<void> {
   try {
     const work = await course.engine.ask("workInFile", await bytesOf(file));
-    if (!(await mayLoseWork(say("Go on from this file?", "Riprendere da questo file?"), say("Replace my work", "Sostituisci il mio lavoro")))) return;
+    if (
+      !(await mayLoseWork(
+        say("Go on from this file?", "Riprendere da questo file?"),
+        say("Replace my work", "Sostituisci il mio lavoro"),
+      ))
+    )
+      return;
     course.replace(work);
     redraw();
     tell(say(`Your work is now that of ${file.name}.`, `Il tuo lavoro ora è quello di ${file.name}.`));
@@ -97,7 +140,13 @@ async function takeUp(file: File, redraw: () => void): Promise<void> {
 }
 
 async function startAgain(redraw: () => void): Promise<void> {
-  if (!(await mayLoseWork(say("Start again?", "Ricominciare da capo?"), say("Erase my work", "Cancella il mio lavoro")))) return;
+  if (
+    !(await mayLoseWork(
+      say("Start again?", "Ricominciare da capo?"),
+      say("Erase my work", "Cancella il mio lavoro"),
+    ))
+  )
+    return;
   course.replace();
   redraw();
 }

@@ -44,7 +44,10 @@ class Course {
   }
 
   async download(): Promise<void> {
-    deliver(say("lessons.xlsx", "lezioni.xlsx"), await this.engine.ask("saveLessons", JSON.stringify(this.progress.work)));
+    deliver(
+      say("lessons.xlsx", "lezioni.xlsx"),
+      await this.engine.ask("saveLessons", JSON.stringify(this.progress.work)),
+    );
   }
 
   private memory(): Remembered[] {

@@ -1,7 +1,7 @@
 // How a lesson's cells are laid out and drawn.
 
 import type { At, Block, Cell, Lesson, Rect, Verdict } from "../engine/replies";
-import { Axis, holds } from "../grid/geometry";
+import { Axis, LETTER, holds } from "../grid/geometry";
 import type { Layout, Look } from "../grid/grid";
 import { say } from "../kit/lang";
 
@@ -21,8 +21,14 @@ export class LessonGrid {
       { role: "steps", words: null, rect: free },
       { role: "label", words: label, rect: { ...free, left: free.left - 1, right: free.left - 1 } },
     ];
-    const [top, bottom] = [Math.min(...blocks.map(({ rect }) => rect.top)), Math.max(...blocks.map(({ rect }) => rect.bottom))];
-    const [rows, columns] = [new Axis(free.bottom + 1, 32), new Axis(free.right + 1, WIDTH / (free.right - free.left + 1))];
+    const [top, bottom] = [
+      Math.min(...blocks.map(({ rect }) => rect.top)),
+      Math.max(...blocks.map(({ rect }) => rect.bottom)),
+    ];
+    const [rows, columns] = [
+      new Axis(free.bottom + 1, 32),
+      new Axis(free.right + 1, WIDTH / (free.right - free.left + 1)),
+    ];
     // The sheet has its words above the cells and its check below them. Here those are outside the grid.
     for (let row = 0; row < free.top; row++) {
       const isEmpty = !blocks.some(({ rect }) => row >= rect.top && row <= rect.bottom);
@@ -38,10 +44,16 @@ export class LessonGrid {
   look(at: At, cell: Cell | undefined): Look {
     const block = this.blocks.find(({ rect }) => holds(rect, at));
     if (!block) return { text: "", classes: "" };
-    if (block.words !== null) return { text: block.words, classes: `words ${block.role}`, merged: block.rect };
+    if (block.words !== null)
+      return { text: block.words, classes: `words ${block.role}`, merged: block.rect };
     const isHere = ([row, column]: [...At, ...unknown[]]): boolean => row === at[0] && column === at[1];
     const check = this.verdict?.checks.find(isHere)?.[2];
-    const standing = check === "wrong" || check === "error" ? "wrong" : check && this.verdict?.mark === "right" ? "right" : "";
+    const standing =
+      check === "wrong" || check === "error"
+        ? "wrong"
+        : check && this.verdict?.mark === "right"
+          ? "right"
+          : "";
     const meanings: Record<string, string> = {
       input: say("yellow: a value to change", "gialla: un valore da cambiare"),
       answer: say("blue: your answer", "azzurra: la tua risposta"),
@@ -49,10 +61,14 @@ export class LessonGrid {
       right: say("your answer, right", "la tua risposta, giusta"),
       wrong: say("your answer, wrong", "la tua risposta, sbagliata"),
     };
-    return {
-      text: cell?.text ?? "",
-      classes: `boxed ${block.role} ${standing} ${cell?.kind === "error" ? "error" : ""} ${this.verdict?.lit.some(isHere) ? "shines" : ""}`,
-      meaning: meanings[standing || block.role],
-    };
+    const text = cell?.text ?? "";
+    const traits = [
+      standing,
+      cell?.kind === "error" && "error",
+      this.verdict?.lit.some(isHere) && "shines",
+      text.length * LETTER > this.layout.columns.size(at[1]) && "long",
+    ];
+    const classes = ["boxed", block.role, ...traits.filter(Boolean)].join(" ");
+    return { text, classes, meaning: meanings[standing || block.role] };
   }
 }

@@ -41,22 +41,38 @@ export async function lessonPage(main: HTMLElement, lesson: Lesson, next: Lesson
       sheet: lesson.sheet,
       layout: cells.layout,
       used: cells.used,
-      tip: say("Pick a cell and type. To copy it, pull the dot on its corner.", "Scegli una cella e scrivi. Per copiarla, trascina il pallino nell'angolo."),
+      tip: say(
+        "Pick a cell and type. To copy it, pull the dot on its corner.",
+        "Scegli una cella e scrivi. Per copiarla, trascina il pallino nell'angolo.",
+      ),
       look: (at, cell) => cells.look(at, cell),
       movesOnEnter: false,
       goTo: (area) => {
-        if (area.sheet === lesson.sheet && contains(cells.used, area)) editor.select([area.top, area.left], [area.bottom, area.right], true);
+        if (area.sheet === lesson.sheet && contains(cells.used, area))
+          editor.select([area.top, area.left], [area.bottom, area.right], true);
         else editor.bar.help.refuse(say("That is outside this lesson.", "È fuori da questa lezione."));
       },
     },
   );
   const title = say("Step by step", "Passo per passo");
   const explain = async (): Promise<unknown> =>
-    openDialog(title, stepper(title, await course.engine.ask("steps", lesson.sheet, cellName(editor.grid.active))));
+    openDialog(
+      title,
+      stepper(title, await course.engine.ask("steps", lesson.sheet, cellName(editor.grid.active))),
+    );
   editor.commands.toolBar.append(button(title, explain, "steps", "quiet shrinks last"));
 
   const overview = await course.begin(lesson.id);
-  fill(main, element("div", "lesson", words(lesson, next), element("div", "work", editor.element, verdict, caution), hints(lesson)));
+  fill(
+    main,
+    element(
+      "div",
+      "lesson",
+      words(lesson, next),
+      element("div", "work", editor.element, verdict, caution),
+      hints(lesson),
+    ),
+  );
   editor.refresh(overview);
   editor.select([lesson.answer.top, lesson.answer.left], undefined, true);
   await mark();
@@ -71,7 +87,8 @@ function words(lesson: Lesson, next: Lesson | undefined): HTMLElement {
     "nav",
     { class: "way", "aria-label": say("Lessons", "Lezioni") },
     element("a", { href: "#learn" }, icon("back"), say("All lessons", "Tutte le lezioni")),
-    next && element("a", { href: `#learn/${next.id}` }, `${say("Lesson", "Lezione")} ${next.number}`, icon("next")),
+    next &&
+      element("a", { href: `#learn/${next.id}` }, `${say("Lesson", "Lezione")} ${next.number}`, icon("next")),
   );
   return element(
     "div",
@@ -86,7 +103,12 @@ function words(lesson: Lesson, next: Lesson | undefined): HTMLElement {
 function hints(lesson: Lesson): HTMLElement {
   const hint = (passages: Passages, place: number): HTMLElement => {
     const label = place === 0 ? say("A hint", "Un aiuto") : say("A bigger hint", "Un aiuto più grande");
-    return element("details", {}, element("summary", {}, icon("hint"), label), element("p", {}, ...marked(passages)));
+    return element(
+      "details",
+      {},
+      element("summary", {}, icon("hint"), label),
+      element("p", {}, ...marked(passages)),
+    );
   };
   return element("div", "hints", ...lesson.hints.map(hint));
 }

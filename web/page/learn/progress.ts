@@ -9,7 +9,9 @@ import { store, stored } from "../kit/storage";
 const FORMAT = 1;
 
 function isRecord(value: unknown, isItem: (item: unknown) => boolean): boolean {
-  return typeof value === "object" && value !== null && !Array.isArray(value) && Object.values(value).every(isItem);
+  return (
+    typeof value === "object" && value !== null && !Array.isArray(value) && Object.values(value).every(isItem)
+  );
 }
 
 /** Nothing if what is stored is damaged, or of a later format. That is then never overwritten. */

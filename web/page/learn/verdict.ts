@@ -15,7 +15,12 @@ export interface Onward {
 }
 
 function card(kind: string, picture: IconName, headline: string, ...rest: Child[]): HTMLElement {
-  return element("div", `verdict ${kind}`, icon(picture), element("div", {}, element("p", "headline", headline), ...rest));
+  return element(
+    "div",
+    `verdict ${kind}`,
+    icon(picture),
+    element("div", {}, element("p", "headline", headline), ...rest),
+  );
 }
 
 export function verdictCard(verdict: Verdict, onward: Onward): HTMLElement {
@@ -23,13 +28,19 @@ export function verdictCard(verdict: Verdict, onward: Onward): HTMLElement {
   const checks = verdict.checks.map(([, , check]) => check);
   const looksRight = checks.every((check) => check === "right" || check === "empty");
   // An answer that is only unfinished is no mistake yet.
-  if (!verdict.mistake || (looksRight && checks.includes("empty"))) return card("open", "pen", verdict.sentence || say("Not yet.", "Non ancora."));
+  if (!verdict.mistake || (looksRight && checks.includes("empty")))
+    return card("open", "pen", verdict.sentence || say("Not yet.", "Non ancora."));
 
   const { mistake } = verdict;
-  const elsewhere = say("Not yet. It fits these yellow cells, but not all others.", "Non ancora. Va bene con queste celle gialle, ma non con tutte.");
+  const elsewhere = say(
+    "Not yet. It fits these yellow cells, but not all others.",
+    "Non ancora. Va bene con queste celle gialle, ma non con tutte.",
+  );
   const headline = looksRight ? elsewhere : verdict.sentence || say("Not yet.", "Non ancora.");
   const note = (label: string, words: string | null): Child =>
-    words !== null && words !== headline && element("p", {}, element("strong", {}, `${label} `), sentence(words));
+    words !== null &&
+    words !== headline &&
+    element("p", {}, element("strong", {}, `${label} `), sentence(words));
   return card(
     "wrong",
     "close",
@@ -46,21 +57,51 @@ function rightCard({ trials, isExhaustive }: Verdict, next: Lesson | undefined):
   const count = trials.toLocaleString(lang);
   const tried = isExhaustive
     ? say(`It works on all ${count} possible inputs.`, `Funziona in tutti i ${count} casi possibili.`)
-    : say(`It works on each of the ${count} inputs that were tried.`, `Funziona in tutti i ${count} casi provati.`);
+    : say(
+        `It works on each of the ${count} inputs that were tried.`,
+        `Funziona in tutti i ${count} casi provati.`,
+      );
   const label = next ? say("Next lesson", "Prossima lezione") : say("All lessons", "Tutte le lezioni");
-  const link = element("a", { class: "button primary", href: next ? `#learn/${next.id}` : "#learn" }, label, icon("next"));
-  return card("right", "right", say("Right!", "Giusto!"), element("div", "row", element("p", {}, tried), link));
+  const link = element(
+    "a",
+    { class: "button primary", href: next ? `#learn/${next.id}` : "#learn" },
+    label,
+    icon("next"),
+  );
+  return card(
+    "right",
+    "right",
+    say("Right!", "Giusto!"),
+    element("div", "row", element("p", {}, tried), link),
+  );
 }
 
 function counterexample({ review }: Mistake): Child {
   if (!review?.values) return null;
   const [got, expected] = review.values.map((value) => element("code", {}, value));
   const inputs = review.inputs.flatMap(([cell, text]) => [
-    element("span", "input", element("small", {}, cell), " ", text || element("em", {}, say("empty", "vuota"))),
+    element(
+      "span",
+      "input",
+      element("small", {}, `${cell} = `),
+      text || element("em", {}, say("empty", "vuota")),
+    ),
     " ",
   ]);
-  const outcome = [`${review.cell} ${say("gives", "dà")} `, got, say(", and should give ", ", e dovrebbe dare "), expected, "."];
-  return element("p", "counterexample", say("With ", "Con "), ...inputs, element("span", "outcome", ...outcome));
+  const outcome = [
+    say(`your ${review.cell} gives `, `la tua ${review.cell} dà `),
+    got,
+    say(", and should give ", ", e dovrebbe dare "),
+    expected,
+    ".",
+  ];
+  return element(
+    "p",
+    "counterexample",
+    say("With ", "Con "),
+    ...inputs,
+    element("span", "outcome", ...outcome),
+  );
 }
 
 function offers({ review }: Mistake, onward: Onward): Child {
@@ -69,7 +110,12 @@ function offers({ review }: Mistake, onward: Onward): Child {
   return element(
     "div",
     "row",
-    button(say("Put them in the yellow cells", "Mettili nelle celle gialle"), () => onward.tryInputs(review.inputs), "pen"),
-    steps !== null && button(say("See the steps", "Guarda i passi"), () => openDialog(title, stepper(title, steps)), "steps"),
+    button(
+      say("Put them in the yellow cells", "Mettili nelle celle gialle"),
+      () => onward.tryInputs(review.inputs),
+      "pen",
+    ),
+    steps !== null &&
+      button(say("See the steps", "Guarda i passi"), () => openDialog(title, stepper(title, steps)), "steps"),
   );
 }

@@ -5,11 +5,22 @@ import { strToU8, zipSync } from "fflate";
 import { deliver, report } from "../engine/failures";
 import type { Gradebook } from "../engine/replies";
 import { type Child, button, element, fill } from "../kit/dom";
-import { type Bytes, type Found, acceptDrops, bytesOf, download, first, pick, stem, workbookExtension } from "../kit/files";
+import {
+  type Bytes,
+  type Found,
+  acceptDrops,
+  bytesOf,
+  download,
+  first,
+  pick,
+  stem,
+  workbookExtension,
+} from "../kit/files";
 import { icon } from "../kit/icons";
 import { say } from "../kit/lang";
 import { dismiss, sentence, warn } from "../kit/notices";
 import { marksTable } from "./marks-table";
+import { ownExercise } from "./own-exercise";
 import { type Key, pile } from "./pile";
 
 export function mark(): HTMLElement {
@@ -18,7 +29,14 @@ export function mark(): HTMLElement {
     "section",
     "card drop",
     element("h2", {}, icon("open"), say("The class's files", "I file della classe")),
-    element("p", {}, say("Drop the pupils' workbooks here, or a whole folder.", "Trascina qui i file degli alunni, o un'intera cartella.")),
+    element(
+      "p",
+      {},
+      say(
+        "Drop the pupils' workbooks here, or a whole folder.",
+        "Trascina qui i file degli alunni, o un'intera cartella.",
+      ),
+    ),
     element(
       "div",
       "row",
@@ -30,7 +48,12 @@ export function mark(): HTMLElement {
     "Each answer is tried on many inputs, so any right formula passes and a typed number does not. The files stay on this computer.",
     "Ogni risposta viene provata con molti dati: va bene qualunque formula giusta, ma non un numero scritto a mano. I file restano su questo computer.",
   );
-  const opening = element("div", {}, element("h1", {}, say("Mark a class", "Correggi una classe")), element("p", {}, lead));
+  const opening = element(
+    "div",
+    {},
+    element("h1", {}, say("Mark a class", "Correggi una classe")),
+    element("p", {}, lead),
+  );
   const main = element("main", "mark", element("div", "intake", opening, work, keyCard), results);
   acceptDrops(keyCard, first(chooseKey));
   acceptDrops(main, add);
@@ -40,7 +63,7 @@ export function mark(): HTMLElement {
     const hadFocus = main.contains(document.activeElement);
     if (drawnKey !== pile.key) fill(keyCard, ...keyContent());
     drawnKey = pile.key;
-    fill(results, ...(pile.paths.length > 0 ? resultsContent() : []));
+    fill(results, ...(pile.paths.length > 0 ? resultsContent() : [ownExercise()]));
     if (hadFocus && !main.contains(document.activeElement)) main.focus({ preventScroll: true });
   };
   pile.onChange();
@@ -79,7 +102,10 @@ function keyContent(): Child[] {
     return [heading, element("p", {}, words), element("div", "row", choose)];
   }
   const handout = async (): Promise<void> =>
-    deliver(`${stem(key.name)}-${say("handout", "compito")}${workbookExtension(key.name)}`, await pile.engine.ask("handout", key.bytes));
+    deliver(
+      `${stem(key.name)}-${say("handout", "compito")}${workbookExtension(key.name)}`,
+      await pile.engine.ask("handout", key.bytes),
+    );
   return [
     heading,
     element("p", {}, element("strong", {}, key.name)),
@@ -103,12 +129,22 @@ function resultsContent(): Child[] {
   const isUnfinished = (gradebook?.rows.length ?? 0) < all;
   const actions = [
     isUnfinished && button(say("Mark them all", "Correggili tutti"), () => pile.mark(), "again"),
-    gradebook && button(say("Gradebook (CSV)", "Registro (CSV)"), () => saveGradebook(gradebook), "download", "primary"),
-    gradebook && done > 0 && button(say("Feedback pages (ZIP)", "Pagine per gli alunni (ZIP)"), () => savePages(gradebook), "download"),
+    gradebook &&
+      button(say("Gradebook (CSV)", "Registro (CSV)"), () => saveGradebook(gradebook), "download", "primary"),
+    gradebook &&
+      done > 0 &&
+      button(
+        say("Feedback pages (ZIP)", "Pagine per gli alunni (ZIP)"),
+        () => savePages(gradebook),
+        "download",
+      ),
     button(say("Clear", "Svuota"), clear, "close", "quiet"),
   ];
   const heading = element("h2", {}, say(`Marked: ${done} of ${all}`, `Corretti: ${done} su ${all}`));
-  return [element("div", "results-title", heading, !isAtWork && element("div", "row", ...actions)), gradebook && marksTable(gradebook)];
+  return [
+    element("div", "results-title", heading, !isAtWork && element("div", "row", ...actions)),
+    gradebook && marksTable(gradebook),
+  ];
 }
 
 function saveGradebook({ csv }: Gradebook): void {
@@ -117,6 +153,8 @@ function saveGradebook({ csv }: Gradebook): void {
 }
 
 function savePages({ rows }: Gradebook): void {
-  const pages = rows.flatMap((row) => ("page" in row ? [[row.page, strToU8(pile.pages.get(row.file) ?? "")] as const] : []));
+  const pages = rows.flatMap((row) =>
+    "page" in row ? [[row.page, strToU8(pile.pages.get(row.file) ?? "")] as const] : [],
+  );
   download(say("feedback.zip", "correzioni.zip"), zipSync(Object.fromEntries(pages)) as Bytes);
 }

@@ -27,34 +27,72 @@ function sign({ mark, why }: Sign): HTMLElement {
 
 function showFeedback({ file, page }: MarkedFile): void {
   const html = pile.pages.get(file) ?? "";
-  const save = button(say("Download this page", "Scarica questa pagina"), () => download(page, html), "download");
+  const save = button(
+    say("Download this page", "Scarica questa pagina"),
+    () => download(page, html),
+    "download",
+  );
   openDialog(file, save, framed(say("Feedback", "Correzione"), html)).classList.add("wide");
 }
 
 function pupil(row: Gradebook["rows"][number], columns: number): HTMLElement {
   if ("failure" in row) {
-    const why = element("td", { class: "failure", colspan: columns + 1 }, `${say("Not marked.", "Non corretto.")} ${sentence(row.failure)}`);
+    const why = element(
+      "td",
+      { class: "failure", colspan: columns + 1 },
+      `${say("Not marked.", "Non corretto.")} ${sentence(row.failure)}`,
+    );
     return element("tr", {}, element("th", { scope: "row" }, row.file), why);
   }
   const name = element("button", { type: "button", class: "place", "aria-haspopup": "dialog" }, row.file);
   name.addEventListener("click", () => showFeedback(row));
   const marks = row.marks.map((own) => element("td", {}, sign(own)));
-  return element("tr", {}, element("th", { scope: "row" }, name), element("td", "score", row.score), ...marks);
+  return element(
+    "tr",
+    {},
+    element("th", { scope: "row" }, name),
+    element("td", "score", row.score),
+    ...marks,
+  );
 }
 
 export function marksTable({ columns, rows }: Gradebook): HTMLElement {
-  const heading = (words: string, title?: string | null): HTMLElement => element("th", { scope: "col", title }, words);
-  const head = element("tr", {}, heading("File"), heading(say("Points", "Punti")), ...columns.map((own) => heading(own.heading, own.title)));
+  const heading = (words: string, title?: string | null): HTMLElement =>
+    element("th", { scope: "col", title }, words);
+  const head = element(
+    "tr",
+    {},
+    heading("File"),
+    heading(say("Points", "Punti")),
+    ...columns.map((own) => heading(own.heading, own.title)),
+  );
   const counts = columns.map(({ right }) => element("td", {}, String(right)));
-  const foot = element("tr", {}, element("th", { scope: "row" }, say("Right answers", "Risposte giuste")), element("td"), ...counts);
+  const foot = element(
+    "tr",
+    {},
+    element("th", { scope: "row" }, say("Right answers", "Risposte giuste")),
+    element("td"),
+    ...counts,
+  );
   const body = element("tbody", {}, ...rows.map((row) => pupil(row, columns.length)));
   const table = element("table", {}, element("thead", {}, head), body, element("tfoot", {}, foot));
 
-  const isUsed = (mark: Sign["mark"]): boolean => rows.some((row) => "marks" in row && row.marks.some((own) => own.mark === mark));
+  const isUsed = (mark: Sign["mark"]): boolean =>
+    rows.some((row) => "marks" in row && row.marks.some((own) => own.mark === mark));
   const legend = (["right", "follows", "wrong", "empty"] as const)
     .filter(isUsed)
-    .map((mark) => element("span", {}, element("span", `sign ${mark}`, signs()[mark][0]), ` ${signs()[mark][1]}`));
-  const advice = element("span", {}, say("A file's name opens its feedback.", "Il nome di un file apre la sua correzione."));
-  const scrolls = element("div", { class: "card marks", tabindex: 0, role: "region", "aria-label": say("Marks", "Voti") }, table);
+    .map((mark) =>
+      element("span", {}, element("span", `sign ${mark}`, signs()[mark][0]), ` ${signs()[mark][1]}`),
+    );
+  const advice = element(
+    "span",
+    {},
+    say("A file's name opens its feedback.", "Il nome di un file apre la sua correzione."),
+  );
+  const scrolls = element(
+    "div",
+    { class: "card marks", tabindex: 0, role: "region", "aria-label": say("Marks", "Voti") },
+    table,
+  );
   return element("div", {}, scrolls, element("p", "small row marks-legend", ...legend, advice));
 }

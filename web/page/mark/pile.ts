@@ -36,7 +36,8 @@ class Pile {
   private run = 0;
 
   get paths(): string[] {
-    const isKey = ({ name, size }: File): boolean => name === this.key?.name && size === this.key.bytes.length;
+    const isKey = ({ name, size }: File): boolean =>
+      name === this.key?.name && size === this.key.bytes.length;
     return [...this.files].filter(([, file]) => !isKey(file)).map(([path]) => path);
   }
 
@@ -46,7 +47,9 @@ class Pile {
 
   /** Tells how many of the files were taken. One replaces an earlier one of the same path. */
   add(found: Found[]): number {
-    const work = found.filter(({ file, isInFolder }) => !NOT_WORK.test(file.name) && (!isInFolder || WORKBOOK.test(file.name)));
+    const work = found.filter(
+      ({ file, isInFolder }) => !NOT_WORK.test(file.name) && (!isInFolder || WORKBOOK.test(file.name)),
+    );
     for (const { path, file } of work.toSorted((a, b) => a.path.localeCompare(b.path))) {
       if (this.files.has(path)) this.begun = undefined;
       this.files.set(path, file);
@@ -76,7 +79,11 @@ class Pile {
     const run = this.run;
     try {
       this.isAtWork = true;
-      for (let done = this.gradebook?.rows.length ?? 0; done < this.paths.length && run === this.run; done++) {
+      for (
+        let done = this.gradebook?.rows.length ?? 0;
+        done < this.paths.length && run === this.run;
+        done++
+      ) {
         this.onChange();
         await this.markOne(done, run);
       }
@@ -97,11 +104,17 @@ class Pile {
       this.failures.set(path, messageOf(failure));
     });
     if (run !== this.run) return;
-    const words = say(`Marking ${done + 1} of ${length}: ${path}`, `Correzione di ${done + 1} su ${length}: ${path}`);
+    const words = say(
+      `Marking ${done + 1} of ${length}: ${path}`,
+      `Correzione di ${done + 1} su ${length}: ${path}`,
+    );
     this.engine.describe(words, (own) => (done + own) / length);
     const failure = this.failures.get(path);
     try {
-      const marking = bytes && failure === undefined ? this.engine.ask("markFile", path, bytes) : this.engine.ask("passOver", path, failure ?? "");
+      const marking =
+        bytes && failure === undefined
+          ? this.engine.ask("markFile", path, bytes)
+          : this.engine.ask("passOver", path, failure ?? "");
       const [page, gradebook] = await Promise.all([marking, this.engine.ask("gradebook")]);
       if (page) this.pages.set(path, page);
       this.gradebook = gradebook;

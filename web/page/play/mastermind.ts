@@ -20,15 +20,29 @@ export class Mastermind implements Board {
   constructor(private readonly table: Table) {
     const colours = this.view.colours.map((_, index) => {
       const colour = String(index + 1);
-      const made = element("button", { type: "button", "aria-label": `${say("Colour", "Colore")} ${colour}` }, this.peg(colour));
+      const made = element(
+        "button",
+        { type: "button", "aria-label": `${say("Colour", "Colore")} ${colour}` },
+        this.peg(colour),
+      );
       made.addEventListener("click", () => this.put(colour));
       return made;
     });
     const erase = button(say("Take back", "Togli"), () => this.erase(), "erase", "bare");
-    this.tray = element("div", "tray", element("div", "colours", ...colours), element("div", "row", erase, this.go));
+    this.tray = element(
+      "div",
+      "tray",
+      element("div", "colours", ...colours),
+      element("div", "row", erase, this.go),
+    );
     const left = element("span", { class: "left", "aria-hidden": true }, say("codes left", "codici rimasti"));
     const top = element("div", "secret", element("span"), this.secret, left);
-    this.element = element("div", "mastermind", element("div", "rows", top, this.rows), element("div", "side", this.tray, this.legend()));
+    this.element = element(
+      "div",
+      "mastermind",
+      element("div", "rows", top, this.rows),
+      element("div", "side", this.tray, this.legend()),
+    );
   }
 
   private get view(): GameView {
@@ -43,10 +57,19 @@ export class Mastermind implements Board {
 
   update(): void {
     const { board, secret, turn } = this.view;
-    const hadFocus = this.rows.contains(document.activeElement) || (turn === null && this.tray.contains(document.activeElement));
-    const label = secret.length > 0 ? say("The secret:", "Il segreto:") : say("The secret is hidden.", "Il segreto è nascosto.");
+    const hadFocus =
+      this.rows.contains(document.activeElement) ||
+      (turn === null && this.tray.contains(document.activeElement));
+    const label =
+      secret.length > 0
+        ? say("The secret:", "Il segreto:")
+        : say("The secret is hidden.", "Il segreto è nascosto.");
     const covered = (): HTMLElement => element("span", { class: "peg covered", "aria-hidden": true }, "?");
-    fill(this.secret, unseen(label), ...(secret.length > 0 ? secret.map((colour) => this.peg(colour)) : this.draft.map(covered)));
+    fill(
+      this.secret,
+      unseen(label),
+      ...(secret.length > 0 ? secret.map((colour) => this.peg(colour)) : this.draft.map(covered)),
+    );
     fill(this.rows, ...board.map((guess, row) => this.row(guess, row)));
     this.tray.inert = turn === null;
     this.go.ariaDisabled = String(this.draft.includes(""));
@@ -54,14 +77,24 @@ export class Mastermind implements Board {
   }
 
   subject(): { at: At; name: string } {
-    const row = this.asked ?? Math.max(0, this.view.answers.findLastIndex(({ exact }) => exact !== ""));
+    const row =
+      this.asked ??
+      Math.max(
+        0,
+        this.view.answers.findLastIndex(({ exact }) => exact !== ""),
+      );
     return { at: [row, 0], name: say(`guess ${row + 1}`, `tentativo ${row + 1}`) };
   }
 
   async hint(): Promise<void> {
     const code = await games().ask("fittingCode", "mastermind");
     this.table.session.draft = code;
-    this.table.announce(say(`${code.join(" ")} fits every answer so far.`, `${code.join(" ")} va d'accordo con tutte le risposte.`));
+    this.table.announce(
+      say(
+        `${code.join(" ")} fits every answer so far.`,
+        `${code.join(" ")} va d'accordo con tutte le risposte.`,
+      ),
+    );
     this.update();
     this.go.focus();
   }
@@ -70,7 +103,8 @@ export class Mastermind implements Board {
     if (this.view.turn === null) return false;
     if (this.view.colours[Number(key) - 1]) this.put(key);
     else if (key === "Backspace" || key === "Delete") this.erase();
-    else if (key === "ArrowLeft" || key === "ArrowRight") this.goTo(this.place + (key === "ArrowLeft" ? -1 : 1));
+    else if (key === "ArrowLeft" || key === "ArrowRight")
+      this.goTo(this.place + (key === "ArrowLeft" ? -1 : 1));
     else if (key === "Enter" && !document.activeElement?.matches("button, a")) void this.guess();
     else return false;
     return true;
@@ -100,11 +134,12 @@ export class Mastermind implements Board {
   }
 
   private async guess(): Promise<void> {
-    const [{ session }, guess, row] = [this.table, this.draft, this.view.turn ?? 0];
+    const [{ session }, guess] = [this.table, this.draft];
+    this.focus();
     // The next guess can be begun before this one is answered.
     [session.draft, this.place, this.asked] = [[], 0, undefined];
     if (await this.table.move(["guess", "mastermind", guess])) {
-      if (this.view.turn !== null) this.table.announce(`${this.answer(row)}.`);
+      if (this.view.turn !== null) this.table.announce(`${this.answer(this.view.turn - 1)}.`);
     } else {
       session.draft = guess;
       this.goTo(guess.indexOf(""));
@@ -121,7 +156,11 @@ export class Mastermind implements Board {
 
   private peg(colour: string): HTMLElement {
     const paint = this.view.colours[Number(colour) - 1];
-    return element("span", { class: colour === "" ? "peg hole" : "peg", style: paint && `--paint:${paint}` }, colour);
+    return element(
+      "span",
+      { class: colour === "" ? "peg hole" : "peg", style: paint && `--paint:${paint}` },
+      colour,
+    );
   }
 
   private pin(kind: "exact" | "misplaced" | "none"): HTMLElement {
@@ -138,14 +177,20 @@ export class Mastermind implements Board {
     let answer: HTMLElement = element("span", "pins", ...pins);
     if (isAnswered) {
       const label = `${this.answer(row)}. ${say("How does it know?", "Come fa a saperlo?")}`;
-      answer = element("button", { type: "button", class: "pins", "aria-label": label, title: label }, ...pins);
+      answer = element(
+        "button",
+        { type: "button", class: "pins", "aria-label": label, title: label },
+        ...pins,
+      );
       answer.addEventListener("click", () => {
         this.asked = row;
         this.table.looked();
         this.table.why();
       });
     }
-    const code = isNext ? this.draft.map((colour, place) => this.hole(colour, place)) : guess.map((colour) => this.peg(colour));
+    const code = isNext
+      ? this.draft.map((colour, place) => this.hole(colour, place))
+      : guess.map((colour) => this.peg(colour));
     return element(
       "li",
       { "aria-current": isNext ? "step" : null, "aria-hidden": isNext || isAnswered ? null : true },
@@ -158,7 +203,11 @@ export class Mastermind implements Board {
 
   private hole(colour: string, place: number): HTMLElement {
     const label = `${say("Place", "Posto")} ${place + 1}: ${colour || say("empty", "vuoto")}`;
-    const made = element("button", { type: "button", "aria-label": label, "aria-pressed": place === this.place }, this.peg(colour));
+    const made = element(
+      "button",
+      { type: "button", "aria-label": label, "aria-pressed": place === this.place },
+      this.peg(colour),
+    );
     made.addEventListener("click", () => this.goTo(place));
     return made;
   }
@@ -169,8 +218,18 @@ export class Mastermind implements Board {
     return element(
       "ul",
       "legend",
-      element("li", {}, this.pin("exact"), `${exact}: ${say("right colour, right place", "colore giusto, posto giusto")}`),
-      element("li", {}, this.pin("misplaced"), `${misplaced}: ${say("right colour, wrong place", "colore giusto, posto sbagliato")}`),
+      element(
+        "li",
+        {},
+        this.pin("exact"),
+        `${exact}: ${say("right colour, right place", "colore giusto, posto giusto")}`,
+      ),
+      element(
+        "li",
+        {},
+        this.pin("misplaced"),
+        `${misplaced}: ${say("right colour, wrong place", "colore giusto, posto sbagliato")}`,
+      ),
     );
   }
 }

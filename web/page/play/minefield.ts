@@ -25,17 +25,32 @@ export class Minefield implements Board {
     this.cursor = start ?? [0, 0];
     this.squares = board.map((line, row) => line.map((_, column) => this.square([row, column])));
     const letters = (board[0] ?? []).map((_, column) => element("span", {}, columnName(column)));
-    const lines = this.squares.map((line, row) => element("div", { role: "row" }, element("span", { "aria-hidden": true }, String(row + 1)), ...line));
+    const lines = this.squares.map((line, row) =>
+      element("div", { role: "row" }, element("span", { "aria-hidden": true }, String(row + 1)), ...line),
+    );
     const style = `--columns:${letters.length};--rows:${lines.length}`;
     const head = element("div", { "aria-hidden": true }, element("span"), ...letters);
-    const field = element("div", { class: "field-of-mines", role: "grid", "aria-label": say("Minefield", "Campo"), style }, head, ...lines);
+    const field = element(
+      "div",
+      { class: "field-of-mines", role: "grid", "aria-label": say("Minefield", "Campo"), style },
+      head,
+      ...lines,
+    );
     const tools = choices<Tool>(
       say("What a click does", "Che cosa fa un clic"),
-      [["dig", icon("dig"), say("Dig", "Scava")], ["flag", icon("flag"), say("Flag", "Bandiera")]],
+      [
+        ["dig", icon("dig"), say("Dig", "Scava")],
+        ["flag", icon("flag"), say("Flag", "Bandiera")],
+      ],
       this.tool,
       (tool) => (this.tool = tool),
     );
-    this.element = element("div", "minefield", element("div", "row", tools, this.count), element("div", "scrolls", field));
+    this.element = element(
+      "div",
+      "minefield",
+      element("div", "row", tools, this.count),
+      element("div", "scrolls", field),
+    );
   }
 
   private get view(): GameView {
@@ -90,9 +105,11 @@ export class Minefield implements Board {
     this.goTo(at);
     if (this.view.state !== "playing" || (shown !== "" && shown !== "F")) return;
     // A slip of the finger should not lose the game.
-    if (tool === "dig" && shown === "F") return this.table.announce(say("Take the flag off first.", "Prima togli la bandiera."));
+    if (tool === "dig" && shown === "F")
+      return this.table.announce(say("Take the flag off first.", "Prima togli la bandiera."));
     const isMade = await this.table.move([tool, this.view.game, ...at]);
-    if (isMade && this.view.state === "playing") this.table.announce(`${cellName(at)}: ${this.look(at).words}.`);
+    if (isMade && this.view.state === "playing")
+      this.table.announce(`${cellName(at)}: ${this.look(at).words}.`);
   }
 
   private square(at: At): HTMLElement {
@@ -109,11 +126,18 @@ export class Minefield implements Board {
   private look([row, column]: At): { kind: string; words: string; picture?: IconName } {
     const shown = this.view.board[row]?.[column] ?? "";
     const isSafe = [this.view.start, this.hinted].some((at) => String(at) === String([row, column]));
-    if (shown === "F") return { kind: "covered", words: say("flag", "bandiera"), picture: "flag" };
-    if (shown === "" && isSafe) return { kind: "covered safe", words: say("covered, and safe", "coperta, senza mina"), picture: "star" };
+    if (shown === "F") return { kind: "covered flagged", words: say("flag", "bandiera"), picture: "flag" };
+    if (shown === "" && isSafe)
+      return {
+        kind: "covered safe",
+        words: say("covered, and safe", "coperta, senza mina"),
+        picture: "star",
+      };
     if (shown === "") return { kind: "covered", words: say("covered", "coperta") };
-    if (shown !== "M") return { kind: "dug", words: say(`mines around it: ${shown}`, `mine attorno: ${shown}`) };
-    if (this.view.moves[row]?.[column]?.toLowerCase() !== "x") return { kind: "mine", words: say("mine", "mina"), picture: "mine" };
+    if (shown !== "M")
+      return { kind: "dug", words: say(`mines around it: ${shown}`, `mine attorno: ${shown}`) };
+    if (this.view.moves[row]?.[column]?.toLowerCase() !== "x")
+      return { kind: "mine", words: say("mine", "mina"), picture: "mine" };
     return { kind: "mine blown", words: say("the mine that was dug", "la mina scavata"), picture: "mine" };
   }
 

@@ -19,7 +19,10 @@ export function play(path: string[]): HTMLElement {
     if (!main.isConnected) return;
     last = session.view.game;
     history.replaceState(null, "", `#play/${session.path}`);
-    table = new GameTable(session, { deal: (number, field) => Session.deal(last, number, field).then(seat), open });
+    table = new GameTable(session, {
+      deal: (number, field) => Session.deal(last, number, field).then(seat),
+      open,
+    });
     fill(main, tabs(), table.element);
     table.board.focus();
   };
@@ -58,6 +61,8 @@ async function sessionAt(game: GameName, path: string[]): Promise<Session> {
 }
 
 function tabs(): HTMLElement {
-  const links = GAMES.map((game) => element("a", { href: `#play/${game}`, "aria-current": game === last ? "page" : null }, title(game)));
+  const links = GAMES.map((game) =>
+    element("a", { href: `#play/${game}`, "aria-current": game === last ? "page" : null }, title(game)),
+  );
   return element("nav", { class: "choices", "aria-label": say("Games", "Giochi") }, ...links);
 }

@@ -13,7 +13,9 @@ export type Field = [number, number, number?];
 export const FIRST_FIELD: Field = [9, 9];
 
 export const sessions = new Map<GameName, Session>();
-const engine = new Engine(() => [...sessions.values()].flatMap(({ calls }) => calls.map((call) => ({ call }))));
+const engine = new Engine(() =>
+  [...sessions.values()].flatMap(({ calls }) => calls.map((call) => ({ call }))),
+);
 let spoken = lang;
 
 /** A workbook is worded in one language. In another it is generated anew, and the moves are made again. */
@@ -37,7 +39,11 @@ export class Session {
   }
 
   /** Without a number, deals any game. */
-  static async deal(game: GameName, number: number | undefined, [width, height, mines]: Field): Promise<Session> {
+  static async deal(
+    game: GameName,
+    number: number | undefined,
+    [width, height, mines]: Field,
+  ): Promise<Session> {
     const view = await games().ask("deal", game, number, width, height, mines);
     return new Session(view, [["deal", game, Number(view.number), width, height, mines]]);
   }

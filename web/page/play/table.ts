@@ -14,7 +14,11 @@ import { Minefield } from "./minefield";
 import { type Field, type Move, type Session, games } from "./session";
 import { formulaTitle, introduction, keys, title } from "./words";
 
-const FIELDS: Field[] = [[9, 9], [16, 16], [30, 16]];
+const FIELDS: Field[] = [
+  [9, 9],
+  [16, 16],
+  [30, 16],
+];
 
 /** The ways from this game to another. */
 export interface Exits {
@@ -39,7 +43,12 @@ export class GameTable implements Table {
     const why = button(say("How does it know?", "Come fa a saperlo?"), () => this.why(), "steps", "primary");
     const behind = element("div", "behind", this.subject, this.formula, why);
     const state = element("div", "state", this.news, element("span", "clock", icon("clock"), this.clock));
-    this.element = element("div", "table", element("div", "card stage", state, this.board.element, behind), this.side());
+    this.element = element(
+      "div",
+      "table",
+      element("div", "card stage", state, this.board.element, behind),
+      this.side(),
+    );
     this.update();
     const ticking = setInterval(() => (this.element.isConnected ? this.tick() : clearInterval(ticking)), 250);
   }
@@ -74,9 +83,18 @@ export class GameTable implements Table {
       const [part = "", page = ""] = pages[place] ?? [];
       return fill(stage, stepper(formulaTitle(part), page));
     };
-    const parts = choices(say("Formulas", "Formule"), pages.map(([part], place) => [place, formulaTitle(part)]), 0, show);
+    const parts = choices(
+      say("Formulas", "Formule"),
+      pages.map(([part], place) => [place, formulaTitle(part)]),
+      0,
+      show,
+    );
     show(0);
-    openDialog(`${say("How does it know?", "Come fa a saperlo?")} · ${name}`, pages.length > 1 && parts, stage);
+    openDialog(
+      `${say("How does it know?", "Come fa a saperlo?")} · ${name}`,
+      pages.length > 1 && parts,
+      stage,
+    );
   }
 
   pressKey(key: string): boolean {
@@ -92,13 +110,22 @@ export class GameTable implements Table {
 
   private update(): void {
     const { state, game, secret } = this.session.view;
-    const revealed = secret.length > 0 ? say(` The code was ${secret.join(" ")}.`, ` Il codice era ${secret.join(" ")}.`) : "";
-    const prompt = game === "mastermind" ? say("Pick the colours of a guess.", "Scegli i colori di un tentativo.") : say("Pick a square.", "Scegli una casella.");
+    const revealed =
+      secret.length > 0
+        ? say(` The code was ${secret.join(" ")}.`, ` Il codice era ${secret.join(" ")}.`)
+        : "";
+    const prompt =
+      game === "mastermind"
+        ? say("Pick the colours of a guess.", "Scegli i colori di un tentativo.")
+        : say("Pick a square.", "Scegli una casella.");
     const news = {
       playing: prompt,
       won: say("You won!", "Hai vinto!"),
       lost: say("You lost.", "Hai perso.") + revealed,
-      broken: say("Cells of this workbook were moved, so it cannot be played.", "In questo file sono state spostate delle celle, quindi non si può giocare."),
+      broken: say(
+        "Cells of this workbook were moved, so it cannot be played.",
+        "In questo file sono state spostate delle celle, quindi non si può giocare.",
+      ),
     };
     this.announce(news[state]);
     this.element.dataset.state = state;
@@ -117,10 +144,23 @@ export class GameTable implements Table {
   private side(): HTMLElement {
     const { view, field } = this.session;
     const size = ([width, height]: Field): string => `${width} × ${height}`;
-    const resize = (chosen: string): void => this.exits.deal(undefined, FIELDS.find((own) => size(own) === chosen) ?? field);
-    const sizes = choices(say("Size", "Misura"), FIELDS.map((own) => [size(own), size(own)]), size(field), resize);
-    const again = button(say("New game", "Nuova partita"), () => this.exits.deal(undefined, field), "again", "again");
-    const shortcuts = keys(view.game).map(([key, words]) => element("li", {}, element("kbd", {}, key), ` ${words}`));
+    const resize = (chosen: string): void =>
+      this.exits.deal(undefined, FIELDS.find((own) => size(own) === chosen) ?? field);
+    const sizes = choices(
+      say("Size", "Misura"),
+      FIELDS.map((own) => [size(own), size(own)]),
+      size(field),
+      resize,
+    );
+    const again = button(
+      say("New game", "Nuova partita"),
+      () => this.exits.deal(undefined, field),
+      "again",
+      "again",
+    );
+    const shortcuts = keys(view.game).map(([key, words]) =>
+      element("li", {}, element("kbd", {}, key), ` ${words}`),
+    );
     return element(
       "div",
       "beside",
@@ -132,16 +172,37 @@ export class GameTable implements Table {
       element(
         "div",
         "errands",
-        button(say("Copy a link to this game", "Copia il link a questa partita"), () => this.share(), "link", "quiet"),
-        button(say("Download it as a workbook", "Scaricala come foglio di calcolo"), () => this.save(), "download", "quiet"),
-        button(say("Open a saved game", "Apri una partita salvata"), () => pick("file", first(this.exits.open)), "open", "quiet"),
+        button(
+          say("Copy a link to this game", "Copia il link a questa partita"),
+          () => this.share(),
+          "link",
+          "quiet",
+        ),
+        button(
+          say("Download it as a workbook", "Scaricala come foglio di calcolo"),
+          () => this.save(),
+          "download",
+          "quiet",
+        ),
+        button(
+          say("Open a saved game", "Apri una partita salvata"),
+          () => pick("file", first(this.exits.open)),
+          "open",
+          "quiet",
+        ),
       ),
       element("ul", { class: "keys", "aria-label": say("Keys", "Tasti") }, ...shortcuts),
     );
   }
 
   private numberForm(): HTMLElement {
-    const attributes = { id: "game-number", value: this.session.view.number, inputmode: "numeric", pattern: "[0-9]{1,9}", required: true };
+    const attributes = {
+      id: "game-number",
+      value: this.session.view.number,
+      inputmode: "numeric",
+      pattern: "[0-9]{1,9}",
+      required: true,
+    };
     const input = element("input", attributes);
     const label = element("label", { for: "game-number" }, say("Game number", "Numero partita"));
     const form = element("form", "row", label, input, element("button", "button", say("Deal", "Vai")));
@@ -162,12 +223,19 @@ export class GameTable implements Table {
       await navigator.clipboard.writeText(link);
       tell(`${say("Copied.", "Copiato.")} ${advice}`);
     } catch {
-      openDialog(say("The link to this game", "Il link a questa partita"), element("p", {}, element("code", {}, link)), element("p", {}, advice));
+      openDialog(
+        say("The link to this game", "Il link a questa partita"),
+        element("p", {}, element("code", {}, link)),
+        element("p", {}, advice),
+      );
     }
   }
 
   private async save(): Promise<void> {
     const { game, number } = this.session.view;
-    deliver(`${title(game).toLowerCase().replace(" ", "-")}-${number}.xlsx`, await games().ask("saveGame", game));
+    deliver(
+      `${title(game).toLowerCase().replace(" ", "-")}-${number}.xlsx`,
+      await games().ask("saveGame", game),
+    );
   }
 }

@@ -6,7 +6,11 @@ import { say } from "../kit/lang";
 export const GAMES: GameName[] = ["mastermind", "campomino", "minesweeper"];
 
 export function title(game: GameName): string {
-  return { mastermind: "Mastermind", campomino: "Campo Mino", minesweeper: say("Minesweeper", "Campo minato") }[game];
+  return {
+    mastermind: "Mastermind",
+    campomino: "Campo Mino",
+    minesweeper: say("Minesweeper", "Campo minato"),
+  }[game];
 }
 
 export function introduction(game: GameName): string {
@@ -30,8 +34,15 @@ export function keys(game: GameName): [string, string][] {
   const enter = say("Enter", "Invio");
   const own: [string, string][] =
     game === "mastermind"
-      ? [["1–6", say("colour", "colore")], [enter, say("guess", "prova")]]
-      : [["← ↑ ↓ →", say("move", "muovi")], [enter, say("dig", "scava")], ["F", say("flag", "bandiera")]];
+      ? [
+          ["1–6", say("colour", "colore")],
+          [enter, say("guess", "prova")],
+        ]
+      : [
+          ["← ↑ ↓ →", say("move", "muovi")],
+          [enter, say("dig", "scava")],
+          ["F", say("flag", "bandiera")],
+        ];
   return [...own, ["H", say("hint", "aiuto")], ["?", say("how does it know", "come fa a saperlo")]];
 }
 

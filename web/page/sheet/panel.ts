@@ -22,7 +22,12 @@ let tab: Tab = "steps";
 
 export class Panel {
   readonly element: HTMLElement;
-  private readonly body = element("div", { class: "panel-body", tabindex: 0, role: "region", "aria-label": say("Details", "Dettagli") });
+  private readonly body = element("div", {
+    class: "panel-body",
+    tabindex: 0,
+    role: "region",
+    "aria-label": say("Details", "Dettagli"),
+  });
   private readonly badge = element("span", "badge");
   private cell?: { name: string; details: CellDetails };
   private findings?: Promise<Findings>;
@@ -60,7 +65,10 @@ export class Panel {
   /** The workbook has been opened or edited. */
   changed(): void {
     const { sheets = [], warningCount = 0 } = book.overview ?? {};
-    const size = sheets.reduce((sum, { used }) => sum + (used ? (used.bottom - used.top + 1) * (used.right - used.left + 1) : 0), 0);
+    const size = sheets.reduce(
+      (sum, { used }) => sum + (used ? (used.bottom - used.top + 1) * (used.right - used.left + 1) : 0),
+      0,
+    );
     this.findings = undefined;
     this.count(warningCount);
     if (tab === "findings") void this.draw();
@@ -100,30 +108,69 @@ export class Panel {
     const { name, details } = this.cell;
     if (tab !== "steps") {
       const nodes = await book.engine.ask("trace", book.sheet, name, tab === "dependents");
-      const none = tab === "dependents" ? say(`No formula uses ${name}.`, `Nessuna formula usa ${name}.`) : say(`${name} uses no other cell.`, `${name} non usa altre celle.`);
+      const none =
+        tab === "dependents"
+          ? say(`No formula uses ${name}.`, `Nessuna formula usa ${name}.`)
+          : say(`${name} uses no other cell.`, `${name} non usa altre celle.`);
       return [nodes[0]?.links.length ? traceTree(nodes, this.goTo) : element("p", "blank", none)];
     }
     if (details.failure !== null) return [element("p", "caution", sentence(details.failure))];
-    if (details.isCalculated) return [stepper(say("Steps", "Passi"), await book.engine.ask("steps", book.sheet, name))];
+    if (details.isCalculated)
+      return [stepper(say("Steps", "Passi"), await book.engine.ask("steps", book.sheet, name))];
     const invitation = say(
       "Pick a cell with a formula to step through it. Such cells have a small blue corner.",
       "Scegli una cella con una formula per seguirla passo per passo. Quelle celle hanno un angolino blu.",
     );
-    const drop = say("To open a workbook or a CSV file, drop it anywhere here.", "Per aprire un foglio di calcolo o un file CSV, trascinalo qui.");
-    return [element("div", "blank", icon("steps"), element("p", {}, invitation), !book.source.name && element("p", {}, drop))];
+    const drop = say(
+      "To open a workbook or a CSV file, drop it anywhere here.",
+      "Per aprire un foglio di calcolo o un file CSV, trascinalo qui.",
+    );
+    return [
+      element(
+        "div",
+        "blank",
+        icon("steps"),
+        element("p", {}, invitation),
+        !book.source.name && element("p", {}, drop),
+      ),
+    ];
   }
 
   private listed({ listed, count }: Findings): Child[] {
     const { warnings = [], warningCount = 0 } = book.overview ?? {};
-    if (count + warningCount === 0) return [element("div", "blank", icon("right"), element("p", {}, say("Nothing wrong was found.", "Non è stato trovato nessun problema.")))];
+    if (count + warningCount === 0)
+      return [
+        element(
+          "div",
+          "blank",
+          icon("right"),
+          element("p", {}, say("Nothing wrong was found.", "Non è stato trovato nessun problema.")),
+        ),
+      ];
     const severities = { error: say("Error", "Errore"), warning: say("Warning", "Avviso") };
     const found = listed.map(({ name, area, severity, message }) =>
-      element("li", severity, element("strong", {}, severities[severity]), " ", placeButton(name, area, this.goTo), element("p", {}, sentence(message))),
+      element(
+        "li",
+        severity,
+        element("strong", {}, severities[severity]),
+        " ",
+        placeButton(name, area, this.goTo),
+        element("p", {}, sentence(message)),
+      ),
     );
     const notes = warnings.map(({ message, readings }) =>
-      element("li", {}, element("strong", {}, say("Note", "Nota")), element("p", {}, sentence(message)), readingButtons(readings, this.reread)),
+      element(
+        "li",
+        {},
+        element("strong", {}, say("Note", "Nota")),
+        element("p", {}, sentence(message)),
+        readingButtons(readings, this.reread),
+      ),
     );
     const more = count + warningCount - found.length - notes.length;
-    return [element("ul", "findings", ...found, ...notes), more > 0 && element("p", "small", say(`And ${more} more.`, `E altri ${more}.`))];
+    return [
+      element("ul", "findings", ...found, ...notes),
+      more > 0 && element("p", "small", say(`And ${more} more.`, `E altri ${more}.`)),
+    ];
   }
 }

@@ -1,13 +1,11 @@
 // How a sheet of any workbook is laid out and drawn.
 
 import type { Cell, Rect } from "../engine/replies";
-import { Axis } from "../grid/geometry";
+import { Axis, LETTER } from "../grid/geometry";
 import type { Layout, Look } from "../grid/grid";
 
 const [ROWS, COLUMNS] = [1_048_576, 16_384];
 const WIDEST = 260;
-/** About the width of a digit. */
-const LETTER = 8.4;
 
 export class SheetGrid {
   readonly layout: Layout = { rows: new Axis(1, 26), columns: new Axis(1, 88) };
@@ -33,6 +31,9 @@ export class SheetGrid {
 
   look(cell: Cell | undefined): Look {
     if (!cell) return { text: "", classes: "" };
-    return { text: cell.text, classes: `${cell.kind === "text" ? "runs-on" : cell.kind} ${cell.isFormula ? "calculated" : ""}` };
+    return {
+      text: cell.text,
+      classes: `${cell.kind === "text" ? "runs-on" : cell.kind} ${cell.isFormula ? "calculated" : ""}`,
+    };
   }
 }

@@ -1,6 +1,6 @@
 // Sheet: any workbook, to edit and to understand.
 
-import { Refusal, report } from "../engine/failures";
+import { readingsOf, report } from "../engine/failures";
 import type { Area, Overview, Reading } from "../engine/replies";
 import { Editor } from "../grid/editor";
 import { between, cellName } from "../grid/geometry";
@@ -22,7 +22,10 @@ class SheetPart {
   readonly element: HTMLElement;
   private readonly title = element("h1", {}, book.name);
   private readonly stage = element("div", "sheet-stage");
-  private readonly panel = new Panel((area) => this.goTo(area), (reading) => this.reread(reading));
+  private readonly panel = new Panel(
+    (area) => this.goTo(area),
+    (reading) => this.reread(reading),
+  );
   private shown?: { editor: Editor; cells: SheetGrid };
 
   constructor() {
@@ -32,11 +35,20 @@ class SheetPart {
       "row",
       button(say("Open", "Apri"), () => pick("file", open), "open", "primary"),
       button(say("New", "Nuovo"), () => this.openEmpty(), "blank", "shrinks"),
-      button(say("Download", "Scarica"), () => book.download(false), "download"),
-      button("CSV", () => book.download(true), "download", "quiet"),
+      button(say("Download", "Scarica"), () => this.download(false), "download"),
+      button("CSV", () => this.download(true), "download", "quiet"),
     );
-    actions.lastElementChild?.setAttribute("aria-label", say("Download this sheet as CSV", "Scarica questo foglio come CSV"));
-    this.element = element("main", "sheet", element("div", "sheet-title", this.title, actions), this.stage, this.panel.element);
+    actions.lastElementChild?.setAttribute(
+      "aria-label",
+      say("Download this sheet as CSV", "Scarica questo foglio come CSV"),
+    );
+    this.element = element(
+      "main",
+      "sheet",
+      element("div", "sheet-title", this.title, actions),
+      this.stage,
+      this.panel.element,
+    );
     acceptDrops(this.element, open);
     void this.begin();
   }
@@ -49,8 +61,14 @@ class SheetPart {
   }
 
   private mayLoseEdits(): Promise<boolean> | boolean {
-    const loss = say(`Your changes to ${book.name} have not been downloaded.`, `Le modifiche a ${book.name} non sono state scaricate.`);
-    return !book.hasUnsavedEdits || confirmLoss(say("Drop your changes?", "Scartare le modifiche?"), loss, say("Drop them", "Scartale"));
+    const loss = say(
+      `Your changes to ${book.name} have not been downloaded.`,
+      `Le modifiche a ${book.name} non sono state scaricate.`,
+    );
+    return (
+      !book.hasUnsavedEdits ||
+      confirmLoss(say("Drop your changes?", "Scartare le modifiche?"), loss, say("Drop them", "Scartale"))
+    );
   }
 
   private async openEmpty(): Promise<void> {
@@ -58,7 +76,8 @@ class SheetPart {
   }
 
   private async openFile(file: File): Promise<void> {
-    if (await this.mayLoseEdits()) await this.open({ name: file.name, bytes: await bytesOf(file), readings: [] });
+    if (await this.mayLoseEdits())
+      await this.open({ name: file.name, bytes: await bytesOf(file), readings: [] });
   }
 
   private async open(source: Source): Promise<void> {
@@ -66,14 +85,27 @@ class SheetPart {
     try {
       await book.open(source);
     } catch (failure) {
-      const readings = failure instanceof Refusal ? failure.details.readings : [];
-      const again = (reading: Reading): unknown => this.open({ ...source, readings: [...source.readings, reading] });
-      return report(failure, source.name, readingButtons(readings, again));
+      const again = (reading: Reading): unknown =>
+        this.open({ ...source, readings: [...source.readings, reading] });
+      return report(failure, source.name, readingButtons(readingsOf(failure), again));
     }
     await this.begin();
     // A doubt about how the file was read bears on every value, so it does not wait to be looked up.
     const doubt = book.overview?.warnings.find(({ readings }) => readings.length > 0);
-    if (doubt) warn(`${book.name}: ${doubt.message}`, readingButtons(doubt.readings, (reading) => this.reread(reading)));
+    if (doubt)
+      warn(
+        `${book.name}: ${doubt.message}`,
+        readingButtons(doubt.readings, (reading) => this.reread(reading)),
+      );
+  }
+
+  private async download(asCsv: boolean): Promise<void> {
+    try {
+      await book.download(asCsv);
+    } catch (failure) {
+      const again = (reading: Reading): unknown => this.reread(reading).then(() => this.download(asCsv));
+      report(failure, book.name, readingButtons(readingsOf(failure), again));
+    }
   }
 
   private async reread(reading: Reading): Promise<void> {
@@ -113,7 +145,10 @@ class SheetPart {
         sheet: name,
         layout: cells.layout,
         used: cells.used,
-        tip: say("Pick a cell and type. A formula starts with =.", "Scegli una cella e scrivi. Una formula comincia con =."),
+        tip: say(
+          "Pick a cell and type. A formula starts with =.",
+          "Scegli una cella e scrivi. Una formula comincia con =.",
+        ),
         look: (_, cell) => cells.look(cell),
         movesOnEnter: true,
         goTo: (area) => this.goTo(area, true),

@@ -18,7 +18,14 @@ export function traceTree(nodes: TraceNode[], goTo: (area: Area) => void): HTMLE
     return element(
       "li",
       {},
-      element("div", {}, placeButton(name, area, goTo), " ", element("strong", {}, value), remark && element("em", {}, ` (${remark})`)),
+      element(
+        "div",
+        {},
+        placeButton(name, area, goTo),
+        " ",
+        element("strong", {}, value),
+        remark && element("em", {}, ` (${remark})`),
+      ),
       !isRepeated && formula !== null && element("code", {}, formula),
       !isRepeated && links.length + more > 0 && element("ul", {}, ...links.map(item), rest),
     );
