@@ -65,6 +65,11 @@ const page = element("div", "page");
 addFonts(document);
 document.body.append(page, notices);
 addEventListener("hashchange", draw);
+// A link to where the user is draws the part anew, as is needed after its loading was stopped.
+page.addEventListener(
+  "click",
+  ({ target }) => (target as Element).closest("a")?.href === location.href && draw(),
+);
 // A call that fails where nothing more particular is to be done about it ends up here.
 addEventListener("unhandledrejection", (event) => {
   if (isExpected(event.reason)) event.preventDefault();

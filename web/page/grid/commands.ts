@@ -95,6 +95,11 @@ export class Commands {
     }
   };
 
+  forgetCopy = (): void => {
+    this.editor.book.clipboard.copied = undefined;
+    this.editor.drawOutlines();
+  };
+
   /** Pastes the copied cells, unless the system's clipboard has had another text since. */
   paste(text: string): Promise<boolean> {
     const { book, sheet, range } = this.editor;

@@ -30,6 +30,7 @@ export interface Setting {
   layout: Layout;
   /** The cells that Ctrl+End and its kin go to the ends of. */
   used: Rect;
+  /** What the help line says while nothing is typed, after how to begin. */
   tip: string;
   look(at: At, cell: Cell | undefined): Look;
   /** Whether Enter goes on to the next row. */
@@ -47,6 +48,12 @@ document.addEventListener("paste", (event) => {
   const editor = document.activeElement && editors.get(document.activeElement);
   void editor?.commands.paste(event.clipboardData?.getData("text/plain") ?? "");
 });
+
+function howToBegin(): string {
+  if (matchMedia("(pointer: coarse)").matches)
+    return say("Tap a cell twice to type.", "Tocca due volte una cella per scrivere.");
+  return say("Pick a cell and type.", "Scegli una cella e scrivi.");
+}
 
 export class Editor {
   readonly element: HTMLElement;
@@ -73,7 +80,7 @@ export class Editor {
         cancel: () => this.select(this.grid.active, this.grid.corner, true),
         changed: () => this.drawOutlines(),
       },
-      setting.tip,
+      `${howToBegin()} ${setting.tip}`,
     );
     this.nameBox.ariaLabel = say("Name box", "Casella del nome");
     this.nameBox.addEventListener("focus", () => this.nameBox.select());
@@ -241,6 +248,13 @@ export class Editor {
         else this.select(this.grid.active, at);
       },
       open: () => this.bar.begin(),
+      pickLine: ([row, column], isColumn) => {
+        const { top, left, bottom, right } = this.used;
+        if (this.bar.isEditing) this.bar.commit();
+        if (isColumn) this.select([top, column], [bottom, column], true);
+        else this.select([row, left], [row, right], true);
+        this.grid.reveal(this.grid.active);
+      },
       pull: (filled, isLetGo) => {
         const from = this.grid.selection;
         this.pulled = isLetGo ? undefined : filled;

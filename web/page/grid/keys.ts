@@ -35,6 +35,7 @@ export function pressKey(editor: Editor, event: KeyboardEvent): boolean {
     F2: () => editor.bar.begin(),
     Delete: commands.clear,
     Backspace: commands.clear,
+    Escape: commands.forgetCopy,
   };
   const act = isControl ? withControl[event.key.toLowerCase()] : plain[event.key];
   if (act) act();

@@ -11,6 +11,8 @@ export interface Gestures {
   drag(at: At): void;
   /** A double click, or a tap on the cell that is selected already. */
   open(): void;
+  /** A click on the letter of this cell's column, or on the number of its row. */
+  pickLine(at: At, isColumn: boolean): void;
   /** The handle is being pulled so that the selection would fill these cells, or was let go. */
   pull(filled: Rect, isLetGo: boolean): void;
 }
@@ -58,8 +60,9 @@ export function watchPointer(grid: Grid, gestures: Gestures): void {
   view.addEventListener("mousedown", (event) => event.target !== view && event.preventDefault());
   // A finger that comes down may be about to scroll, so only its tap counts.
   view.addEventListener("click", (event) => {
+    const [at, { role }] = [grid.cellAt(event), event.target as Element];
+    if (role === "columnheader" || role === "rowheader") gestures.pickLine(at, role === "columnheader");
     if (!isTouch || !isOnCell(event)) return;
-    const at = grid.cellAt(event);
     if (String(at) === String(grid.active)) gestures.open();
     else gestures.press(at, false);
   });

@@ -41,10 +41,7 @@ export async function lessonPage(main: HTMLElement, lesson: Lesson, next: Lesson
       sheet: lesson.sheet,
       layout: cells.layout,
       used: cells.used,
-      tip: say(
-        "Pick a cell and type. To copy it, pull the dot on its corner.",
-        "Scegli una cella e scrivi. Per copiarla, trascina il pallino nell'angolo.",
-      ),
+      tip: say("To copy it, pull the dot on its corner.", "Per copiarla, trascina il pallino nell'angolo."),
       look: (at, cell) => cells.look(at, cell),
       movesOnEnter: false,
       goTo: (area) => {
@@ -79,7 +76,10 @@ export async function lessonPage(main: HTMLElement, lesson: Lesson, next: Lesson
 }
 
 function marked(passages: Passages): Child[] {
-  return passages.map(({ text, isFormula }) => (isFormula ? element("code", {}, text) : text));
+  return passages.flatMap(({ text, isFormula }): Child[] => {
+    if (isFormula) return [element("code", {}, text)];
+    return text.split("\n").flatMap((line, place) => [place > 0 && element("span", "paragraph-break"), line]);
+  });
 }
 
 function words(lesson: Lesson, next: Lesson | undefined): HTMLElement {

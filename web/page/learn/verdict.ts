@@ -25,18 +25,17 @@ function card(kind: string, picture: IconName, headline: string, ...rest: Child[
 
 export function verdictCard(verdict: Verdict, onward: Onward): HTMLElement {
   if (verdict.mark === "right") return rightCard(verdict, onward.next);
+  const notYet = say("Not yet.", "Non ancora.");
   const checks = verdict.checks.map(([, , check]) => check);
   const looksRight = checks.every((check) => check === "right" || check === "empty");
   // An answer that is only unfinished is no mistake yet.
   if (!verdict.mistake || (looksRight && checks.includes("empty")))
-    return card("open", "pen", verdict.sentence || say("Not yet.", "Non ancora."));
+    return card("open", "pen", verdict.sentence || notYet);
 
   const { mistake } = verdict;
-  const elsewhere = say(
-    "Not yet. It fits these yellow cells, but not all others.",
-    "Non ancora. Va bene con queste celle gialle, ma non con tutte.",
-  );
-  const headline = looksRight ? elsewhere : verdict.sentence || say("Not yet.", "Non ancora.");
+  // Where the sheet's own check is content, only the cause tells what is wrong.
+  const cause = sentence(mistake.cause ?? say("it fails on other inputs", "con altri dati sbaglia"));
+  const headline = looksRight ? `${notYet} ${cause}` : verdict.sentence || notYet;
   const note = (label: string, words: string | null): Child =>
     words !== null &&
     words !== headline &&
@@ -46,7 +45,7 @@ export function verdictCard(verdict: Verdict, onward: Onward): HTMLElement {
     "close",
     headline,
     counterexample(mistake),
-    note(say("Why:", "Perché:"), mistake.cause),
+    !looksRight && note(say("Why:", "Perché:"), mistake.cause),
     note(say("Advice:", "Consiglio:"), mistake.advice),
     ...mistake.slips.map((slip) => note(say("Watch out:", "Attenzione:"), slip)),
     offers(mistake, onward),

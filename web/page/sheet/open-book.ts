@@ -2,7 +2,7 @@
 
 import { Engine, type Remembered } from "../engine/engine";
 import { deliver } from "../engine/failures";
-import type { At, Overview, Reading } from "../engine/replies";
+import type { Area, At, Overview, Reading } from "../engine/replies";
 import type { Copied } from "../grid/commands";
 import type { Edit } from "../grid/editor";
 import { type Bytes, stem, workbookExtension } from "../kit/files";
@@ -24,6 +24,8 @@ class OpenBook {
   places = new Map<string, At>();
   clipboard: { copied?: Copied } = {};
   private memory: Remembered[] = [];
+  /** Where the edits that can be undone were made, and those that can be redone. */
+  private trail: { done: Area[]; undone: Area[] } = { done: [], undone: [] };
   private savedEdits = 0;
 
   get name(): string {
@@ -45,14 +47,16 @@ class OpenBook {
     [, this.overview] = await Promise.all([this.engine.ask(...opening.call), this.engine.ask("calculate")]);
     [this.source, this.memory, this.savedEdits, this.clipboard] = [source, [opening], 0, {}];
     this.sheet = this.overview.sheets[0]?.name ?? "";
+    this.trail = { done: [], undone: [] };
     this.places.clear();
   }
 
   /** Reads the same file another way, and makes the edits again. */
   async reread(reading: Reading): Promise<void> {
-    const { edits, source } = this;
+    const { edits, source, trail, sheet } = this;
     await this.open({ ...source, readings: [...source.readings, reading] });
     this.memory.push(...edits);
+    [this.trail, this.sheet] = [trail, sheet];
     this.engine.stop();
   }
 
@@ -61,9 +65,18 @@ class OpenBook {
     return (this.overview = await this.engine.ask("calculate"));
   }
 
-  remember(call: Edit, overview: Overview): void {
-    this.memory.push({ call, lang });
+  /** Gives the cells that the edit has changed. An undo or a redo with nothing to do is no edit. */
+  remember(call: Edit, overview: Overview, filled?: Area): Area | undefined {
+    const { done, undone } = this.trail;
+    const [from, to] = call[0] === "undo" ? [done, undone] : [undone, done];
+    const place = filled ?? from.pop();
+    if (filled) undone.length = 0;
+    if (place) {
+      to.push(place);
+      this.memory.push({ call, lang });
+    }
     this.overview = overview;
+    return place;
   }
 
   async download(asCsv: boolean): Promise<void> {

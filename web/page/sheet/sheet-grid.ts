@@ -11,11 +11,13 @@ export class SheetGrid {
   readonly layout: Layout = { rows: new Axis(1, 26), columns: new Axis(1, 88) };
   readonly used: Rect = { top: 0, left: 0, bottom: 0, right: 0 };
 
-  /** Makes room for these cells, and for more beyond them. */
-  reach({ bottom, right }: Rect): void {
+  /** Makes room for these cells, and for more beyond them. Tells whether the grid has grown. */
+  reach({ bottom, right }: Rect): boolean {
     const { rows, columns } = this.layout;
+    const before = rows.count + columns.count;
     rows.count = Math.min(ROWS, Math.max(rows.count, bottom + 100));
     columns.count = Math.min(COLUMNS, Math.max(columns.count, right + 10, 26));
+    return rows.count + columns.count > before;
   }
 
   /** Widens columns for what cannot run on into the next one. */

@@ -130,31 +130,30 @@ class SheetPart {
       Object.assign(cells.used, sheets.find((own) => own.name === name)?.used);
       cells.reach(cells.used);
     };
-    const editor = new Editor(
+    const editor: Editor = new Editor(
       {
         engine: book.engine,
         clipboard: book.clipboard,
         edited: (edit, after, filled) => {
-          book.remember(edit, after);
+          const place = book.remember(edit, after, filled[0]);
           measure(after);
           this.panel.changed();
-          if (edit[0] === "pasteText" && filled[0]) this.goTo(filled[0]);
+          // Typing and filling happen where the user is. Any other edit is shown to them.
+          if (place && edit[0] !== "enter" && edit[0] !== "copy") this.goTo(place, true);
         },
       },
       {
         sheet: name,
         layout: cells.layout,
         used: cells.used,
-        tip: say(
-          "Pick a cell and type. A formula starts with =.",
-          "Scegli una cella e scrivi. Una formula comincia con =.",
-        ),
+        tip: say("A formula starts with =.", "Una formula comincia con =."),
         look: (_, cell) => cells.look(cell),
         movesOnEnter: true,
         goTo: (area) => this.goTo(area, true),
         fetched: (fetched) => cells.fit(fetched),
         selected: (at, details) => {
           book.places.set(name, at);
+          if (cells.reach(between(at, at))) editor.grid.draw();
           this.panel.select(cellName(at), details);
         },
       },
