@@ -54,7 +54,8 @@ impl Foglio {
                 foglio.desk.history.workbook().set_seed(foglio.desk.draws);
             }
             let (lang, book) = (foglio.lang, foglio.book());
-            let failure = book.calculate_all().err().map(|error| error.in_lang(lang));
+            // A cell that fails is shown as such, and tells why when it is selected.
+            let _ = book.calculate_all();
             let mut sheets = Vec::new();
             for name in book.sheet_names() {
                 sheets.push(json!({ "name": name, "used": book.used_range(name)?.as_ref().map(area) }));
@@ -64,7 +65,6 @@ impl Foglio {
             });
             Ok(json!({
                 "sheets": sheets,
-                "failure": failure,
                 "warnings": Json::from_iter(warnings),
                 "warningCount": book.warning_count(),
                 "canUndo": can_undo,

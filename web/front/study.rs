@@ -200,7 +200,6 @@ fn review(exercise: &Exercise, book: &Workbook, mistake: &Mistake) -> Json {
     let (lang, review) = (book.lang(), exercise.review(book, mistake));
     let own = |cell: &Address| cell.seen_from(cell.sheet()).to_string();
     json!({
-        "summary": mistake.summary.in_lang(lang),
         "cause": mistake.cause.as_ref().map(|cause| cause.in_lang(lang)),
         "advice": mistake.advice.as_ref().map(|advice| advice.in_lang(lang)),
         "slips": Json::from_iter(mistake.slips.iter().map(|slip| slip.message.in_lang(lang))),

@@ -35,7 +35,6 @@ export interface Refused {
 
 export interface Overview {
   sheets: { name: string; used: Area | null }[];
-  failure: string | null;
   warnings: { message: string; readings: Reading[] }[];
   warningCount: number;
   canUndo: boolean;
@@ -128,7 +127,6 @@ export type LessonWork = Record<string, string>;
 export type Work = Record<string, LessonWork>;
 
 export interface Mistake {
-  summary: string;
   cause: string | null;
   advice: string | null;
   slips: string[];
