@@ -7,6 +7,9 @@ use crate::value::{ErrorValue, Res, Scalar};
 
 impl Cx<'_> {
     pub(super) fn call(&self, call: &Call) -> Operand {
+        if let Some(result) = self.call_on_few_rows(call) {
+            return result;
+        }
         // Most calls have few arguments, which then need no allocation.
         let result = match call.args.len() {
             count @ ..=2 => self.call_in(call, &mut [const { Operand::Omitted }; 2][..count]),
@@ -22,24 +25,30 @@ impl Cx<'_> {
     fn call_in(&self, call: &Call, values: &mut [Operand]) -> Operand {
         let (signature, mut spread) = (call.signature, false);
         for (index, (arg, value)) in call.args.iter().zip(&mut *values).enumerate() {
-            let takes = signature.takes(index);
-            *value = match takes {
-                Takes::Lazy => continue,
-                Takes::One if signature.toolpak => {
-                    self.toolpak_value(arg, signature.params.get(index))
-                }
-                Takes::One => self.value(arg),
-                Takes::Any => self.eval(arg),
-                Takes::Array => self.eval_as_array(arg),
-            };
-            spread |= spreads(takes, value);
+            *value = self.argument(signature, index, arg);
+            spread |= spreads(signature.takes(index), value);
         }
-        if spread {
-            return self.call_on_each(call.id, values).unwrap_or_else(Into::into);
+        self.remembering_call(call, values, || {
+            if spread {
+                return self.call_on_each(call.id, values).unwrap_or_else(Into::into);
+            }
+            (self.engine.functions.get(call.id).body)(
+                self,
+                &Args { values, exprs: Some(&call.args) },
+            )
+        })
+    }
+
+    /// The argument at `index`, as its parameter takes it. A lazy one is not evaluated yet.
+    #[inline(always)]
+    pub(super) fn argument(&self, signature: &Signature, index: usize, arg: &Expr) -> Operand {
+        match signature.takes(index) {
+            Takes::Lazy => Operand::Omitted,
+            Takes::One if signature.toolpak => self.toolpak_value(arg, signature.params.get(index)),
+            Takes::One => self.value(arg),
+            Takes::Any => self.eval(arg),
+            Takes::Array => self.eval_as_array(arg),
         }
-        let (body, args) =
-            (self.engine.functions.get(call.id).body, Args { values, exprs: Some(&call.args) });
-        self.remembering_call(call, values, || body(self, &args))
     }
 
     #[inline(never)]
@@ -59,8 +68,9 @@ impl Cx<'_> {
                 ErrorValue::NA.into()
             }
             Operand::Omitted => Operand::Omitted,
-            value => self.map(value, |v| {
-                if let Scalar::Bool(_) = v { ErrorValue::Value.into() } else { v.clone() }
+            value => self.combine(&[value], |_, values| match values[0] {
+                Scalar::Bool(_) => ErrorValue::Value.into(),
+                other => other.clone(),
             }),
         }
     }

@@ -169,10 +169,11 @@ impl<'a> Cx<'a> {
     pub fn read(&self, area: Area) -> Res<Grid<'a>> {
         self.tell(Event::Read(area));
         let columns = self.book.columns(area);
-        if columns.iter().any(|column| column.first_pending(area.row_span()).is_some()) {
+        let in_doubt = self.columns_in_doubt(columns, area);
+        if in_doubt.iter().any(|column| column.first_pending(area.row_span()).is_some()) {
             return Err(self.need(area));
         }
-        self.charge_work(columns.len() as u64)?;
+        self.charge_work(in_doubt.len() as u64)?;
         Ok(Grid::of_cells(columns, area, &self.work.spent))
     }
 

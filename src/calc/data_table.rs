@@ -1,9 +1,12 @@
-//! Data tables: the same formulas, calculated for other inputs in a copy of the book.
+//! Trials, in which the same formulas are calculated for other inputs. A data table is many of
+//! them, in a copy of the book.
 
-use super::{Content, Cx, Engine, Operand};
+use smallvec::SmallVec;
+
+use super::{Calculated, Content, Cx, Engine, Operand};
 use crate::book::{DataTable, Mode};
 use crate::syntax::{Area, Cell};
-use crate::value::{ErrorValue, Res, Scalar};
+use crate::value::{Array, ErrorValue, Res, Scalar};
 
 impl Engine {
     /// The row above a data table and the column beside it, both from the corner on.
@@ -21,31 +24,55 @@ impl Engine {
         let [top, left] = self.table_edges(cx.at).ok_or(ErrorValue::Ref)?;
         cx.read(top).and(cx.read(left))?;
         cx.check_memory(self.book.cell_bytes())?;
-        let (area, mut copy) = (self.book.filled_by(cx.at), self.without_data_tables());
-        let array = cx.array(area.rows(), area.cols(), |row, col| {
-            let (above, beside) = (top.cell(0, col + 1), left.cell(row + 1, 0));
-            for (input, edge) in [(table.row_input, above), (table.column_input, beside)] {
-                if let Some(input) = input {
-                    let value = Content::Value(self.book.value(edge).clone());
-                    copy.set(input, value).map_err(|_| ErrorValue::Ref)?;
-                }
+        let area = self.book.filled_by(cx.at);
+        let count = cx.check_array_size(area.rows(), area.cols())?;
+        cx.charge_work(1000 * count as u64)?;
+        // As in Excel, each cell of the table has random numbers of its own.
+        let seeds: Vec<_> = (0..count).map(|_| cx.random_bits()).collect();
+        let trial = |copy: &mut Self, place: usize| {
+            let above = top.cell(0, place % area.cols() + 1);
+            let beside = left.cell(place / area.cols() + 1, 0);
+            let inputs = [(table.row_input, above), (table.column_input, beside)];
+            let inputs = inputs.map(|(input, edge)| Some((input?, self.book.value(edge).clone())));
+            if copy
+                .start_trial(&inputs.into_iter().flatten().collect::<Vec<_>>(), seeds[place])
+                .is_err()
+            {
+                return Ok(ErrorValue::Ref.into());
             }
-            // As in Excel, each cell of the table has random numbers of its own.
-            copy.reseed(cx.random_bits());
             let formula = match (table.row_input, table.column_input) {
                 (Some(_), Some(_)) => top.first(),
                 (Some(_), None) => beside,
                 _ => above,
             };
-            cx.charge_work(1000)?;
-            copy.require(&[formula.into()]).map_err(|fault| cx.fail(fault.cause.clone()))?;
+            copy.require(&[formula.into()])?;
             let value = copy.book.value(formula);
             Ok(if value.is_blank() { Scalar::Number(0.0) } else { value.clone() })
-        })?;
-        if let Some(&influence) = copy.influenced.values().max() {
-            cx.influenced_by(influence);
+        };
+        let mut values = Vec::with_capacity(count);
+        for share in cx.sharing_trials(self.without_data_tables(), count, |mut copy, places| {
+            let values: Calculated<Vec<_>> = places.map(|place| trial(&mut copy, place)).collect();
+            values.map(|values| (values, copy.influenced.into_values().max()))
+        }) {
+            let (share, influence) = share.map_err(|fault| cx.fail(fault.cause.clone()))?;
+            values.extend(share);
+            influence.into_iter().for_each(|influence| cx.influenced_by(influence));
         }
-        Ok(array.into())
+        Ok(Array::new(area.cols(), values).into())
+    }
+
+    /// Puts values in some cells and draws the random numbers anew, as one of many such trials. The
+    /// error is an array formula that one of the cells is part of.
+    pub fn start_trial(&mut self, inputs: &[(Cell, Scalar)], seed: u64) -> Result<(), Area> {
+        let changes = inputs.iter().filter(|(cell, value)| self.book.value(*cell) != value);
+        let changed: SmallVec<[Cell; 8]> = changes.map(|(cell, _)| *cell).collect();
+        self.begin_trial(&changed);
+        for (cell, value) in inputs {
+            self.set(*cell, Content::Value(value.clone()))?;
+        }
+        self.reseed(seed);
+        self.rehearse_trial(&changed);
+        Ok(())
     }
 
     /// A copy in which no calculation is under way, and the data tables are empty.

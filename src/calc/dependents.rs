@@ -89,6 +89,8 @@ const BAND: u32 = 32;
 pub(super) struct Dependents {
     links: Vec<Link>,
     files: FxHashMap<(SheetId, u16, u32), Vec<u32>>,
+    /// For a long range that does not move and the top of a column, its last link from there.
+    last_fixed: FxHashMap<(Area, Cell), usize>,
     /// Formulas entered since the links were built. What they replaced still has its links.
     entered: usize,
 }
@@ -141,6 +143,18 @@ impl Dependents {
 
     fn file(&mut self, link: Link) {
         let area = link.covered;
+        self.entered += 1;
+        // The rows of a report often name one range without being of one shape. They share a link,
+        // or else each of a thousand spills into that range would visit each of a thousand rows.
+        if area.rows() > 128 && link.rows.iter().all(|(_, moves)| !moves) {
+            let key = (area, Cell { row: 0, ..link.cells.first() });
+            let last = self.last_fixed.get(&key).map(|&last| &mut self.links[last].cells);
+            if let Some(cells) = last.filter(|cells| cells.bottom + 1 == link.cells.top) {
+                cells.bottom = link.cells.bottom;
+                return;
+            }
+            self.last_fixed.insert(key, self.links.len());
+        }
         let cols = if area.cols() > 32 { ANY_COLUMN..=ANY_COLUMN } else { area.col_span() };
         let bands = if area.rows() > 128 {
             ANY_BAND..=ANY_BAND
@@ -151,7 +165,6 @@ impl Dependents {
             self.files.entry(key).or_default().push(self.links.len() as u32);
         }
         self.links.push(link);
-        self.entered += 1;
     }
 
     /// Calls `visit` with the formulas that name any of `changed`, a part of a column. It may

@@ -46,6 +46,9 @@ impl Engine {
         if slot == Slot::CONSTANT && is_the_same {
             return Ok(());
         }
+        if old != Slot::CONSTANT || slot != Slot::CONSTANT {
+            self.forget_plans();
+        }
         if old != Slot::CONSTANT {
             self.clear_results(anchor);
             self.kept.remove(&cell);
@@ -95,6 +98,7 @@ impl Engine {
     pub fn reopen_all(&mut self) {
         self.notices.retain(|_, notice| *notice == Notice::DroppedValues);
         self.review_typed_shapes();
+        self.forget_plans();
         self.dependents = None;
         let sheets: Vec<_> = self.book.own_sheets().collect();
         for sheet in sheets {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::fast::Step;
 use super::lambda::NO_NAMES;
 use super::{Cx, Event, Lambda, Operand};
 use crate::book::Mode;
@@ -27,7 +28,7 @@ impl<'a> Cx<'a> {
     }
 
     /// A reference becomes its values, and a blank becomes 0.
-    fn as_cells_hold_it(&self, result: Operand) -> Operand {
+    pub(super) fn as_cells_hold_it(&self, result: Operand) -> Operand {
         let result = match result {
             Operand::One(_) => result,
             Operand::Lambda(_) => ErrorValue::Calc.into(),
@@ -132,8 +133,10 @@ impl<'a> Cx<'a> {
         match operand {
             Operand::Range(area) if self.arrays => {
                 let grid = self.read(*area)?;
-                self.check_array_size(grid.distinct_rows(), grid.cols())?;
-                Ok(grid.to_array().into())
+                Ok(self.remembering(self.key_of(Step::Values, [operand]), || {
+                    let size = self.check_array_size(grid.distinct_rows(), grid.cols());
+                    size.map_or_else(Into::into, |_| grid.to_array().into())
+                }))
             }
             Operand::Range(area) => {
                 self.drops_values();
@@ -210,10 +213,9 @@ impl<'a> Cx<'a> {
     fn unary(&self, op: Unary, inner: &Expr) -> Res<Operand> {
         Ok(match op {
             Unary::Plus => self.value(inner),
-            Unary::Minus => self.map(self.value(inner), |v| self.number(v).map(|n| -n).into()),
-            Unary::Percent => {
-                self.map(self.value(inner), |v| self.number(v).map(|n| n / 100.0).into())
-            }
+            Unary::Minus => self.negated(self.value(inner)),
+            Unary::Percent => self
+                .combine(&[self.value(inner)], |cx, v| cx.number(v[0]).map(|n| n / 100.0).into()),
             Unary::Single => match self.eval(inner) {
                 Operand::Range(area) => self.intersect(area)?.into(),
                 other => self.first(other).into(),

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::fast::Reducer;
 use super::{Cx, Lambda, Operand};
 use crate::syntax::{Area, Expr, FunctionNames, Returns, Signature};
 use crate::value::{Array, Scalar, Text};
@@ -22,12 +23,15 @@ pub struct Function {
 pub struct FunctionTable {
     pub names: FunctionNames,
     functions: Vec<&'static Function>,
+    /// What `fast` knows of each.
+    pub(super) reducers: Vec<Option<(Reducer, usize)>>,
 }
 
 impl FunctionTable {
     pub fn new(functions: Vec<&'static Function>) -> Self {
         Self {
             names: FunctionNames::new(functions.iter().map(|f| &f.signature).collect()),
+            reducers: functions.iter().map(|f| Reducer::of(f.signature.name)).collect(),
             functions,
         }
     }

@@ -1,6 +1,8 @@
 //! One view of the values of a range, an array or a single value.
 
 use std::cell::Cell as Shared;
+use std::ops::Range;
+use std::sync::Arc;
 
 use crate::book::{Column, filled};
 use crate::syntax::Area;
@@ -10,7 +12,7 @@ use crate::value::{Array, BLANK, Res, Scalar};
 pub(super) enum Source<'a> {
     /// The columns of the range that the sheet has. All their cells in the range are done.
     Cells(&'a [Column], Area),
-    Array(&'a Array),
+    Array(&'a Arc<Array>),
     One(&'a Scalar),
 }
 
@@ -27,7 +29,7 @@ impl<'a> Grid<'a> {
         Self { source: Source::Cells(columns, area), spent }
     }
 
-    pub(super) fn of_array(array: &'a Array, spent: &'a Shared<u64>) -> Self {
+    pub(super) fn of_array(array: &'a Arc<Array>, spent: &'a Shared<u64>) -> Self {
         Self { source: Source::Array(array), spent }
     }
 
@@ -63,9 +65,16 @@ impl<'a> Grid<'a> {
 
     /// Some rows of a range.
     #[inline]
-    pub fn band(&self, rows: std::ops::Range<usize>) -> Self {
+    pub fn band(&self, rows: Range<usize>) -> Self {
         let Source::Cells(columns, area) = self.source else { return *self };
         Self { source: Source::Cells(columns, area.part(rows, 0..area.cols())), ..*self }
+    }
+
+    /// Some columns of a range.
+    pub(super) fn band_across(&self, cols: Range<usize>) -> Self {
+        let Source::Cells(columns, area) = self.source else { return *self };
+        let stored = columns.get(cols.start..cols.end.min(columns.len())).unwrap_or(&[]);
+        Self { source: Source::Cells(stored, area.part(0..area.rows(), cols)), ..*self }
     }
 
     /// How many rows and columns come before there is nothing but blanks.
@@ -165,8 +174,9 @@ impl<'a> Grid<'a> {
         self.each(visit).unwrap_or_default();
     }
 
+    /// The columns of [`Grid::filled`], which are quicker to tell.
     #[inline]
-    fn filled_cols(&self) -> usize {
+    pub fn filled_cols(&self) -> usize {
         if let Source::Cells(columns, _) = self.source { columns.len() } else { self.cols() }
     }
 

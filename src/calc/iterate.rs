@@ -115,6 +115,7 @@ impl Engine {
         for &cell in &feeding {
             if self.book.value(cell).is_blank() {
                 self.book.column_mut(cell).finish(cell.row, Scalar::Number(0.0));
+                self.epoch += 1;
             }
             let cause = message!("it is in a circular reference", "è in un riferimento circolare");
             self.kept.insert(cell, cause);
@@ -180,6 +181,7 @@ impl Engine {
                 match notes.cause.or(fault.map(|fault| fault.cause.clone())) {
                     Some(Cause::Unsupported(cause)) => {
                         self.keep(cell, cause);
+                        self.note_change();
                         continue;
                     }
                     Some(cause) => self.fail(cell, cause),

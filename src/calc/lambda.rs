@@ -108,7 +108,13 @@ impl Cx<'_> {
         let cx = self.as_array_formula();
         match self.eval(callee) {
             Operand::Lambda(lambda) => {
-                lambda.call(&cx, &args.iter().map(|arg| cx.eval(arg)).collect::<SmallVec<[_; 4]>>())
+                let args: SmallVec<[_; 4]> = args.iter().map(|arg| cx.eval(arg)).collect();
+                match &*lambda.0 {
+                    Callee::Written(parts, Scope(None)) => {
+                        cx.remembering_lambda(parts, &args, || lambda.call(&cx, &args))
+                    }
+                    _ => lambda.call(&cx, &args),
+                }
             }
             other => Err(other.areas().map_or_else(|error| error, |_| ErrorValue::Ref)),
         }

@@ -97,6 +97,7 @@ pub struct Engine {
     /// Goes up whenever a cell that was done may have changed.
     epoch: u64,
     workspaces: workspace::Workspaces,
+    plans: fast::Plans,
 }
 
 impl Engine {
@@ -129,6 +130,7 @@ impl Engine {
             evaluations: 0,
             epoch: 0,
             workspaces: Default::default(),
+            plans: Default::default(),
         };
         engine.adopt_saved_spills();
         engine

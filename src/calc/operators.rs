@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::fast::Step;
 use super::{Cx, Operand};
 use crate::syntax::Op;
 use crate::value::{Array, BLANK, ErrorValue, Res, Scalar, number};
@@ -47,10 +48,12 @@ impl Cx<'_> {
 
     /// Puts `left op right` in place of `left`, where either may be an array.
     pub(super) fn operate_on_arrays(&self, op: Op, left: &mut Operand, right: Operand, last: bool) {
-        if !self.operate_in_place(op, left, &right, last) {
-            *left =
-                self.zip(&[left.clone(), right], |pair| self.operate(op, pair[0], pair[1], last));
-        }
+        let key = self.key_of(Step::Operator(op, last), [&*left, &right]);
+        let mut own = std::mem::replace(left, Operand::Omitted);
+        *left = self.remembering(key, || match self.operate_in_place(op, &mut own, &right, last) {
+            true => own,
+            false => self.zip(&[own, right], |pair| self.operate(op, pair[0], pair[1], last)),
+        });
         self.watch(left);
     }
 
@@ -79,6 +82,16 @@ impl Cx<'_> {
             self.charge_work(text.len() as u64 / 8)?;
             self.text(text)
         })
+    }
+
+    pub(super) fn negated(&self, operand: Operand) -> Operand {
+        self.combine(&[operand], |cx, values| cx.number(values[0]).map(|n| -n).into())
+    }
+
+    /// [`Cx::zip`] with a plain function, which can go by nothing but its values.
+    pub fn combine(&self, operands: &[Operand], rule: fn(&Cx, &[&Scalar]) -> Scalar) -> Operand {
+        let key = self.key_of(Step::Combine(rule as usize), operands);
+        self.remembering(key, || self.zip(operands, |values| rule(self, values)))
     }
 
     /// `change` applied to one value or to each of an array's.

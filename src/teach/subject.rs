@@ -1,7 +1,8 @@
 //! A workbook that is put through trials.
 
+use smallvec::SmallVec;
+
 use super::vary::{Case, Input, Space, Trials};
-use crate::calc::Content;
 use crate::syntax::{Area, Cell, Expr};
 use crate::value::message;
 use crate::{Error, Result, Workbook};
@@ -55,20 +56,20 @@ impl Subject {
 
     /// Sets the inputs that change, and draws the random numbers anew.
     pub fn load(&mut self, space: &Space, case: &Case) -> Result<()> {
+        let mut inputs = SmallVec::<[_; 8]>::new();
         if let Some(table) = &space.table {
             for &(place, area) in &self.columns {
-                let value = Content::Value(table.value(case.row, &table.columns[place]));
-                area.cells().try_for_each(|cell| self.workbook.put(cell, value.clone()))?;
+                let value = table.value(case.row, &table.columns[place]);
+                inputs.extend(area.cells().map(|cell| (cell, value.clone())));
             }
         }
         for (input, ((cell, held), &place)) in self.cells.iter_mut().zip(&case.places).enumerate() {
-            if *held != Some(place) {
-                self.workbook.put(*cell, Content::Value(space.list(input).get(place)))?;
-                *held = Some(place);
+            if held.replace(place) != Some(place) {
+                inputs.push((*cell, space.list(input).get(place)));
             }
         }
-        self.workbook.engine.reseed(case.seed);
-        Ok(())
+        let started = self.workbook.start_trial(&inputs, case.seed);
+        started.inspect_err(|_| self.cells.iter_mut().for_each(|(_, held)| *held = None))
     }
 
     /// Readies the workbook for being copied. What no input reaches is calculated here, once for

@@ -1,6 +1,7 @@
 //! Values, and how one kind turns into another.
 
 mod array;
+mod ascending;
 pub mod date;
 mod error;
 pub mod format;
@@ -19,6 +20,7 @@ pub mod typed;
 use std::cmp::Ordering;
 
 pub use array::Array;
+pub use ascending::{Ascending, SortedList};
 pub use error::{ErrorValue, Res};
 pub use limits::{Limit, LimitExceeded, Limits};
 pub use locale::{Conventions, Lang};

@@ -31,6 +31,13 @@ impl Pattern {
         Self(std::iter::from_fn(next).collect())
     }
 
+    /// The letters between its wildcards, [folded](fold).
+    pub fn plain_stretches(&self) -> Vec<String> {
+        let letter = |piece: &Piece| if let Piece::Char(c) = piece { Some(*c) } else { None };
+        let stretches = self.0.split(|piece| letter(piece).is_none());
+        stretches.map(|pieces| pieces.iter().filter_map(letter).collect()).collect()
+    }
+
     /// Whether the pattern covers all of `text`. Only the latest `*` is ever retried, so no
     /// pattern takes exponential time.
     pub fn matches(&self, text: &str) -> bool {

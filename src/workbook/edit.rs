@@ -201,18 +201,33 @@ impl Workbook {
         if self.book().value(cell).is_blank() && self.book().shape(cell).is_none() {
             self.engine.check_memory(0)?;
         }
-        if let Err(array) = self.engine.set(cell, content) {
-            let array = self.address(array);
-            return Err(Error::argument(message!(
-                "{cell} is part of the array formula in {array}: set its first cell",
-                "{cell} fa parte della formula in forma di matrice in {array}: modifica la sua \
-                 prima cella"
-            )));
+        self.engine.set(cell, content).map_err(|array| self.part_of_array(cell, array))?;
+        self.note_edited(cell);
+        Ok(())
+    }
+
+    /// [`Workbook::put`] for the inputs of one of many trials, with the seed of its random numbers.
+    pub(crate) fn start_trial(&mut self, inputs: &[(Cell, Scalar)], seed: u64) -> Result<()> {
+        if let Err(array) = self.engine.start_trial(inputs, seed) {
+            let inside = inputs.iter().map(|input| input.0).rfind(|&cell| array.contains(cell));
+            return Err(self.part_of_array(inside.unwrap_or(array.first()), array));
         }
+        inputs.iter().for_each(|(cell, _)| self.note_edited(*cell));
+        Ok(())
+    }
+
+    fn part_of_array(&self, cell: Cell, array: Area) -> Error {
+        let array = self.address(array);
+        Error::argument(message!(
+            "{cell} is part of the array formula in {array}: set its first cell",
+            "{cell} fa parte della formula in forma di matrice in {array}: modifica la sua prima cella"
+        ))
+    }
+
+    fn note_edited(&mut self, cell: Cell) {
         self.typed_dates.remove(&cell);
         if self.file.is_some() {
             self.edited.insert(cell);
         }
-        Ok(())
     }
 }

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::SpeedUp;
+use super::identity::Identity;
 use crate::calc::{Cx, Grid};
-use crate::syntax::Area;
 use crate::value::Res;
 
 /// A table that has more entries than this starts again.
@@ -44,7 +44,7 @@ impl Cx<'_> {
         })
     }
 
-    /// What `make` makes of `key` and some grids, which is kept if they are long ranges.
+    /// What `make` makes of `key` and some grids, which is kept if they are long.
     pub fn remembered_for_grids<K, T>(
         &self,
         key: K,
@@ -56,10 +56,9 @@ impl Cx<'_> {
         T: Clone + Send + 'static,
     {
         let long = |grid: &Grid| {
-            let area = grid.area().filter(|area| self.caches(area.size() as usize))?;
-            Some((area, self.version(area)))
+            self.caches(grid.rows() * grid.cols()).then(|| self.identity_of_grid(*grid)).flatten()
         };
-        let Some(ranges) = grids.iter().map(long).collect::<Option<Vec<(Area, u64)>>>() else {
+        let Some(ranges) = grids.iter().map(long).collect::<Option<Vec<Identity>>>() else {
             return make(self, &key, grids);
         };
         let key = (key, ranges);

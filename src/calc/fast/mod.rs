@@ -5,25 +5,36 @@
 //! rule, but is handed it. The generated tests hold each one to the plain interpreter's results.
 
 mod batch;
-mod call_cache;
+mod bounds;
 mod criteria;
+mod filing;
 mod guess;
+mod identity;
 mod index;
+mod lanes;
 mod legacy;
 mod memo;
 mod name_cache;
+mod narrow;
 mod operands;
 mod ranked;
+mod results;
 mod running_totals;
+mod sorted;
+mod trials;
+mod wide;
+mod wildcards;
 
 use std::cell::{Cell as Shared, RefCell};
 
 pub(super) use batch::Batches;
 pub use legacy::{take_formulas_as_typed, typed_shape};
+pub(super) use narrow::Reducer;
+pub(super) use results::Step;
+pub(super) use trials::Plans;
 
-use super::Cx;
 use super::workspace::Uses;
-use crate::syntax::Area;
+use super::{Cx, Operand};
 
 /// Ranges with fewer rows than this are simply scanned.
 const SMALL: usize = 48;
@@ -34,10 +45,15 @@ const SCANS: usize = 2;
 /// What one thread remembers from one formula to the next.
 #[derive(Default)]
 pub struct Caches {
-    indexes: RefCell<index::Indexes>,
-    ranked: RefCell<ranked::RankedRanges>,
+    indexes: RefCell<filing::Lines<index::Index>>,
+    texts: RefCell<filing::Lines<wildcards::Texts>>,
+    sorted: RefCell<sorted::SortedCopies>,
+    rankings: RefCell<ranked::Rankings>,
     totals: RefCell<running_totals::RunningTotals>,
-    calls: RefCell<call_cache::CallCache>,
+    bounds: RefCell<bounds::Bounds>,
+    failures: RefCell<narrow::Failures>,
+    done_columns: RefCell<wide::DoneColumns>,
+    results: RefCell<results::Results>,
     names: RefCell<name_cache::NameCache>,
     memo: RefCell<memo::Memo>,
     buffer: Shared<String>,
@@ -56,11 +72,6 @@ impl Cx<'_> {
     #[inline]
     fn caches(&self, rows: usize) -> bool {
         rows >= SMALL && self.caches_ranges
-    }
-
-    /// Changes whenever a cell of the range's columns that was done may have.
-    fn version(&self, area: Area) -> u64 {
-        self.book.columns(area).iter().map(|column| column.version).sum()
     }
 
     /// What `evaluate` gives, and what it alone has used.
@@ -86,6 +97,11 @@ impl Cx<'_> {
     }
 }
 
+/// How many values a result holds.
+fn size(result: &Operand) -> usize {
+    if let Operand::Array(array) = result { array.stored().len() } else { 1 }
+}
+
 macro_rules! speed_ups {
     ($($name:ident),* $(,)?) => {
         /// Each way in which this folder does something that the plain interpreter does not.
@@ -109,19 +125,38 @@ speed_ups!(
     TypedAsLegacy,
     OperatorInPlace,
     RememberedCall,
+    RememberedArray,
     RememberedName,
+    RememberedLambda,
     RememberedWork,
     IndexedLookup,
+    IndexedRow,
+    IndexedArray,
     IndexedCount,
+    IndexedOthers,
     IndexedCriteria,
     IndexedCriteriaAheadOfValues,
-    RankedNumbers,
-    RankedBlocks,
+    IndexedPattern,
+    PatternByFragment,
+    SortedNumbers,
+    SortedFollows,
+    SortedArray,
     RankedStretch,
     RankedFewRows,
+    RankedWithinKey,
     RankedTotals,
+    RankedBetween,
+    Lanes,
     ResumedTotals,
     SplitTotals,
+    TotalsAcross,
+    KnownDoneColumns,
+    Narrowed,
+    NarrowedLookup,
+    TrialReopened,
+    TrialOnTape,
+    TrialInOrder,
+    TrialThreads,
 );
 
 #[cfg(test)]

@@ -1,110 +1,263 @@
-//! Sorted copies of a range's numbers, for inequalities, ranks and percentiles.
+//! Criteria with inequalities. The rows that meet the other criteria are put in the order of one
+//! column, so that its inequalities leave a stretch of them.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
+use super::lanes::NestedSets;
 use super::{SCANS, SpeedUp};
-use crate::calc::{Cx, Grid};
-use crate::syntax::Area;
+use crate::calc::criterion::Key;
+use crate::calc::{Condition, Counting, Criterion, Matching, Order, Totals};
+use crate::syntax::{Area, Op};
+use crate::value::{Scalar, text};
 
-/// With more ranges known than this, those that have no copy yet are forgotten.
-const MOST_RANGES: usize = 1 << 16;
-/// The fewest rows of an aligned block.
-const BLOCK: u32 = 64;
+/// With more rankings known than this, those that were not made yet are forgotten.
+const MOST_RANKINGS: usize = 1 << 14;
+/// The rankings start again when they hold more rows than this.
+const MOST_ROWS: usize = 1 << 23;
+/// So many rows are tried one by one sooner than they are narrowed down further. The generated
+/// workbooks have small groups, and must reach the rest too.
+const FEW_ROWS: usize = if cfg!(test) { 16 } else { 256 };
+const FEWEST_IN_GROUP: usize = 32;
 
-/// The numbers of a range in ascending order.
-pub struct Ranked {
-    pub numbers: Vec<f64>,
-    /// For each number, its row in the range.
-    pub rows: Vec<u32>,
-    /// The numbers stand in this very order, with nothing between them.
-    pub in_order: bool,
+impl Criterion {
+    /// For an inequality with a number or a text: whether the values that match are the low ones.
+    pub(super) fn takes_low(&self) -> Option<bool> {
+        match (self.op, &self.key) {
+            (Op::Less | Op::LessOrEqual, Some(Key::Number(_) | Key::Text(_))) => Some(true),
+            (Op::Greater | Op::GreaterOrEqual, Some(Key::Number(_) | Key::Text(_))) => Some(false),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_of_text(&self) -> bool {
+        matches!(self.key, Some(Key::Text(_)))
+    }
 }
 
-impl Ranked {
-    fn new(cx: &Cx, area: Area) -> Self {
-        let slices = cx.book.columns(area).iter().flat_map(|column| column.slices(area.row_span()));
-        let cells = slices.flat_map(|(top, values)| values.iter().zip(top - area.top..));
-        let mut pairs: Vec<_> =
-            cells.filter_map(|(value, row)| Some((value.as_number()?, row))).collect();
-        let in_order = pairs.is_sorted_by(|a, b| a.0 <= b.0 && a.1 + 1 == b.1);
-        if !in_order {
-            pairs.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        }
-        let (numbers, rows) = pairs.into_iter().unzip();
-        Self { numbers, rows, in_order }
-    }
+#[derive(PartialEq, Eq, Hash)]
+struct RankingKey {
+    column: Area,
+    /// Whether its texts are ranked, or its numbers.
+    of_text: bool,
+    among: SmallVec<[Condition; 2]>,
+    values: Option<Area>,
+}
+
+struct Ranking {
+    /// Ascending.
+    keys: Vec<Scalar>,
+    /// For each of those, its row in the range.
+    rows: Vec<u32>,
+    /// They stand in this very order, with nothing between them.
+    is_stretch: bool,
 }
 
 #[derive(Default)]
 struct Entry {
     version: u64,
     times_asked: usize,
-    ranked: Option<Arc<Ranked>>,
+    ranking: Option<Arc<Ranking>>,
+    /// The sets that grow from the lowest key, and those that grow from the highest.
+    nested: [Option<NestedSets>; 2],
+    /// The totals of stretches of ranks with two ends.
+    between: FxHashMap<Range<usize>, Totals>,
 }
 
 #[derive(Default)]
-pub struct RankedRanges(FxHashMap<Area, Entry>);
+pub struct Rankings {
+    entries: FxHashMap<RankingKey, Entry>,
+    rows: usize,
+}
 
-impl Cx<'_> {
-    /// The numbers of `area`, whose cells are done. `None` means: go through them yourself.
-    pub(super) fn ranked(&self, area: Area) -> Option<Arc<Ranked>> {
-        if !self.caches(area.size() as usize) {
-            return None;
+impl Ranking {
+    fn new(matching: &Matching, key: &RankingKey) -> Self {
+        let (cx, column) = (matching.cx, key.column);
+        let is_ranked = |value: &Scalar| match value {
+            Scalar::Text(_) => key.of_text,
+            other => other.as_number().is_some() && !key.of_text,
+        };
+        let at = |area: Area, row: u32| cx.book.value(area.cell(row as usize, 0));
+        let wanted: Vec<_> = key.among.iter().map(|(area, test)| (*area, test.wanted())).collect();
+        let every_row = || {
+            let columns = cx.book.columns(column).iter();
+            let slices = columns.flat_map(|own| own.slices(column.row_span()));
+            slices.flat_map(|(top, values)| (top - column.top..).take(values.len())).collect()
+        };
+        let mut rows: Vec<u32> = cx.rows_with_all(&wanted).map_or_else(every_row, |(rows, _)| rows);
+        rows.retain(|&row| {
+            is_ranked(at(column, row))
+                && key.among.iter().all(|(area, test)| test.matches(at(*area, row)))
+        });
+        let mut pairs: Vec<_> = rows.iter().map(|&row| (at(column, row).clone(), row)).collect();
+        // A stable sort leaves equal keys in row order.
+        pairs.sort_by(|a, b| match (&a.0, &b.0) {
+            (Scalar::Text(a), Scalar::Text(b)) => text::compare(a, b),
+            (a, b) => a.as_number().unwrap_or(0.0).total_cmp(&b.as_number().unwrap_or(0.0)),
+        });
+        let (keys, rows): (_, Vec<_>) = pairs.into_iter().unzip();
+        Self { keys, is_stretch: rows.is_sorted_by(|a, b| a + 1 == *b), rows }
+    }
+
+    /// The ranks that meet the inequalities on a column.
+    fn ranks(&self, conditions: &[Condition], key: &RankingKey) -> Range<usize> {
+        let (mut start, mut end) = (0, self.keys.len());
+        for (_, test) in conditions.iter().filter(|condition| key.settles(condition)) {
+            let takes_low = test.takes_low() == Some(true);
+            let edge = self.keys.partition_point(|value| test.matches(value) == takes_low);
+            if takes_low { end = end.min(edge) } else { start = start.max(edge) }
         }
-        let entries = &mut self.work.caches.ranked.borrow_mut().0;
-        if entries.len() > MOST_RANGES {
-            entries.retain(|_, entry| entry.ranked.is_some());
-            if entries.len() > MOST_RANGES / 2 {
-                entries.clear();
+        start..end.max(start)
+    }
+}
+
+impl RankingKey {
+    fn settles(&self, (area, test): &Condition) -> bool {
+        *area == self.column && test.takes_low().is_some() && test.is_of_text() == self.of_text
+    }
+}
+
+impl Matching<'_> {
+    /// The totals, if a ranking can pass over enough rows. All the cells are done.
+    pub(super) fn by_rank(&self, order: Order) -> Option<Totals> {
+        let is_inequality =
+            |(area, test): &&Condition| area.cols() == 1 && test.takes_low().is_some();
+        self.conditions.iter().find(is_inequality).filter(|_| !self.has_rare_key())?;
+        let whole = |(column, test): &Condition| {
+            let (column, of_text) = (*column, test.is_of_text());
+            let key = RankingKey { column, of_text, among: SmallVec::new(), values: None };
+            let ranking = self.with_entry(&key, |entry| entry.ranking.clone())?;
+            Some((ranking.ranks(self.conditions, &key), ranking, key))
+        };
+        let candidates = self.conditions.iter().filter(is_inequality).filter_map(whole);
+        let (ranks, ranking, key) = candidates.min_by_key(|(ranks, ..)| ranks.len())?;
+        let rows = &ranking.rows[ranks];
+        let others = self.conditions.iter().filter(|condition| !key.settles(condition));
+        if let (true, Some(&first)) = (ranking.is_stretch, rows.first()) {
+            SpeedUp::RankedStretch.used();
+            return self.within(others, first as usize..first as usize + rows.len(), order);
+        }
+        if rows.len() >= FEWEST_IN_GROUP && !others.clone().any(|other| is_inequality(&other)) {
+            let key = RankingKey { among: others.cloned().collect(), values: self.values, ..key };
+            if let found @ Some(_) = self.in_group(&key, order) {
+                return found;
             }
         }
-        let (entry, version) = (entries.entry(area).or_default(), self.version(area));
+        let has_index = self.conditions.iter().any(|(_, test)| test.wanted().is_some());
+        let few = if has_index { FEWEST_IN_GROUP } else { ranking.rows.len() / 16 };
+        (rows.len() < few.max(FEWEST_IN_GROUP)).then(|| self.in_row_order(rows))
+    }
+
+    /// Whether an index leaves so few rows that ranking a column would not pay.
+    fn has_rare_key(&self) -> bool {
+        self.conditions.iter().any(|(area, test)| {
+            let count = test.wanted().and_then(|it| self.cx.rows_with(*area, it, <[u32]>::len));
+            count.is_some_and(|count| count <= FEW_ROWS)
+        })
+    }
+
+    /// Lends `with` the entry of a key, whose ranking is made once it has been asked for enough.
+    fn with_entry<T>(&self, key: &RankingKey, with: impl FnOnce(&mut Entry) -> T) -> T {
+        let Rankings { entries, rows } = &mut *self.cx.work.caches.rankings.borrow_mut();
+        if entries.len() > MOST_RANKINGS || *rows > MOST_ROWS {
+            entries.retain(|_, entry| entry.ranking.is_some());
+            if entries.len() > MOST_RANKINGS / 2 || *rows > MOST_ROWS {
+                (*entries, *rows) = Default::default();
+            }
+        }
+        let areas = key.among.iter().map(|(area, _)| *area).chain([key.column]).chain(key.values);
+        let version = areas.map(|area| self.cx.version(area)).sum();
+        let entry = match entries.get_mut(key) {
+            Some(entry) => entry,
+            None => entries.entry(RankingKey { among: key.among.clone(), ..*key }).or_default(),
+        };
         if entry.version != version {
             *entry = Entry { version, ..Entry::default() };
         }
         entry.times_asked += 1;
-        if entry.times_asked <= SCANS {
-            return None;
+        // A group's rows are found quickly as it is, so it waits longer.
+        let scans = if key.among.is_empty() { SCANS } else { 8 * SCANS };
+        if entry.times_asked > scans && entry.ranking.is_none() {
+            let ranking = entry.ranking.insert(Arc::new(Ranking::new(self, key)));
+            *rows += ranking.rows.len();
         }
-        SpeedUp::RankedNumbers.used();
-        Some(entry.ranked.get_or_insert_with(|| Arc::new(Ranked::new(self, area))).clone())
+        with(entry)
     }
 
-    /// Lends `with` the numbers of a range in ascending order. `None` means: sort them yourself.
-    pub fn with_sorted<T>(&self, grid: Grid, with: impl FnOnce(&[f64]) -> T) -> Option<T> {
-        self.ranked(grid.area()?).map(|ranked| with(&ranked.numbers))
+    /// The totals of some rows in any order, each of which is tried.
+    fn in_row_order(&self, rows: &[u32]) -> Totals {
+        SpeedUp::RankedFewRows.used();
+        let mut rows = rows.to_vec();
+        rows.sort_unstable();
+        self.try_rows(&rows)
     }
 
-    /// How many numbers of a range pass `low`: a test that holds up to some number and not past it.
-    /// `None` means: count them yourself.
-    pub fn count_low_numbers(&self, grid: Grid, low: &impl Fn(f64) -> bool) -> Option<usize> {
-        let rows = grid.filled().0;
-        let grid = grid.band(0..rows.max(1));
-        let area = grid.area().filter(|_| self.caches(rows * grid.cols()))?;
-        let in_sorted = |grid| self.with_sorted(grid, |all| all.partition_point(|&n| low(n)));
-        if let Some(count) = in_sorted(grid) {
-            return Some(count);
-        }
-        // A range that grows or slides is never asked about twice, but its aligned blocks are.
-        let (mut top, mut count) = (area.top, 0);
-        while top <= area.bottom {
-            let left = area.bottom + 1 - top;
-            let aligned: u32 = 1 << top.trailing_zeros().min(left.ilog2());
-            let size = if aligned < BLOCK { left.min(BLOCK - top % BLOCK) } else { aligned };
-            let block = grid.band((top - area.top) as usize..(top - area.top + size) as usize);
-            let is_worth_a_copy = aligned >= BLOCK && (size as usize) < rows;
-            if is_worth_a_copy && let Some(found) = in_sorted(block) {
-                SpeedUp::RankedBlocks.used();
-                count += found;
-            } else {
-                block.for_each(|_, _, value| {
-                    count += usize::from(value.as_number().is_some_and(low))
-                });
+    /// The totals by a ranking of just the rows that meet all the other criteria.
+    fn in_group(&self, key: &RankingKey, order: Order) -> Option<Totals> {
+        self.with_entry(key, |entry| {
+            let ranking = entry.ranking.as_ref()?;
+            let (ranks, all) = (ranking.ranks(self.conditions, key), ranking.rows.len());
+            if !key.among.is_empty() {
+                SpeedUp::RankedWithinKey.used();
             }
-            top += size;
+            let Some(values) = self.values else {
+                return Some(Totals { filled: ranks.len() as u64, ..Totals::NONE });
+            };
+            let value = |row: u32| self.cx.book.value(values.cell(row as usize, 0));
+            if ranks.start == 0 || ranks.end == all {
+                let from_highest = ranks.start > 0;
+                let nested = entry.nested[usize::from(from_highest)].get_or_insert_with(|| {
+                    let mut by_row: Vec<_> = ranking.rows.iter().copied().zip(0..).collect();
+                    by_row.sort_unstable();
+                    let mut places = vec![0; all];
+                    for (&(_, rank), place) in by_row.iter().zip(0..) {
+                        places[if from_highest { all - 1 - rank } else { rank }] = place;
+                    }
+                    NestedSets::new(
+                        by_row.iter().map(|&(row, _)| value(row).clone()).collect(),
+                        places,
+                    )
+                });
+                return nested.totals(ranks.len(), order, self.cx);
+            } else if entry.between.len() > MOST_RANKINGS {
+                entry.between.clear();
+            }
+            if !entry.between.contains_key(&ranks) {
+                self.cx.charge_work(ranks.len() as u64).ok()?;
+            }
+            Some(*entry.between.entry(ranks.clone()).or_insert_with(|| {
+                SpeedUp::RankedBetween.used();
+                let (mut rows, mut totals) = (ranking.rows[ranks].to_vec(), Totals::NONE);
+                // This sort merges the runs that the rows of equal keys make.
+                rows.sort();
+                rows.into_iter().for_each(|row| totals.add(value(row)));
+                totals
+            }))
+        })
+    }
+
+    /// The totals of `rows`, which meet all the conditions but those that are `open`.
+    fn within<'c>(
+        &self,
+        open: impl Iterator<Item = &'c Condition>,
+        rows: Range<usize>,
+        order: Order,
+    ) -> Option<Totals> {
+        let (band, mut totals) = (|area: Area| area.part(rows.clone(), 0..1), Totals::NONE);
+        let open: Vec<_> = open.map(|(area, test)| (band(*area), test.clone())).collect();
+        if !open.is_empty() {
+            return Matching::new(self.cx, &open, self.values.map(band)).ok()?.totals(order).ok();
         }
-        Some(count)
+        match self.values {
+            Some(values) => {
+                let grid = self.cx.read(band(values)).ok()?;
+                self.cx.tally(&Counting::Numbers(order), &[grid], &mut totals);
+            }
+            None => totals.filled = rows.len() as u64,
+        }
+        Some(totals)
     }
 }

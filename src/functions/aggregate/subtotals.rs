@@ -10,6 +10,7 @@ use crate::functions::statistics::frequencies::modes;
 use crate::functions::statistics::moments::Spread;
 use crate::functions::statistics::ranks::Place;
 use crate::syntax::{Cell, ExprKind};
+use crate::value::SortedList;
 
 /// Whether the formula that fills a cell calls `SUBTOTAL` or `AGGREGATE` anywhere.
 fn is_subtotal(book: &Book, cell: Cell) -> bool {
@@ -200,8 +201,7 @@ functions!(
         if k.size() == (1, 1) {
             return first.at(place(cx.number(&cx.first(k))?)).map(Into::into);
         }
-        let mut sorted = first.numbers()?;
-        sorted.sort_unstable_by(f64::total_cmp);
+        let sorted = SortedList::new(first.numbers()?);
         Ok(cx.map(k, |k| cx.number(k).and_then(|k| place(k).in_sorted(&sorted)).into()))
     }
 );

@@ -1,7 +1,7 @@
 //! Counts, means and extremes. `SUM` and `MIN` are in `basics`.
 
 use super::gather::total;
-use crate::calc::{Counting, Order};
+use crate::calc::{Counting, Order, Tally, Totals};
 use crate::functions::prelude::*;
 
 functions!(
@@ -53,23 +53,45 @@ functions!(
         // A lone value is taken as a number is, and not as an array, whose text counts as 0.
         let is_text = |grid: &Grid| matches!(grid.get(0, 0), Scalar::Text(_));
         require((rows, cols) != (1, 1) || !grids.iter().any(is_text), ErrorValue::Value)?;
-        let product = |row, col| -> Res<f64> {
-            let factor = |grid: &Grid| Ok(grid.get(row, col).ok()?.as_number().unwrap_or(0.0));
-            grids.iter().map(factor).product()
-        };
-        let distinct = grids.iter().map(Grid::distinct_rows).max().unwrap_or(1);
-        cx.charge_work((distinct * cols * grids.len()) as u64)?;
-        let mut sum = 0.0;
-        for row in 0..distinct {
-            for col in 0..cols {
-                sum += product(row, col)?;
-            }
+        let (distinct, mut totals) = (distinct_rows(&grids), Totals::NONE);
+        cx.tally(&Products, &grids, &mut totals);
+        if distinct == rows {
+            return Ok(totals.ok()?.raw_sum());
         }
-        let last_row: Vec<_> =
-            (0..cols).map(|col| product(distinct - 1, col)).collect::<Res<_>>()?;
-        add_again(cx, sum, &last_row, rows - distinct)
+        let last_row = (0..cols).map(|col| product(&grids, distinct - 1, col));
+        add_again(cx, totals.ok()?.raw_sum(), &last_row.collect::<Res<Vec<_>>>()?, rows - distinct)
     }
 );
+
+fn distinct_rows(grids: &[Grid]) -> usize {
+    grids.iter().map(Grid::distinct_rows).max().unwrap_or(1)
+}
+
+/// What is not a number counts as 0.
+#[inline]
+fn product(grids: &[Grid], row: usize, col: usize) -> Res<f64> {
+    let mut product = 1.0;
+    for grid in grids {
+        product *= grid.get(row, col).ok()?.as_number().unwrap_or(0.0);
+    }
+    Ok(product)
+}
+
+/// Totals the products of the grids' values, place by place, until their rows only repeat.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Products;
+
+impl Tally for Products {
+    fn add(&self, cx: &Cx, grids: &[Grid], totals: &mut Totals) {
+        let (rows, cols, mut running) = (distinct_rows(grids), grids[0].cols(), *totals);
+        if cx.charge_work((rows * cols * grids.len()) as u64).is_ok() {
+            for row in 0..rows {
+                (0..cols).for_each(|col| running.add(&product(grids, row, col).into()));
+            }
+        }
+        *totals = running;
+    }
+}
 
 /// Adds `row` to `sum` so many times, for the rows of whole columns that only repeat their last.
 fn add_again(cx: &Cx, sum: f64, row: &[f64], times: usize) -> Res<f64> {

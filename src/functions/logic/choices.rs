@@ -30,12 +30,16 @@ fn truths<'a>(cx: &Cx<'a>, args: Rest<'a, &'a Operand>) -> Res<[usize; 2]> {
     require(counts != [0; 2], ErrorValue::Value).map(|()| counts)
 }
 
-fn unless(cx: &Cx, value: Lazy, fallback: Lazy, caught: fn(&Scalar) -> bool) -> Operand {
+/// `only` is the one error that is caught, or a blank for all of them.
+fn unless(cx: &Cx, value: Lazy, fallback: Lazy, only: Scalar) -> Operand {
+    fn is_caught(value: &Scalar, only: &Scalar) -> bool {
+        value.ok().is_err() && (only.is_blank() || value == only)
+    }
     match cx.values(value.eval()) {
-        Operand::One(value) if caught(&value) => branch(cx, fallback),
-        Operand::Array(array) if array.stored().iter().any(caught) => cx
-            .zip(&[Operand::Array(array), branch(cx, fallback)], |pair| {
-                pair[usize::from(caught(pair[0]))].clone()
+        Operand::One(value) if is_caught(&value, &only) => branch(cx, fallback),
+        Operand::Array(array) if array.stored().iter().any(|value| is_caught(value, &only)) => cx
+            .combine(&[Operand::Array(array), branch(cx, fallback), only.into()], |_, values| {
+                values[usize::from(is_caught(values[0], values[2]))].clone()
             }),
         value => value,
     }
@@ -79,6 +83,11 @@ fn first_case(
     default.map(Lazy::eval).ok_or(ErrorValue::NA)
 }
 
+/// `CHOOSE` counts from 1.
+fn chosen_place(cx: &Cx, index: &Scalar) -> Res<usize> {
+    (cx.number(index)? as usize).checked_sub(1).ok_or(ErrorValue::Value)
+}
+
 functions!(
     /// One value if a test is true, another if it is false.
     #[name("IF", "SE")]
@@ -91,11 +100,14 @@ functions!(
             Operand::One(_) | Operand::Omitted => otherwise(),
             tests => {
                 let all = cx.with_arrays();
-                cx.zip(&[tests, all.values(if_true.eval()), all.values(otherwise())], |values| {
-                    cx.boolean(values[0])
-                        .map(|test| values[if test { 1 } else { 2 }].clone())
-                        .into()
-                })
+                cx.combine(
+                    &[tests, all.values(if_true.eval()), all.values(otherwise())],
+                    |cx, values| {
+                        cx.boolean(values[0])
+                            .map(|test| values[if test { 1 } else { 2 }].clone())
+                            .into()
+                    },
+                )
             }
         })
     }
@@ -124,20 +136,23 @@ functions!(
     #[example("CHOOSE(2,\"a\",\"b\",\"c\")", "\"b\"")]
     #[choice]
     fn choose(cx: &Cx, index: Lazy, values: Rest<Lazy>) -> Res<Operand> {
-        let place =
-            |index: &Scalar| (cx.number(index)? as usize).checked_sub(1).ok_or(ErrorValue::Value);
         let mut values = values.flatten();
         match index.decide() {
             indexes @ Operand::Array(_) => {
                 let all = cx.with_arrays();
                 let parts: Vec<_> =
                     [indexes].into_iter().chain(values.map(|v| all.values(v.eval()))).collect();
-                let pick = |row: &[&Scalar]| {
-                    row[1..].get(place(row[0])?).map(|&v| v.clone()).ok_or(ErrorValue::Value)
-                };
-                Ok(cx.zip(&parts, |row| pick(row).into()))
+                Ok(cx.combine(&parts, |cx, row| {
+                    let pick = |place| {
+                        row[1..].get(place).map(|&v: &&Scalar| v.clone()).ok_or(ErrorValue::Value)
+                    };
+                    chosen_place(cx, row[0]).and_then(pick).into()
+                }))
             }
-            index => values.nth(place(&cx.first(index))?).map(Lazy::eval).ok_or(ErrorValue::Value),
+            index => values
+                .nth(chosen_place(cx, &cx.first(index))?)
+                .map(Lazy::eval)
+                .ok_or(ErrorValue::Value),
         }
     }
 
@@ -146,7 +161,7 @@ functions!(
     #[example("IFERROR(1/0,\"none\")", "\"none\"")]
     #[choice]
     fn iferror(cx: &Cx, value: Lazy, if_error: Lazy) -> Res<Operand> {
-        Ok(unless(cx, value, if_error, |value| value.ok().is_err()))
+        Ok(unless(cx, value, if_error, Scalar::Blank))
     }
 
     /// A value, or another if it is #N/A.
@@ -154,7 +169,7 @@ functions!(
     #[example("IFNA(#N/A,0)", "0")]
     #[choice]
     fn ifna(cx: &Cx, value: Lazy, if_na: Lazy) -> Res<Operand> {
-        Ok(unless(cx, value, if_na, |value| value.ok() == Err(ErrorValue::NA)))
+        Ok(unless(cx, value, if_na, ErrorValue::NA.into()))
     }
 
     /// Whether all the values are true.

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::functions::prelude::*;
+use crate::value::Ascending;
 use crate::value::text::{self, Pattern};
 
 /// A row or a column.
@@ -37,14 +38,20 @@ impl<'a> SearchLine<'a> {
     /// `#N/A` unless `operand` is one row or one column.
     #[inline]
     pub fn new(cx: &'a Cx<'a>, operand: &'a Operand) -> Res<Self> {
+        let (rows, cols) = operand.size();
+        require(rows == 1 || cols == 1, ErrorValue::NA)?;
+        Self::edge(cx, operand, cols == 1)
+    }
+
+    /// The first column of `operand` if `down`, else its first row. A range is read whole.
+    #[inline]
+    pub fn edge(cx: &'a Cx<'a>, operand: &'a Operand, down: bool) -> Res<Self> {
         if let Operand::One(value) = operand {
             value.ok()?;
         }
-        let (rows, cols) = operand.size();
-        require(rows == 1 || cols == 1, ErrorValue::NA)?;
-        let (grid, down) = (cx.grid(operand)?, cols == 1);
-        let distinct = if down { grid.distinct_rows() } else { cols.min(grid.filled().1 + 1) };
-        Ok(Self { cx, grid, down, distinct, length: rows.max(cols) })
+        let (grid, (rows, cols)) = (cx.grid(operand)?, operand.size());
+        let distinct = if down { grid.distinct_rows() } else { cols.min(grid.filled_cols() + 1) };
+        Ok(Self { cx, grid, down, distinct, length: if down { rows } else { cols } })
     }
 
     #[inline]
@@ -57,6 +64,12 @@ impl<'a> SearchLine<'a> {
         let (mut places, passes) = (0..self.distinct, |&place: &usize| test(self.get(place)));
         let found = if backwards { places.rfind(passes) } else { places.find(passes) };
         self.cx.charge_work((self.distinct - places.len()) as u64).ok()?;
+        self.among_repeats(found, backwards)
+    }
+
+    /// Going backwards, the last of the values that only repeat is met first.
+    #[inline]
+    fn among_repeats(&self, found: Option<usize>, backwards: bool) -> Option<usize> {
         found.map(
             |place| if backwards && place + 1 == self.distinct { self.length - 1 } else { place },
         )
@@ -64,33 +77,33 @@ impl<'a> SearchLine<'a> {
 
     #[inline]
     pub fn exact(&self, wanted: &Scalar, backwards: bool) -> Option<usize> {
-        let is_wanted = |value: &Scalar| same(value, wanted);
-        let quickly = self.cx.look_up_quickly(self.grid, wanted, backwards, is_wanted);
-        quickly.unwrap_or_else(|| self.find(backwards, is_wanted))
+        let is_there = |place| same(self.get(place), wanted);
+        match self.cx.look_up_quickly((self.grid, self.down), wanted, backwards, is_there) {
+            Some(found) => self.among_repeats(found, backwards),
+            None => self.find(backwards, |value| same(value, wanted)),
+        }
     }
 
     /// Like [`SearchLine::exact`], but a text may have wildcards.
     #[inline]
     pub fn like(&self, wanted: &Scalar, backwards: bool) -> Option<usize> {
-        match wanted {
-            Scalar::Text(text) if Pattern::is_needed(text) => {
-                let pattern = Pattern::new(text);
-                self.find(
-                    backwards,
-                    |value| matches!(value, Scalar::Text(text) if pattern.matches(text)),
-                )
+        let pattern = match wanted {
+            Scalar::Text(text) if Pattern::is_needed(text) => Pattern::new(text),
+            _ => return self.exact(wanted, backwards),
+        };
+        match self.cx.match_quickly((self.grid, self.down), &pattern, backwards) {
+            Some(found) => self.among_repeats(found, backwards),
+            None => {
+                self.find(backwards, |value| matches!(value, Scalar::Text(t) if pattern.matches(t)))
             }
-            _ => self.exact(wanted, backwards),
         }
     }
 
     /// The value itself, or else the nearest on one `side` of it, in a line of any order.
     pub fn nearest(&self, wanted: &Scalar, side: Ordering, backwards: bool) -> Option<usize> {
-        let nearest_number = |numbers: &[f64], n: f64| match side {
-            Ordering::Less => {
-                numbers[..numbers.partition_point(|&other| other <= n)].last().copied()
-            }
-            _ => numbers.get(numbers.partition_point(|&other| other < n)).copied(),
+        let nearest_number = |numbers: &dyn Ascending, n: f64| match side {
+            Ordering::Less => numbers.get(numbers.count_low(&|other| other <= n).checked_sub(1)?),
+            _ => numbers.get(numbers.count_low(&|other| other < n)),
         };
         let sorted =
             || self.cx.with_sorted(self.grid, |all| nearest_number(all, wanted.as_number()?))?;

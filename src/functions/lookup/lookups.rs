@@ -11,8 +11,7 @@ use crate::value::text::{self, Pattern};
 
 /// The place of `value` as `MATCH` finds it: `kind` 0 is exact, 1 ascending, -1 descending.
 #[inline]
-fn place(cx: &Cx, value: &Scalar, list: &Operand, kind: f64) -> Res<usize> {
-    let line = SearchLine::new(cx, list)?;
+fn place(line: SearchLine, value: &Scalar, kind: f64) -> Res<usize> {
     let found = match (kind, value) {
         (0.0, Scalar::Blank) => None,
         (0.0, Scalar::Text(wanted)) if has_double_s(wanted) => spelt_alike(line, wanted),
@@ -55,6 +54,18 @@ fn slice(table: &Operand, place: usize, is_row: bool) -> Operand {
     }
 }
 
+/// The place of `value` in the first column of `table` if `down`, else in its first row.
+#[inline]
+fn place_in_edge(cx: &Cx, value: &Scalar, table: &Operand, down: bool, kind: f64) -> Res<usize> {
+    match table {
+        // To cut the keys out of an array would copy them.
+        Operand::Array(array) if array.rows() > 1 && array.cols() > 1 => {
+            place(SearchLine::edge(cx, table, down)?, value, kind)
+        }
+        _ => place(SearchLine::new(cx, &slice(table, 0, !down))?, value, kind),
+    }
+}
+
 /// The number of a table's column or row. If it is written as a reference, and that cell holds no
 /// number, Excel still looks the value up, and then gives `#REF!`.
 struct TableIndex(Res<i64>);
@@ -84,7 +95,7 @@ fn in_table(
 ) -> Res<Scalar> {
     require(!matches!(table, Operand::One(Scalar::Text(_))), ErrorValue::Value)?;
     let (rows, cols) = table.size();
-    let found = place(cx, value, &slice(table, 0, !down), f64::from(sorted.0.unwrap_or(true)))?;
+    let found = place_in_edge(cx, value, table, down, f64::from(sorted.0.unwrap_or(true)))?;
     let index = usize::try_from(index.0? - 1).map_err(|_| ErrorValue::Value)?;
     let (row, col) = if down { (found, index) } else { (index, found) };
     require(row < rows && col < cols, ErrorValue::Ref)?;
@@ -152,7 +163,7 @@ functions!(
     #[name("MATCH", "CONFRONTA")]
     #[example("MATCH(\"fig\",A2:A5,0)", "4")]
     fn match_(cx: &Cx, value: &Scalar, list: &Operand, kind: OrBlank<f64>) -> Res<usize> {
-        Ok(place(cx, value, list, kind.0.unwrap_or(1.0))? + 1)
+        Ok(place(SearchLine::new(cx, list)?, value, kind.0.unwrap_or(1.0))? + 1)
     }
 
     /// Finds a value in a sorted list, and gives the one at that place in another.
@@ -160,7 +171,7 @@ functions!(
     #[example("LOOKUP(7,{0,6,8},{\"fail\",\"pass\",\"good\"})", "\"pass\"")]
     fn lookup(cx: &Cx, value: &Scalar, list: Whole, results: Option<Whole>) -> Res<Scalar> {
         let (rows, cols) = list.0.size();
-        let found = place(cx, value, &slice(list.0, 0, cols > rows), 1.0)?;
+        let found = place_in_edge(cx, value, list.0, cols <= rows, 1.0)?;
         let last = || slice(list.0, rows.min(cols) - 1, cols > rows);
         let results = results.map_or_else(last, |results| results.0.clone());
         let (rows, cols) = results.size();

@@ -5,6 +5,7 @@ use crate::calc::Order;
 use crate::functions::aggregate::gather::totals_of;
 use crate::functions::prelude::*;
 use crate::value::number::round_with;
+use crate::value::{Ascending, SortedList};
 
 /// Which of some numbers in ascending order is wanted.
 #[derive(Clone, Copy)]
@@ -45,9 +46,9 @@ impl Place {
         Ok((index as usize, if between { index.fract() } else { 0.0 }))
     }
 
-    pub fn in_sorted(self, numbers: &[f64]) -> Res<f64> {
-        let (index, share) = self.among(numbers.len())?;
-        Ok(interpolate(numbers[index], &numbers[index + 1..numbers.len().min(index + 2)], share))
+    pub fn in_sorted(self, numbers: &dyn Ascending) -> Res<f64> {
+        let (index, share) = self.among(numbers.count())?;
+        Ok(interpolate(numbers.at(index), numbers.get(index + 1).as_slice(), share))
     }
 
     /// Takes the numbers in any order.
@@ -58,9 +59,8 @@ impl Place {
     }
 
     pub fn in_operands(self, cx: &Cx, operands: &[&Operand]) -> Res<f64> {
-        if let [Operand::Range(area)] = operands
-            && let Some(number) =
-                cx.with_sorted(readable(cx, *area)?, |sorted| self.in_sorted(sorted))
+        if let [operand] = operands
+            && let Some(number) = with_sorted(cx, operand, |sorted| self.in_sorted(sorted))
         {
             return number;
         }
@@ -76,15 +76,17 @@ fn interpolate(number: f64, above: &[f64], share: f64) -> f64 {
     number + share * (above.iter().copied().fold(f64::MAX, f64::min) - number)
 }
 
-/// The cells of a range, unless one holds an error.
-fn readable<'a>(cx: &Cx<'a>, area: Area) -> Res<Grid<'a>> {
-    totals_of(cx, &area.into(), Order::Any)?;
-    cx.read(area)
+/// What `with` makes of an argument's numbers in order. `None` means: sort them yourself.
+fn with_sorted<T>(cx: &Cx, operand: &Operand, with: impl FnOnce(&dyn Ascending) -> T) -> Option<T> {
+    if operand.area().is_some() {
+        totals_of(cx, operand, Order::Any).ok()?;
+    }
+    cx.with_sorted(cx.grid(operand).ok()?, with)
 }
 
 /// How many numbers pass `low`: a test that holds up to some number and not past it.
 fn count_low(cx: &Cx, cells: Grid, low: impl Fn(f64) -> bool) -> usize {
-    cx.count_low_numbers(cells, &low).unwrap_or_else(|| {
+    cx.with_sorted(cells, |sorted| sorted.count_low(&low)).unwrap_or_else(|| {
         let mut count = 0;
         cells.for_each(|_, _, value| count += usize::from(value.as_number().is_some_and(&low)));
         count
@@ -107,25 +109,21 @@ fn standing(cx: &Cx, number: f64, range: &Operand, ascending: Option<bool>) -> R
 /// The percentile at which `x` stands, in a scale that runs `margin` steps past each end.
 fn percent_rank(cx: &Cx, array: &Operand, x: f64, digits: Option<i64>, margin: f64) -> Res<f64> {
     let digits = digits.unwrap_or(3);
-    let rank = |sorted: &[f64]| {
+    let rank = |sorted: &dyn Ascending| {
         domain(digits >= 1)?;
-        let below = sorted.partition_point(|&n| n < x);
+        let below = sorted.count_low(&|n| n < x);
         let index = match (below.checked_sub(1), sorted.get(below)) {
-            (_, Some(&next)) if next == x => below as f64,
-            (Some(last), Some(next)) => last as f64 + (x - sorted[last]) / (next - sorted[last]),
+            (_, Some(next)) if next == x => below as f64,
+            (Some(last), Some(next)) => {
+                last as f64 + (x - sorted.at(last)) / (next - sorted.at(last))
+            }
             _ => return Err(ErrorValue::NA),
         };
-        let share = (index + margin) / (sorted.len() as f64 - 1.0 + 2.0 * margin);
-        Ok(if sorted.len() == 1 { 1.0 } else { round_with(share, digits, f64::floor) })
+        let share = (index + margin) / (sorted.count() as f64 - 1.0 + 2.0 * margin);
+        Ok(if sorted.count() == 1 { 1.0 } else { round_with(share, digits, f64::floor) })
     };
-    if let Some(area) = array.area()
-        && let Some(rank) = cx.with_sorted(readable(cx, area)?, rank)
-    {
-        return rank;
-    }
-    let mut numbers = numbers_of(cx, &[array])?;
-    numbers.sort_unstable_by(f64::total_cmp);
-    rank(&numbers)
+    with_sorted(cx, array, rank)
+        .unwrap_or_else(|| rank(&SortedList::new(numbers_of(cx, &[array])?)))
 }
 
 functions!(

@@ -1,13 +1,14 @@
 //! Random formulas that are likely to have a value. Calls are made from the functions' declarations,
 //! so a new function is covered as soon as it is declared.
 
+use super::idioms;
 use super::step::SHEETS;
 use crate::functions::FAMILIES;
 use crate::syntax::{Cell, Signature, Takes, column_name};
 use crate::workbook::tests::generate::{Dice, VALUES};
 
 /// Each may use those before it.
-pub const NAMES: [&str; 5] = ["Rate", "Series", "Derived", "Beside", "Change"];
+pub const NAMES: [&str; 6] = ["Rate", "Series", "Derived", "Beside", "Change", "Descend"];
 
 /// Which rows the ranges of one call have, as the formula is filled down.
 #[derive(Clone, Copy)]
@@ -53,14 +54,18 @@ impl<'a> Writer<'a> {
             "Rate" | "Series" => self.range(Rows::All, 2),
             "Derived" => self.call(2),
             "Beside" => format!("{}1&{}", self.column(true), self.value(1)),
-            _ => self.lambda(1, 1),
+            "Change" => self.lambda(1, 1),
+            _ => {
+                let (end, less) = (self.value(1), "Descend(MIN(SUM(n_),5)-");
+                format!("LAMBDA(n_,IF(SUM(n_)<1,{end},{less}1)+{less}2)))")
+            }
         }
     }
 
     pub fn filled_down(mut self) -> String {
         let (own, row) = (column_name(self.at.col), self.at.row + 1);
         let (above, below, rows) = (row.max(2) - 1, row + 1, self.rows);
-        match self.dice.below(17) {
+        match self.dice.below(22) {
             0 => format!("N({own}{above})/2+COUNT({})", self.value(1)),
             1 => format!("N({own}{below})/3+COUNT({})", self.value(1)),
             2 => format!("SUM({own}$1:{own}{above})/{rows}+N({})", self.cell()),
@@ -73,44 +78,54 @@ impl<'a> Writer<'a> {
                 format!("1+SUMIFS({own}:{own},{keys}:{letters},{test}{key})/{rows}")
             }
             3..6 => self.value(3),
-            6..10 if self.rows < 1000 => self.everyday(),
+            6..13 if self.rows < 1000 => self.everyday(idioms::DOWN),
+            13..15 if self.rows < 1000 => self.everyday(idioms::MODEL),
             _ => self.call(2),
         }
     }
 
-    /// What people fill down, in which a call's arguments go together more than chance has them.
-    fn everyday(&mut self) -> String {
-        let idiom = self.dice.pick(&[
-            "SUMIF({keys},{key},{values})",
-            "SUMIF({keys},\"{order}\"&{key},{values})",
-            "SUMIFS({values},{keys},\">\"&{key}-3,{keys},\"<=\"&{key})",
-            "SUMIFS({values},{others},{other},{keys},\"{order}\"&{key})",
-            "MAXIFS({values},{keys},\"{order}\"&{key})",
-            "COUNTIFS({keys},{key},{others},{other})",
-            "COUNTIF({keys},{key})+COUNTIF({keys},{other})",
-            "COUNTIF({keys},\"{order}\"&{key})",
-            "IFERROR(MATCH({key},{keys},0),0)&IFERROR(MATCH({other},{keys},0),0)",
-            "XLOOKUP({other},{keys},{values},0,{side},-1)",
-            "IFERROR(MATCH({other},{keys}),0)",
-            "RANK({key},{keys})+LARGE({keys},2)",
-            "SUM({keys})+MIN({others})",
-            "COUNT({keys})+MAX({others})-AVERAGE({values})",
-            "SUM({other},{keys},{values})",
-            "STDEV({keys})+CORREL({keys},{values})",
-        ]);
+    /// One of some [`idioms`], with its holes filled.
+    fn everyday(&mut self, idioms: &[&str]) -> String {
         use Rows::*;
-        let rows = self.dice.pick(&[All, All, WholeColumn, Growing, Growing, Shrinking, Shrinking]);
+        let rows = self.dice.pick(&[
+            All,
+            All,
+            All,
+            WholeColumn,
+            Growing,
+            Growing,
+            Shrinking,
+            Shrinking,
+            Sliding,
+        ]);
         let ([keys, others, values], row) = ([(); 3].map(|()| self.column(true)), self.at.row + 1);
+        let Cell { sheet, col, .. } = self.columns[0][0];
+        let patterns = [
+            "\"*\"&{key}&\"*\"",
+            "LEFT({key},4)&\"*\"",
+            "\"?\"&MID({key},2,9)",
+            "\"*\"&RIGHT({key},2)",
+        ];
         let holes = [
+            ("{choice}", self.dice.pick(idioms::CHOICES).into()),
+            ("{mask}", self.dice.pick(idioms::MASKS).into()),
+            ("{pattern}", self.dice.pick(&patterns).into()),
             ("{keys}", self.range_of(&keys, rows)),
             ("{others}", self.range_of(&others, rows)),
             ("{values}", self.range_of(&values, rows)),
             ("{key}", format!("{keys}{row}")),
             ("{other}", format!("{others}{row}")),
+            ("{first}", format!("{others}$1")),
+            ("{above}", format!("{}{}", column_name(self.at.col), row.max(2) - 1)),
+            ("{input}", format!("{}!${}$1", SHEETS[usize::from(sheet)], column_name(col))),
             ("{order}", self.dice.pick(&["<", "<=", ">", ">="]).into()),
+            ("{span}", self.dice.pick(&["3", "20"]).into()),
             ("{side}", self.dice.pick(&["0", "1", "-1"]).into()),
+            ("{direction}", self.dice.pick(&["1", "-1"]).into()),
+            ("{flag}", self.dice.pick(&["TRUE", "TRUE", "FALSE"]).into()),
         ];
-        holes.iter().fold(idiom.into(), |formula, (hole, text)| formula.replace(hole, text))
+        let idiom = self.dice.pick(idioms).to_string();
+        holes.iter().fold(idiom, |formula, (hole, text)| formula.replace(hole, text))
     }
 
     /// Two calls that differ in one argument.

@@ -4,6 +4,7 @@
 //! `GENERATED_SECONDS=3600` that goes on for so long, from `GENERATED_SEED` or else a new seed.
 
 mod formula;
+mod idioms;
 mod judge;
 mod plan;
 mod shrink;

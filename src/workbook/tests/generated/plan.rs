@@ -7,12 +7,15 @@
 use std::fmt;
 
 use super::formula::{NAMES, Writer};
+use super::idioms;
 use super::step::{Data, Step};
 use crate::book::{DataTable, Iteration, Mode};
-use crate::syntax::{Area, Cell};
+use crate::syntax::{Area, Cell, column_name};
 use crate::workbook::tests::generate::Dice;
 
 const STRIP_WIDTH: u16 = 3;
+/// Beside the strips of the second sheet: two rows of data, and two that are filled right.
+const WIDE: Area = Area { sheet: 1, left: 30, right: 30 + 339, top: 0, bottom: 3 };
 
 #[derive(Clone)]
 pub struct Plan {
@@ -57,6 +60,12 @@ impl Plan {
         planner.lay_out();
         planner.build();
         (0..planner.dice.pick(&[0, 6, 20]) / (1 + rows / 600)).for_each(|_| planner.edit());
+        if rows <= 200 && planner.dice.below(3) == 0 {
+            planner.trials();
+        }
+        if rows < 100 && planner.dice.below(6) == 0 {
+            planner.fill_right();
+        }
         Self { iteration, steps: planner.steps }
     }
 }
@@ -125,6 +134,44 @@ impl Planner {
         let strip = self.dice.below(self.strips.len());
         let (cell, size) = (self.any_cell(strip), self.dice.pick(&[1, 1, 300]));
         self.steps.push(Step::Read(cell.sized(size, size).unwrap()));
+    }
+
+    /// The same inputs change again and again, now and then with an edit in between.
+    fn trials(&mut self) {
+        let inputs = [self.strips[0].0, self.any_cell(0)];
+        let strip = self.dice.below(self.strips.len());
+        let wanted = self.strips[strip].0.sized(self.dice.pick(&[9, 80]), self.dice.pick(&[1, 15]));
+        for _ in 0..7 {
+            let (count, seed) = (self.dice.pick(&[1, 1, 1, 1, 2]), self.dice.below(1000) as u64);
+            self.steps.push(Step::Trial(inputs[..count].to_vec(), seed));
+            self.steps.extend(wanted.map(Step::Read));
+            if self.dice.below(12) == 0 {
+                self.edit();
+            }
+        }
+    }
+
+    /// Time runs across, and then one of the values is changed.
+    fn fill_right(&mut self) {
+        let width = self.dice.pick(&[80, 80, WIDE.cols()]);
+        let line = |row: usize| WIDE.part(row..row + 1, 0..width);
+        (0..2).for_each(|row| self.fill(line(row)));
+        let [first, last] = [WIDE.left, line(0).right].map(column_name);
+        for row in 2..4 {
+            let (from, to) = match self.dice.below(3) {
+                0 => (format!("${first}"), format!("${last}")),
+                1 => (format!("${first}"), first.clone()),
+                _ => (first.clone(), format!("${last}")),
+            };
+            let formula = (self.dice.pick(idioms::ACROSS))
+                .replace("{line}", &format!("{from}{0}:{to}{0}", row - 1))
+                .replace("{beside}", &format!("{from}{row}:{to}{row}"))
+                .replace("{cell}", &format!("{first}{}", row - 1));
+            self.steps.push(Step::Enter(line(row), formula, None));
+        }
+        self.steps.push(Step::Read(WIDE));
+        let changed = line(self.dice.below(2)).cell(0, self.dice.below(width));
+        self.fill(changed.into());
     }
 
     /// The first rows are the likeliest, so that spills and edits meet each other.
@@ -196,9 +243,12 @@ impl Planner {
         let head = Cell { col: corner.col + 1, ..corner };
         let formula = self.writer(strip, head).filled_down();
         self.steps.push(Step::Enter(head.into(), format!("SUM({formula})"), None));
-        self.fill(Cell { row: 9, ..corner }.sized(2, 1).unwrap());
-        let table = DataTable { row_input: None, column_input: Some(self.any_cell(0)) };
-        self.steps.push(Step::DataTable(Cell { row: 9, ..head }.sized(2, 1).unwrap(), table));
+        // Long enough, now and then, for a plan and for threads.
+        let trials = if self.rows <= 70 { self.dice.pick(&[2, 2, 16]) } else { 2 };
+        self.fill(Cell { row: 9, ..corner }.sized(trials, 1).unwrap());
+        let inputs = [self.strips[0].0, self.any_cell(0)];
+        let table = DataTable { row_input: None, column_input: Some(self.dice.pick(&inputs)) };
+        self.steps.push(Step::DataTable(Cell { row: 9, ..head }.sized(trials, 1).unwrap(), table));
     }
 }
 

@@ -17,6 +17,10 @@ pub enum Data {
     /// A few values of every type, some of which only `COUNTIF` finds equal.
     MixedKeys,
     TextKeys,
+    /// Texts of which few are alike, with parts in common.
+    Labels,
+    /// Three groups.
+    FewKeys,
     Whole,
     /// Their sum depends on its order.
     Fractions,
@@ -29,7 +33,10 @@ pub enum Data {
 impl Data {
     pub fn pick(dice: &mut Dice) -> Self {
         use Data::*;
-        dice.pick(&[MixedKeys, TextKeys, Whole, Whole, Fractions, Fractions, Ascending, Patchy])
+        dice.pick(&[
+            MixedKeys, TextKeys, Labels, FewKeys, Whole, Whole, Fractions, Fractions, Ascending,
+            Patchy,
+        ])
     }
 
     fn value(self, dice: &mut Dice, row: u32, book: &Workbook) -> Scalar {
@@ -40,6 +47,19 @@ impl Data {
         match self {
             Self::MixedKeys => typed::value(dice.pick(&keys), book.engine.locale()),
             Self::TextKeys => format!("{}{}", dice.pick(&["k", "K"]), dice.below(12)).into(),
+            Self::Labels => {
+                let start = dice.pick(&[
+                    "north",
+                    "North-",
+                    "Straße ",
+                    "STRASSE ",
+                    "é",
+                    "a long street ",
+                    "7",
+                ]);
+                format!("{start}{}", dice.below(60)).into()
+            }
+            Self::FewKeys => typed::value(dice.pick(&["x", "Y", "2"]), book.engine.locale()),
             Self::Whole => dice.below(40).into(),
             Self::Ascending => (row as usize / 3).into(),
             Self::Patchy if dice.below(3) == 0 => Scalar::Blank,
@@ -62,6 +82,8 @@ pub enum Step {
     Define(&'static str, String),
     HideRow(Cell),
     Reseed(u64),
+    /// One of many trials: some cells get numbers from a seed.
+    Trial(Vec<Cell>, u64),
     /// Reading a little leaves the rest pending, which the next edits must cope with.
     Read(Area),
 }
@@ -118,6 +140,12 @@ impl Step {
                 book.engine.book.sheet_mut(cell.sheet).hidden_rows.insert(cell.row);
             }
             Self::Reseed(seed) => book.engine.reseed(*seed),
+            Self::Trial(cells, seed) => {
+                let mut dice = Dice::new(*seed);
+                let input = |&cell: &Cell| (cell, Data::Fractions.value(&mut dice, 0, book));
+                let inputs: Vec<_> = cells.iter().map(input).collect();
+                book.engine.start_trial(&inputs, *seed).unwrap_or_default();
+            }
             Self::Read(area) => book.engine.calculate(*area).unwrap_or_default(),
         }
     }
