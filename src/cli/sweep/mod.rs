@@ -9,6 +9,7 @@ use foglio::{ErrorKind, Result, Value, Workbook};
 use serde_json::Value as Json;
 
 use super::flags::{Common, Input, assignment};
+use super::input;
 use super::output::{self, Outcome, Status};
 use super::words::{message, wrong_call};
 
@@ -20,7 +21,7 @@ pub struct Sweep {
     formulas: Vec<String>,
     #[command(flatten)]
     varying: Varying,
-    /// Make one trial of each row of this table, a CSV file or a workbook
+    /// Make one trial of each row of this table, a CSV file, a workbook or - for standard input
     #[arg(long, value_name = "FILE")]
     rows: Option<PathBuf>,
     /// The sheet that holds that table [default: the first]
@@ -126,7 +127,7 @@ impl Sweep {
             Ok((heading.to_string(), reference.to_string()))
         };
         let map = self.map.iter().map(pair).collect::<Result<Vec<_>>>()?;
-        let mut table = super::input::open(path, &common.options()?)?;
+        let mut table = input::open(path, &common.options()?)?;
         self.rows_sheet.iter().try_for_each(|sheet| table.select_sheet(sheet))?;
         table.calculate_all().map_err(|error| error.about(path.display()))?;
         output::warn(&table);
