@@ -52,6 +52,21 @@ impl Bits {
         true
     }
 
+    /// Sets some bits a word at a time, and tells how many were clear.
+    pub fn set_all(&mut self, range: Range<usize>) -> u32 {
+        let (mut bit, mut changed) = (range.start, 0);
+        while bit < range.end {
+            // Setting one bit sees to the word's room, and to its summary.
+            changed += u32::from(self.set(bit, true));
+            let count = (64 - bit % 64).min(range.end - bit);
+            let mask = u64::MAX >> (64 - count) << (bit % 64);
+            changed += (mask & !self.words[bit / 64]).count_ones();
+            self.words[bit / 64] |= mask;
+            bit += count;
+        }
+        changed
+    }
+
     #[inline]
     pub fn first_set(&self, range: Range<usize>) -> Option<usize> {
         let next = range.start / 64 + 1;

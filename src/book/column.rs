@@ -271,6 +271,15 @@ impl Column {
         was_done
     }
 
+    /// [`Column::reopen`] for some rows, which are all stored.
+    pub fn reopen_rows(&mut self, rows: Range<u32>) {
+        let from = self.run_from(rows.start);
+        for run in self.runs[from..].iter_mut().take_while(|run| run.top < rows.end) {
+            self.pending += run.pending.set_all(run.places(&rows));
+        }
+        self.version += 1;
+    }
+
     /// What its cells take, apart from their texts.
     pub fn bytes(&self) -> usize {
         let of_run = |run: &Run| {

@@ -151,9 +151,9 @@ fn fingerprint(text: &[u8], at: Cell) -> u64 {
     hasher.finish()
 }
 
-/// Finds the shapes of one sheet's formulas as they are read.
-#[derive(Default)]
+/// Finds the shapes of one sheet's formulas of one mode, as they are read.
 pub struct Recogniser {
+    mode: Mode,
     templates: Vec<Template>,
     /// For each column, the template of its latest formula.
     above: Vec<usize>,
@@ -162,7 +162,12 @@ pub struct Recogniser {
 }
 
 impl Recogniser {
-    /// The shape of the legacy formula `text` in `source.at`, added to `sheet` if it is new.
+    pub fn new(mode: Mode) -> Self {
+        let (templates, above, latest, by_fingerprint) = Default::default();
+        Self { mode, templates, above, latest, by_fingerprint }
+    }
+
+    /// The shape of the formula `text` in `source.at`, added to `sheet` if it is new.
     #[inline]
     pub fn shape(&mut self, text: &[u8], source: Source, sheet: &mut Sheet) -> Slot {
         let col = usize::from(source.at.col);
@@ -187,7 +192,7 @@ impl Recogniser {
         if !self.templates.get_mut(*known).is_some_and(|template| template.fits(text, source.at)) {
             *known = self.templates.len();
             let text = String::from_utf8_lossy(text);
-            let shape = Shape::read(&text, source, Mode::Legacy);
+            let shape = Shape::read(&text, source, self.mode.clone());
             let slot = Slot::of_shape(sheet.shapes.len());
             self.templates.push(Template::new(&text, &shape.expr, source.at, slot));
             sheet.shapes.push(shape);

@@ -20,9 +20,10 @@ impl Scope {
         Self(Some(Arc::new((value, self))))
     }
 
-    pub(super) fn get(&self, depth: u16) -> Operand {
+    #[inline]
+    pub(super) fn get(&self, depth: u16) -> Option<&Operand> {
         let mut bindings = std::iter::successors(self.0.as_ref(), |binding| binding.1.0.as_ref());
-        bindings.nth(depth.into()).map_or(Operand::Omitted, |binding| binding.0.clone())
+        bindings.nth(depth.into()).map(|binding| &binding.0)
     }
 }
 

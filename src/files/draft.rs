@@ -205,9 +205,10 @@ impl<'a> Draft<'a> {
         for (cell, format) in std::mem::take(&mut self.formats) {
             self.make_room(cell)?.set_format(cell.row, format);
         }
-        let mut recognisers = FxHashMap::<_, Recogniser>::default();
+        let mut recognisers = FxHashMap::default();
         for (cell, formula) in std::mem::take(&mut self.formulas) {
-            self.place(cell, formula, recognisers.entry(cell.sheet).or_default())?;
+            let new = || Recogniser::new(Mode::Legacy);
+            self.place(cell, formula, recognisers.entry(cell.sheet).or_insert_with(new))?;
         }
         found.remarks.extend(self.odd_cells.remarks(&self.book.directory));
         if let Some((old, new)) = self.renamed.first() {

@@ -110,10 +110,13 @@ impl NestedSets {
 
 /// Adds the terms whose rank is under `shared`. Adding 0 changes no sum, and spares a branch that
 /// cannot be predicted.
+#[inline(never)]
 fn add_to_all(mut sums: [f64; LANES], terms: &[(f64, u32)], shared: u32) -> [f64; LANES] {
     for &(n, rank) in terms {
         let n = f64::from_bits(n.to_bits() * u64::from(rank < shared));
-        sums = sums.map(|sum| sum + n);
+        for sum in &mut sums {
+            *sum += n;
+        }
     }
     sums
 }

@@ -1,9 +1,10 @@
 //! The values of defined names and of calls of `LAMBDA`s, so that each is not calculated again for
 //! each use. A function that calls itself twice then takes as many steps as it has arguments.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::SpeedUp;
@@ -15,13 +16,10 @@ use crate::syntax::{Cell, Expr, ExprKind, SheetId};
 use crate::value::Res;
 
 /// The cache starts again when it takes the room of more values than this.
-const MOST_VALUES: usize = 1 << 22;
+const MOST_VALUES: usize = 1 << 21;
 const VALUES_AN_ENTRY: usize = 16;
-/// A `LAMBDA` may miss so many times, and so many more for each hit. Then it is left alone for a
-/// while, since remembering calls that never come again only slows them.
-const FIRST_CREDIT: i32 = 256;
-const CREDIT_A_HIT: i32 = 64;
-const CALLS_LEFT_ALONE: i32 = 1 << 14;
+/// Most calls never come again, so a call is kept only when its hash is among so many recent ones.
+const RECENT_CALLS: usize = 1 << 16;
 
 #[derive(PartialEq, Eq, Hash)]
 enum Subject {
@@ -40,15 +38,6 @@ struct Known {
     only_in_attempt: Option<u64>,
 }
 
-struct Callee {
-    /// Keeps its address from being given to another.
-    _text: Arc<[Expr]>,
-    /// Whether a reference in it moves with the cell.
-    moves: bool,
-    /// Below 0, it counts the calls that are still to be left alone.
-    credit: i32,
-}
-
 /// It is good for one epoch of the engine, in which no cell that is done changes.
 #[derive(Default)]
 pub struct NameCache {
@@ -56,34 +45,38 @@ pub struct NameCache {
     values: usize,
     /// With the sheet of the formula, and whether that is in a cell.
     known: FxHashMap<(Subject, SheetId, bool), Known>,
-    callees: FxHashMap<usize, Callee>,
+    /// By their address, the texts that have known calls, and whether a reference in them moves.
+    /// While they are held here, no other gets that address.
+    texts: FxHashMap<usize, (Arc<[Expr]>, bool)>,
+    recent_calls: Vec<u32>,
 }
 
 impl NameCache {
     fn forget_if_stale(&mut self, epoch: u64) {
         if self.epoch != epoch || self.values > MOST_VALUES {
-            (self.epoch, self.values, self.known) = (epoch, 0, FxHashMap::default());
-        }
-        if self.callees.len() > 1 << 12 {
-            *self = Self { epoch, ..Self::default() };
+            let recent_calls = std::mem::take(&mut self.recent_calls);
+            *self = Self { epoch, recent_calls, ..Self::default() };
         }
     }
 
-    /// Whether the text's references move; `None` if this call is to be left alone.
-    fn admit(&mut self, text: &Arc<[Expr]>) -> Option<bool> {
-        let callee = self.callees.entry(text.as_ptr().addr()).or_insert_with(|| {
+    /// Notes a call, and tells whether it is likely to have come before.
+    fn has_seen(&mut self, call: &Subject) -> bool {
+        self.recent_calls.resize(RECENT_CALLS, 0);
+        let hash = FxBuildHasher.hash_one(call);
+        let mark = (hash >> 32) as u32;
+        std::mem::replace(&mut self.recent_calls[hash as usize % RECENT_CALLS], mark) == mark
+    }
+
+    /// Holds on to a text, and tells whether a reference in it moves with the cell.
+    fn hold(&mut self, text: &Arc<[Expr]>) -> bool {
+        let held = self.texts.entry(text.as_ptr().addr()).or_insert_with(|| {
             let mut moves = false;
             for part in text.iter() {
                 part.walk(&mut |part| moves |= matches!(&part.kind, ExprKind::Ref(r) if r.moves()));
             }
-            Callee { _text: text.clone(), moves, credit: FIRST_CREDIT }
+            (text.clone(), moves)
         });
-        callee.credit = match callee.credit {
-            0 => -CALLS_LEFT_ALONE,
-            -1 => FIRST_CREDIT,
-            credit => credit - credit.signum(),
-        };
-        (callee.credit >= 0).then_some(callee.moves)
+        held.1
     }
 }
 
@@ -108,17 +101,22 @@ impl Cx<'_> {
         args: &[Operand],
         evaluate: impl FnOnce() -> Res<Operand>,
     ) -> Res<Operand> {
-        let subject = || {
-            let cache = &mut self.work.caches.names.borrow_mut();
-            cache.forget_if_stale(self.engine.epoch);
-            let moves = cache.admit(text)?;
-            let args = args.iter().map(|arg| self.identity(arg)).collect::<Option<_>>()?;
-            Some((Subject::Call(text.as_ptr().addr(), args), moves))
-        };
-        match self.takes_short_cuts.then(subject).flatten() {
+        match self.takes_short_cuts.then(|| self.repeated_call(text, args)).flatten() {
             Some((subject, moves)) => self.remembering_value(subject, moves, evaluate),
             None => evaluate(),
         }
+    }
+
+    #[inline(never)]
+    fn repeated_call(&self, text: &Arc<[Expr]>, args: &[Operand]) -> Option<(Subject, bool)> {
+        let mut identities = SmallVec::new();
+        for arg in args {
+            identities.push(self.identity(arg)?);
+        }
+        let call = Subject::Call(text.as_ptr().addr(), identities);
+        let cache = &mut self.work.caches.names.borrow_mut();
+        cache.forget_if_stale(self.engine.epoch);
+        cache.has_seen(&call).then(|| (call, cache.hold(text)))
     }
 
     fn remembering_value(
@@ -137,23 +135,17 @@ impl Cx<'_> {
         Ok(value)
     }
 
-    // These two stand apart, so that a deep recursion does not have their frames on its stack.
+    // These stand apart, so that a deep recursion does not have their frames on its stack.
 
     #[inline(never)]
     fn recall_value(&self, key: &(Subject, SheetId, bool)) -> Option<Operand> {
-        let (cache, attempt) =
-            (&mut *self.work.caches.names.borrow_mut(), &self.work.caches.attempts);
+        let (cache, attempt) = (self.work.caches.names.borrow(), &self.work.caches.attempts);
         let known = cache.known.get(key).filter(|known| {
             known.only_for.is_none_or(|cell| cell == self.at)
                 && known.only_in_attempt.is_none_or(|then| then == attempt.get())
         })?;
-        if let Subject::Call(address, _) = key.0 {
-            SpeedUp::RememberedLambda.used();
-            let callee = cache.callees.get_mut(&address)?;
-            callee.credit = (callee.credit + CREDIT_A_HIT).min(CALLS_LEFT_ALONE);
-        } else {
-            SpeedUp::RememberedName.used();
-        }
+        let is_name = matches!(key.0, Subject::Name(_));
+        if is_name { SpeedUp::RememberedName } else { SpeedUp::RememberedLambda }.used();
         self.note_uses(&known.uses);
         Some(known.value.clone())
     }
@@ -167,8 +159,7 @@ impl Cx<'_> {
         uses: Uses,
     ) {
         let cache = &mut *self.work.caches.names.borrow_mut();
-        let is_forgotten =
-            matches!(key.0, Subject::Call(at, _) if !cache.callees.contains_key(&at));
+        let is_forgotten = matches!(key.0, Subject::Call(at, _) if !cache.texts.contains_key(&at));
         // Each use of a name draws random numbers of its own.
         if uses.influence == Some(Influence::Chance) || is_forgotten {
             return;

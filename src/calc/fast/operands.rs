@@ -8,7 +8,7 @@ use crate::syntax::{Expr, ExprKind, Form, Op, Ref, Sheets};
 use crate::value::Scalar;
 
 impl<'a> Cx<'a> {
-    /// The value of a constant or of one cell, which most operands are, where it lies.
+    /// The value of a constant, one cell or a parameter, which most operands are, where it lies.
     #[inline(always)]
     pub(in crate::calc) fn peek<'e>(&self, expr: &'e Expr) -> Option<&'e Scalar>
     where
@@ -20,6 +20,10 @@ impl<'a> Cx<'a> {
             ExprKind::Ref(
                 r @ Ref { form: Form::Cell, sheets: Sheets::Own | Sheets::One(_), .. },
             ) => Some(self.cell(r.cell(self.at))),
+            ExprKind::Local { depth, .. } => match self.scope.get(*depth) {
+                Some(Operand::One(value)) => Some(value),
+                _ => None,
+            },
             _ => None,
         }
     }

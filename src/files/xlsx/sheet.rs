@@ -54,7 +54,8 @@ struct Reader<'a> {
     id: SheetId,
     sheet: Sheet,
     layout: Layout<'a>,
-    recogniser: Recogniser,
+    /// For legacy, array and dynamic formulas.
+    recognisers: [Recogniser; 3],
     /// The shapes of shared formulas, by their `si`.
     shared: FxHashMap<u64, Slot>,
     /// Cells of a shared formula whose text had not come yet.
@@ -77,7 +78,7 @@ impl<'a> Reader<'a> {
             id,
             sheet: Sheet::default(),
             layout: Layout::new(common, id),
-            recogniser: Recogniser::default(),
+            recognisers: [Mode::Legacy, Mode::Array, Mode::Dynamic].map(Recogniser::new),
             shared: FxHashMap::default(),
             orphans: Vec::new(),
             blocks: Vec::new(),
@@ -115,7 +116,7 @@ impl<'a> Reader<'a> {
         let value = self.values.value(&raw, cell)?;
         let slot = match raw.formula {
             None => Slot::CONSTANT,
-            Some((Attributes([]), text)) => self.formula(text, cell),
+            Some((Attributes([]), text)) => self.formula(text, cell, Mode::Legacy),
             Some((attributes, text)) => self.special_formula(attributes, text, cell, raw.dynamic),
         };
         let format = self.common.formats.get(raw.style).copied().unwrap_or(0);
@@ -147,17 +148,22 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    fn formula(&mut self, text: &[u8], at: Cell) -> Slot {
+    fn formula(&mut self, text: &[u8], at: Cell, mode: Mode) -> Slot {
         if text.is_empty() {
             return Slot::CONSTANT;
         }
         let source = self.source(at);
         let text = unescape(text, &mut self.buffer);
+        let recogniser = match mode {
+            Mode::Array => &mut self.recognisers[1],
+            Mode::Dynamic => &mut self.recognisers[2],
+            _ => &mut self.recognisers[0],
+        };
         if self.respells {
             let plain = spelling::plain(&String::from_utf8_lossy(text));
-            return self.recogniser.shape(plain.as_bytes(), source, &mut self.sheet);
+            return recogniser.shape(plain.as_bytes(), source, &mut self.sheet);
         }
-        self.recogniser.shape(text, source, &mut self.sheet)
+        recogniser.shape(text, source, &mut self.sheet)
     }
 
     fn special_formula(
@@ -168,7 +174,7 @@ impl<'a> Reader<'a> {
         dynamic: bool,
     ) -> Slot {
         let input = |name| Some(Cell { sheet: at.sheet, ..address(attributes.get(name)?)? });
-        let shape = match (attributes.get("t"), attributes.get("si").and_then(whole)) {
+        let slot = match (attributes.get("t"), attributes.get("si").and_then(whole)) {
             (Some(b"shared"), Some(index)) if text.is_empty() => {
                 let known = self.shared.get(&index).copied();
                 if known.is_none() {
@@ -177,17 +183,12 @@ impl<'a> Reader<'a> {
                 return known.unwrap_or(Slot::CONSTANT);
             }
             (Some(b"shared"), Some(index)) => {
-                let slot = self.formula(text, at);
+                let slot = self.formula(text, at, Mode::Legacy);
                 self.shared.insert(index, slot);
                 return slot;
             }
             (Some(b"array"), _) if !text.is_empty() => {
-                let source = self.source(at);
-                let mut text = String::from_utf8_lossy(unescape(text, &mut self.buffer));
-                if self.respells {
-                    text = spelling::plain(&text).into();
-                }
-                Shape::read(&text, source, if dynamic { Mode::Dynamic } else { Mode::Array })
+                self.formula(text, at, if dynamic { Mode::Dynamic } else { Mode::Array })
             }
             (Some(b"dataTable"), _) => {
                 let (row_input, column_input) =
@@ -197,19 +198,13 @@ impl<'a> Reader<'a> {
                         (false, true) => (input("r1"), None),
                         (false, false) => (None, input("r1")),
                     };
-                Shape::table(DataTable { row_input, column_input })
+                self.sheet.add_shape(Shape::table(DataTable { row_input, column_input }))
             }
-            _ => return self.formula(text, at),
+            _ => return self.formula(text, at, Mode::Legacy),
         };
         let area = attributes.get("ref").and_then(|text| range(text, at.sheet));
         self.blocks.extend(area.filter(|area| area.first() == at && !area.is_cell()));
-        let same = |last: &Shape| {
-            last.original.is_none() && last.mode == shape.mode && last.expr == shape.expr
-        };
-        match self.sheet.shapes.iter().rev().take(8).position(same) {
-            Some(back) => Slot::of_shape(self.sheet.shapes.len() - 1 - back),
-            None => self.sheet.add_shape(shape),
-        }
+        slot
     }
 
     fn finish(mut self) -> Result<ReadSheet> {

@@ -77,8 +77,7 @@ impl Engine {
             (self.plans.recording, self.order) = (Some(inputs.into()), Some(Vec::new()));
         }
         for area in plan.reached.iter() {
-            let column = self.book.column_mut(area.first());
-            area.row_span().for_each(|row| _ = column.reopen(row));
+            self.book.column_mut(area.first()).reopen_rows(area.row_span());
         }
         if !plan.reached.is_empty() {
             SpeedUp::TrialReopened.used();

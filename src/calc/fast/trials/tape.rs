@@ -58,6 +58,11 @@ struct Writer<'a> {
     registers: Vec<Scalar>,
     /// The cells whose value is in a register by now.
     held: FxHashMap<Cell, Register>,
+    /// Registers for what is needed only within a line, and how many of them this line has used.
+    /// The fewer registers there are, the more of them stay in the processor's cache.
+    scratch: (Vec<Register>, usize),
+    /// The registers of numbers in the formulas, by their bits.
+    numbers: FxHashMap<u64, Register>,
     /// The cells that come later, or are being written.
     later: FxHashSet<Cell>,
     at: Cell,
@@ -69,10 +74,21 @@ struct Writer<'a> {
 impl Tape {
     /// The tape of cells that have just been calculated in this order, and its registers.
     pub fn new(engine: &Engine, order: &[Cell]) -> (Self, Vec<Scalar>) {
-        let (tape, registers, held, at, in_branch, has_branches) = Default::default();
+        let (tape, registers, held, scratch, numbers, at, in_branch, has_branches) =
+            Default::default();
         let later = order.iter().copied().collect();
-        let mut writer =
-            Writer { engine, tape, registers, held, later, at, in_branch, has_branches };
+        let mut writer = Writer {
+            engine,
+            tape,
+            registers,
+            held,
+            scratch,
+            numbers,
+            later,
+            at,
+            in_branch,
+            has_branches,
+        };
         order.iter().for_each(|&cell| writer.line(cell));
         (writer.tape, writer.registers)
     }
@@ -95,6 +111,7 @@ impl Writer<'_> {
 
     fn flatten(&mut self, cell: Cell, expr: &Expr) -> Option<Flat> {
         (self.at, self.in_branch, self.has_branches) = (cell, false, false);
+        self.scratch.1 = 0;
         let start = self.tape.steps.len();
         let Some(result) = self.value(expr, true) else {
             for (step, _) in self.tape.steps.drain(start..) {
@@ -104,18 +121,30 @@ impl Writer<'_> {
             }
             return None;
         };
-        let (steps, stored) = (start..self.tape.steps.len(), self.constant(Scalar::Blank));
+        let (steps, stored) = (start..self.tape.steps.len(), self.register(Scalar::Blank));
         self.held.insert(cell, stored);
         Some(Flat { steps, result, stored, has_branches: self.has_branches })
     }
 
-    fn constant(&mut self, value: Scalar) -> Register {
+    fn register(&mut self, value: Scalar) -> Register {
         self.registers.push(value);
         self.registers.len() as Register - 1
     }
 
+    fn constant(&mut self, value: Scalar) -> Register {
+        let Some(bits) = value.as_number().map(f64::to_bits) else { return self.register(value) };
+        let register = self.numbers.get(&bits).copied().unwrap_or_else(|| self.register(value));
+        *self.numbers.entry(bits).or_insert(register)
+    }
+
+    /// Adds a step whose result only this line takes.
     fn step(&mut self, step: Step) -> Register {
-        let result = self.constant(Scalar::Blank);
+        if self.scratch.1 == self.scratch.0.len() {
+            let register = self.register(Scalar::Blank);
+            self.scratch.0.push(register);
+        }
+        let result = self.scratch.0[self.scratch.1];
+        self.scratch.1 += 1;
         self.tape.steps.push((step, result));
         result
     }
@@ -172,7 +201,8 @@ impl Writer<'_> {
         } else if self.later.contains(&cell) || self.engine.book.is_pending(cell) {
             return None;
         }
-        let register = self.step(Step::Read(cell));
+        let register = self.register(Scalar::Blank);
+        self.tape.steps.push((Step::Read(cell), register));
         self.held.insert(cell, register);
         Some(register)
     }
