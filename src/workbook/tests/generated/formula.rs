@@ -85,7 +85,7 @@ impl<'a> Writer<'a> {
     }
 
     /// One of some [`idioms`], with its holes filled.
-    fn everyday(&mut self, idioms: &[&str]) -> String {
+    pub fn everyday(&mut self, idioms: &[&str]) -> String {
         use Rows::*;
         let rows = self.dice.pick(&[
             All,
@@ -98,8 +98,13 @@ impl<'a> Writer<'a> {
             Shrinking,
             Sliding,
         ]);
-        let ([keys, others, values], row) = ([(); 3].map(|()| self.column(true)), self.at.row + 1);
-        let Cell { sheet, col, .. } = self.columns[0][0];
+        let (mut columns, row) = ([(); 3].map(|()| self.column(true)), self.at.row + 1);
+        if self.dice.below(3) > 0 {
+            // In a plan of idioms alone, these are any data, the groups and the fractions.
+            columns =
+                [self.dice.below(6), 1, 2].map(|place| self.name_of(self.columns[0][place], true));
+        }
+        let [keys, others, values] = columns;
         let patterns = [
             "\"*\"&{key}&\"*\"",
             "LEFT({key},4)&\"*\"",
@@ -117,7 +122,7 @@ impl<'a> Writer<'a> {
             ("{other}", format!("{others}{row}")),
             ("{first}", format!("{others}$1")),
             ("{above}", format!("{}{}", column_name(self.at.col), row.max(2) - 1)),
-            ("{input}", format!("{}!${}$1", SHEETS[usize::from(sheet)], column_name(col))),
+            ("{input}", format!("{}$1", self.name_of(self.columns[0][0], true))),
             ("{order}", self.dice.pick(&["<", "<=", ">", ">="]).into()),
             ("{span}", self.dice.pick(&["3", "20"]).into()),
             ("{side}", self.dice.pick(&["0", "1", "-1"]).into()),
@@ -182,7 +187,11 @@ impl<'a> Writer<'a> {
         let columns = &self.columns[usize::from(self.dice.below(self.wildness) == 0)];
         // The first columns hold data, on which most functions give a value and not an error.
         let among = self.dice.pick(&[6, columns.len()]);
-        let Cell { sheet, col, .. } = self.dice.pick(&columns[..among]);
+        let column = self.dice.pick(&columns[..among]);
+        self.name_of(column, fixed)
+    }
+
+    fn name_of(&self, Cell { sheet, col, .. }: Cell, fixed: bool) -> String {
         let sheet = if sheet == self.at.sheet && self.names == NAMES.len() {
             String::new()
         } else {

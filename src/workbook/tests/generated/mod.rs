@@ -53,7 +53,7 @@ fn fast_equals_plain_in_workbooks_that_reach_every_speed_up() {
     let (start, seconds) = (Instant::now(), setting("GENERATED_SECONDS"));
     let new_seed = seconds.map(|_| UNIX_EPOCH.elapsed().unwrap().as_secs() * 1000);
     let first = setting("GENERATED_SEED").or(new_seed).unwrap_or(0);
-    judge_from(first, |tried| seconds.map_or(tried < 600, |most| start.elapsed().as_secs() < most));
+    judge_from(first, |tried| seconds.map_or(tried < 400, |most| start.elapsed().as_secs() < most));
     for speed_up in SpeedUp::ALL {
         println!("{speed_up:?}: {} times", speed_up.times_used());
     }

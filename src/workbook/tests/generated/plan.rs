@@ -39,6 +39,8 @@ struct Planner {
     strips: Vec<(Cell, Strip)>,
     /// One in so many references may lead to any strip.
     wildness: usize,
+    /// If there are any, the plan fills these down and nothing else, which tries them far more often.
+    idioms: Option<&'static [&'static str]>,
     steps: Vec<Step>,
 }
 
@@ -56,11 +58,17 @@ impl Plan {
         let iteration = (dice.below(8) == 0 && rows < 100)
             .then(|| Iteration { rounds: dice.pick(&[1, 3, 8]), change: dice.pick(&[1e-3, 1.0]) });
         let wildness = if iteration.is_some() { 5 } else { dice.pick(&[15, 1000, 1000]) };
-        let mut planner = Planner { dice, rows, strips: Vec::new(), wildness, steps: Vec::new() };
+        let idioms = match (rows, dice.below(6)) {
+            (70 | 200, 0 | 1) | (620, 0..3) => Some(idioms::DOWN),
+            (12 | 70, 2) => Some(idioms::MODEL),
+            _ => None,
+        };
+        let (strips, steps) = Default::default();
+        let mut planner = Planner { dice, rows, strips, wildness, idioms, steps };
         planner.lay_out();
         planner.build();
         (0..planner.dice.pick(&[0, 6, 20]) / (1 + rows / 600)).for_each(|_| planner.edit());
-        if rows <= 200 && planner.dice.below(3) == 0 {
+        if idioms == Some(idioms::MODEL) || rows < 100 && planner.dice.below(5) == 0 {
             planner.trials();
         }
         if rows < 100 && planner.dice.below(6) == 0 {
@@ -78,7 +86,7 @@ impl Planner {
             let corner = corners.swap_remove(self.dice.below(corners.len()));
             let kind = match self.strips.len() {
                 0 | 1 => Strip::Data,
-                _ if self.rows > 1000 => Strip::FilledDown,
+                _ if self.rows > 1000 || self.idioms.is_some() => Strip::FilledDown,
                 _ => self.dice.pick(&[
                     Strip::FilledDown,
                     Strip::FilledDown,
@@ -100,6 +108,13 @@ impl Planner {
             let (corner, kind) = self.strips[strip];
             let whole = corner.sized(self.rows as usize, STRIP_WIDTH.into()).unwrap();
             match kind {
+                Strip::Data if strip == 0 && self.idioms.is_some() => {
+                    let first = self.dice.pick(&[Data::Whole, Data::Fractions, Data::Labels]);
+                    let third = self.dice.pick(&[Data::Fractions, Data::Fractions, Data::Patchy]);
+                    for (column, data) in whole.columns().zip([first, Data::FewKeys, third]) {
+                        self.steps.push(Step::Fill(column, data, self.dice.below(1000) as u64));
+                    }
+                }
                 Strip::Data => whole.columns().for_each(|column| self.fill(column)),
                 Strip::FilledDown => {
                     whole
@@ -141,6 +156,7 @@ impl Planner {
         let inputs = [self.strips[0].0, self.any_cell(0)];
         let strip = self.dice.below(self.strips.len());
         let wanted = self.strips[strip].0.sized(self.dice.pick(&[9, 80]), self.dice.pick(&[1, 15]));
+        let wanted = if self.dice.below(2) == 0 { wanted } else { Some(Area::whole(0)) };
         for _ in 0..7 {
             let (count, seed) = (self.dice.pick(&[1, 1, 1, 1, 2]), self.dice.below(1000) as u64);
             self.steps.push(Step::Trial(inputs[..count].to_vec(), seed));
@@ -203,6 +219,15 @@ impl Planner {
     }
 
     fn fill_down(&mut self, strip: usize, area: Area) {
+        if let Some(idioms) = self.idioms {
+            let formula = self.writer(strip, area.first()).everyday(idioms);
+            let is_typed = idioms == idioms::DOWN && self.dice.below(4) > 0;
+            return self.steps.push(Step::Enter(
+                area,
+                formula,
+                (!is_typed).then_some(Mode::Legacy),
+            ));
+        }
         let formula = self.writer(strip, area.first()).filled_down();
         let mode = self.dice.pick(&[true, false]).then_some(Mode::Legacy);
         // Many are made one value, since a column of spills only block each other, and slowly.
