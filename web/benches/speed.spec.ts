@@ -63,6 +63,13 @@ test("the ledger, opened and scrolled", async ({ page, visitor }) => {
 
   await visitor.button("Data").click();
   await expect(visitor.shown("A1")).toHaveText("item");
+  // Processor time shows the page's own share of a frame, however busy the machine is.
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable", { timeDomain: "threadTicks" });
+  const spent = async (): Promise<number> =>
+    (await session.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration")
+      ?.value ?? 0;
+  const before = await spent();
   const frames = await page.getByRole("grid").evaluate(async (grid) => {
     const moments: number[] = [];
     while (moments.length < 300) {
@@ -71,6 +78,9 @@ test("the ledger, opened and scrolled", async ({ page, visitor }) => {
     }
     return moments.slice(1).map((moment, at) => moment - (moments[at] ?? 0));
   });
+  console.log(
+    `processor time a frame: ${((((await spent()) - before) * 1000) / frames.length).toFixed(1)} ms`,
+  );
   console.log(
     `between frames while scrolling: ${summary(frames)}; ${await page.getByRole("gridcell").count()} cells drawn`,
   );

@@ -59,6 +59,7 @@ inBothLanguages(() => {
     await visitor.button("3A/<i>bruno.xlsx").click();
     await expect(page.frameLocator("iframe").locator("h1")).toHaveText("<i>bruno.xlsx");
     await expect(page.frameLocator("iframe").locator("article")).toHaveCount(2);
+    await visitor.checkAccess();
   });
 });
 

@@ -117,6 +117,30 @@ test("the clipboard carries formulas inside the page, and text in and out of it"
   await expect(visitor.shown("B1")).toHaveText("3");
 });
 
+test("an undo shows where it acts, and a cycle is saved once the user allows it", async ({
+  page,
+  visitor,
+}) => {
+  await visitor.visit("sheet");
+  await visitor.choose(
+    visitor.button("Open"),
+    written("two.xlsx", workbook({ One: [[1], [2]], Two: [[3]] })),
+  );
+  await expect(visitor.shown("A2")).toHaveText("2");
+  await page.getByRole("columnheader", { name: "A", exact: true }).click();
+  await page.keyboard.press("Delete");
+  await expect(visitor.shown("A2")).toHaveCount(0);
+  await visitor.button("Two").click();
+  await page.keyboard.press("Control+z");
+  await expect(visitor.shown("A2")).toHaveText("2");
+
+  await visitor.type("B1", "=B1+1");
+  await visitor.button("Download").click();
+  await expect(visitor.notice).toContainText("circular reference: One!B1");
+  const saved = await visitor.download(visitor.button("Let cycles keep their values"));
+  expect(foglio("show", "--formulas", saved)).toContain("=B1+1");
+});
+
 test("a CSV that can be read in two ways asks which", async ({ visitor }) => {
   await visitor.visit("sheet");
   await visitor.choose(visitor.button("Open"), written("days.csv", "day,n\n01/02/2026,1\n"));

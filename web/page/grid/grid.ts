@@ -128,6 +128,8 @@ export class Grid {
 
   /** How much further down the rows in sight are than the scrolling says. */
   private get skipped(): number {
+    // Reading the scrolling makes the browser lay the page out, which most grids can be spared.
+    if (this.layout.rows.start(this.layout.rows.count) <= TALLEST) return 0;
     return Math.round(this.element.scrollTop * (this.scale - 1));
   }
 

@@ -33,9 +33,14 @@ export class SheetGrid {
 
   look(cell: Cell | undefined): Look {
     if (!cell) return { text: "", classes: "" };
-    return {
-      text: cell.text,
-      classes: `${cell.kind === "text" ? "runs-on" : cell.kind} ${cell.isFormula ? "calculated" : ""}`,
-    };
+    const { text, kind, column, isFormula } = cell;
+    // Clipping is most of the cost of painting a cell, so a text that surely fits is spared it.
+    const fits = text.length * LETTER * (kind === "text" ? 1.3 : 1) + 10 <= this.layout.columns.size(column);
+    const traits = [
+      kind === "text" ? !fits && "runs-on" : kind,
+      fits && !text.includes("\n") && "fits",
+      isFormula && "calculated",
+    ];
+    return { text, classes: traits.filter(Boolean).join(" ") };
   }
 }
