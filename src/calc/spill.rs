@@ -79,23 +79,32 @@ impl Engine {
                     return self.spills.unsettled.extend(anchors);
                 }
             }
-            anchors.into_iter().for_each(|anchor| self.withdraw_if_circular(anchor));
+            self.withdraw_the_circular(anchors);
         }
     }
 
     /// The area that a formula filled before may be all that closes its cycle, so it gives that up.
     /// Where cycles have a meaning, the area holds the values that they start from.
-    fn withdraw_if_circular(&mut self, anchor: Cell) {
-        let fault = self.faults.of_cell.get(&anchor);
-        if fault.is_some_and(|fault| matches!(fault.cause, Cause::Cycle(_)))
-            && self.book.iteration.is_none()
-            && !self.settings.keep_going
-            && self.may_spill(anchor)
-            && self.book.block(anchor).is_some()
-        {
-            *self.spills.retreats.entry(anchor).or_default() += RETREATS_A_CYCLE;
-            self.move_spill(anchor.into());
-            self.spread_moves();
+    fn withdraw_the_circular(&mut self, mut anchors: Vec<Cell>) {
+        if self.book.iteration.is_some() || self.settings.keep_going {
+            return;
+        }
+        anchors.retain(|anchor| self.faults.of_cell.contains_key(anchor));
+        anchors.sort_by_key(|anchor| self.spills.retreats.get(anchor).copied());
+        let mut broken = FxHashSet::default();
+        for anchor in anchors {
+            let fault = &self.faults.of_cell[&anchor];
+            let has_area = self.may_spill(anchor) && self.book.block(anchor).is_some();
+            // Spills that all gave up at once, and closed the same cycle again, now take turns.
+            let is_again = self.spills.retreats.get(&anchor) >= Some(&RETREATS_A_CYCLE);
+            if matches!(fault.cause, Cause::Cycle(_))
+                && has_area
+                && (broken.insert(fault.cell) || !is_again)
+            {
+                *self.spills.retreats.entry(anchor).or_default() += RETREATS_A_CYCLE;
+                self.move_spill(anchor.into());
+                self.spread_moves();
+            }
         }
     }
 

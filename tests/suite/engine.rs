@@ -80,6 +80,19 @@ fn a_spill_that_has_shrunk_closes_no_cycle() {
 }
 
 #[test]
+fn two_spills_whose_first_tries_close_a_cycle_still_settle() {
+    // The sequence is wide only while the other spill is not there, and only then does that read it.
+    for reader in ["A1", "F1"] {
+        let below = reader.replace('1', "2");
+        let formula = format!("=SEQUENCE(1,2-{below})");
+        for mut book in both(&[("D2", "1"), (reader, "=D1:D2"), ("C1", &formula)]) {
+            check(&mut book, "C1:D1", "{1,0}");
+            check(&mut book, &format!("{reader}#"), "{0;1}");
+        }
+    }
+}
+
+#[test]
 fn of_two_spills_that_cross_the_first_entered_has_the_room() {
     for mut book in both(&[("D1", "1"), ("B1", "=SEQUENCE(D1)"), ("A2", "={7,8,9}")]) {
         check(&mut book, "A2:C2", "{7,8,9}");

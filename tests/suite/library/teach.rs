@@ -85,7 +85,7 @@ fn too_many_combinations_need_a_sample() {
 #[test]
 fn a_step_after_a_colon_is_not_read_as_a_time() {
     let book = typed(&[]);
-    assert!(Values::parse("0..100:10", &book).unwrap_err().to_string().contains("go up by 1"));
+    assert!(Values::parse("0..100:10", &book).unwrap_err().to_string().contains("0..100 by 10"));
     assert!(Values::parse("8:30,0:00..48:00", &book).is_ok());
 }
 
