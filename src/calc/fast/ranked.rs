@@ -20,7 +20,7 @@ const MOST_RANKINGS: usize = 1 << 14;
 const MOST_ROWS: usize = 1 << 23;
 /// So many rows are tried one by one sooner than they are narrowed down further. The generated
 /// workbooks have small groups, and must reach the rest too.
-const FEW_ROWS: usize = if cfg!(test) { 16 } else { 256 };
+const FEW_ROWS: usize = if cfg!(test) { 16 } else { 512 };
 const FEWEST_IN_GROUP: usize = 32;
 
 impl Criterion {
