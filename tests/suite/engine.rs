@@ -93,6 +93,13 @@ fn two_spills_whose_first_tries_close_a_cycle_still_settle() {
 }
 
 #[test]
+fn a_lone_star_finds_empty_text_however_often_it_is_asked() {
+    for mut book in both(&[("A70", "'"), ("B1:B99", "=MATCH(REPT(\"*\",ROW()),A:A,0)")]) {
+        check(&mut book, "COUNTIF(B:B,70)", "99");
+    }
+}
+
+#[test]
 fn of_two_spills_that_cross_the_first_entered_has_the_room() {
     for mut book in both(&[("D1", "1"), ("B1", "=SEQUENCE(D1)"), ("A2", "={7,8,9}")]) {
         check(&mut book, "A2:C2", "{7,8,9}");
@@ -235,11 +242,12 @@ fn a_deadline_stops_even_a_single_long_formula() {
     let mut limits = Limits::default();
     limits.work = u64::MAX;
     let mut book = Workbook::new_with(&Options::new().limits(limits));
-    book.define_name("Forks", "LAMBDA(n,IF(n=0,1,Forks(n-1)+Forks(n-1)))").unwrap();
+    // No two calls have the same arguments, so none is spared.
+    book.define_name("Forks", "LAMBDA(n,k,IF(n=0,1,Forks(n-1,2*k)+Forks(n-1,2*k+1)))").unwrap();
     book.set_deadline(Some(Instant::now()));
-    assert_eq!(book.eval("Forks(22)").unwrap_err().kind(), ErrorKind::Cancelled);
+    assert_eq!(book.eval("Forks(22,1)").unwrap_err().kind(), ErrorKind::Cancelled);
     book.set_deadline(None);
-    check(&mut book, "Forks(3)", "8");
+    check(&mut book, "Forks(3,1)", "8");
 }
 
 #[test]

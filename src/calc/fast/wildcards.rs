@@ -88,7 +88,7 @@ impl Texts {
             self.add_fragments();
         }
         let stretches = pattern.plain_stretches();
-        let starts = stretches.iter().flat_map(|letters| {
+        let starts = stretches.iter().filter(|letters| !letters.is_empty()).flat_map(|letters| {
             (0..=letters.len().saturating_sub(8).min(16)).map(|start| &letters.as_bytes()[start..])
         });
         let rarest = starts.map(|bytes| self.starting_with(bytes)).min_by_key(Range::len);
