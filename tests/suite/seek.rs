@@ -38,6 +38,8 @@ fn solutions_are_found_past_gaps_poles_and_flat_stretches() {
         ("1/A1", "1000", "1", 0.001),
         ("MAX(0,A1-500)", "25", "", 525.0),
         ("A1+30", "2026-03-02", "", 46053.0),
+        // A hump is no pole.
+        ("A1^3-3*A1", "-18", "1.5", -3.0),
         ("A1^3", "0", "7", 0.0),
     ] {
         assert_eq!(seek(formula, to, start), (true, solution), "{formula} to {to}");
@@ -50,6 +52,9 @@ fn solutions_are_found_past_gaps_poles_and_flat_stretches() {
 fn what_has_no_solution_is_not_given_one() {
     for (formula, to, reason) in [
         ("NPV(A1,100,200,300)", "0", "no value of Sheet1!A1 that was tried"),
+        ("NPV(A1,100,125)", "0", "only -2.25 reaches the goal"),
+        ("100+NPV(A1,50)", "0", "only -1.5 reaches the goal"),
+        ("NPV(A1,100,200,300,400)", "0", "grows without bound"),
         ("1e6+NPV(A1,100,200,300)", "1e6", "no value of"),
         ("A1^2+0.001", "0", "no value of"),
         ("1/A1", "0", "no value of"),

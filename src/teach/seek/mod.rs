@@ -85,6 +85,14 @@ pub fn seek(workbook: &mut Workbook, formula: &str, target: f64, cell: &str) -> 
             "the formula jumps past the goal without reaching it",
             "la formula salta oltre l'obiettivo senza raggiungerlo"
         )),
+        Ending::PastAPole(solution) => {
+            let solution = Message::new(|lang| Value::Number(solution).in_lang(lang));
+            Some(message!(
+                "only {} reaches the goal, past a point where the formula grows without bound; start from there if that is meant",
+                "solo {} raggiunge l'obiettivo, oltre un punto in cui la formula cresce senza limite; parti da lì se è ciò che cerchi",
+                solution
+            ))
+        }
         Ending::OutOfReach => Some(message!(
             "no value of {address} that was tried reaches the goal",
             "nessun valore provato di {address} raggiunge l'obiettivo"

@@ -4,6 +4,10 @@
 //! changes it closes in, and checks that what it found is a 0 and not a jump. If no sign changes,
 //! it goes downhill from the lowest point, which finds a 0 that the function only touches, or two
 //! that lie within one step. A function that merely tends to 0, as `1/x` does, has no solution.
+//!
+//! Nor is a 0 past a pole one: the `NPV` of two gains is 0 at some rate below -100%.
+
+use std::ops::Range;
 
 use crate::Result;
 
@@ -14,6 +18,7 @@ const FARTHEST: f64 = 1e15;
 /// A miss counts as none when it is this small a part of the amounts involved.
 const TOLERANCE: f64 = 1e-11;
 const MOST_STEPS: usize = 200;
+const MOST_POLES: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ending {
@@ -21,6 +26,8 @@ pub enum Ending {
     NoNumber,
     Constant,
     Jump,
+    /// With the input that it was 0 at.
+    PastAPole(f64),
     OutOfReach,
 }
 
@@ -50,9 +57,9 @@ struct Search<F> {
     miss_at: F,
     /// The size of the amounts involved, by which rounding error is judged.
     scale: f64,
-    first: Option<Point>,
-    nearest: Option<Point>,
-    varies: bool,
+    tried: Vec<Point>,
+    /// The inputs between the poles that have been found on each side of the start.
+    allowed: Range<f64>,
     has_jumped: bool,
 }
 
@@ -62,28 +69,67 @@ pub fn find(
     start: f64,
     scale: f64,
 ) -> Result<(f64, Ending)> {
-    let mut search =
-        Search { miss_at, scale, first: None, nearest: None, varies: false, has_jumped: false };
-    let found = match search.outwards(start)? {
-        None if search.varies => search.downhill()?,
-        found => found,
-    };
-    Ok(match (found, search.nearest) {
-        (Some(found), _) => (search.shortest(found)?, Ending::Found),
-        (_, None) => (start, Ending::NoNumber),
-        _ if !search.varies => (start, Ending::Constant),
-        (_, Some(nearest)) if search.has_jumped => (nearest.x, Ending::Jump),
-        (_, Some(nearest)) => (nearest.x, Ending::OutOfReach),
+    let (tried, allowed) = (Vec::new(), f64::MIN..f64::MAX);
+    let mut search = Search { miss_at, scale, tried, allowed, has_jumped: false };
+    let mut ending = Ending::OutOfReach;
+    for _ in 0..MOST_POLES {
+        let found = match search.outwards(start)? {
+            None if search.varies() => search.downhill()?,
+            found => found,
+        };
+        let Some(found) = found else { break };
+        let solution = search.shortest(found)?;
+        match search.pole_between(start, found.x)? {
+            None => return Ok((solution, Ending::Found)),
+            Some(pole) if pole < start => search.allowed.start = pole,
+            Some(pole) => search.allowed.end = pole,
+        }
+        search.tried.retain(|point| search.allowed.contains(&point.x));
+        ending = Ending::PastAPole(solution);
+    }
+    Ok(match search.nearest() {
+        None => (start, Ending::NoNumber),
+        _ if !search.varies() => (start, Ending::Constant),
+        Some(nearest) if search.has_jumped && ending == Ending::OutOfReach => {
+            (nearest.x, Ending::Jump)
+        }
+        Some(nearest) => (nearest.x, ending),
     })
 }
 
 impl<F: FnMut(f64) -> Result<Option<f64>>> Search<F> {
     fn at(&mut self, x: f64) -> Result<Option<Point>> {
-        let miss = if x.is_finite() { (self.miss_at)(x)? } else { None };
-        let Some(point) = miss.map(|miss| Point { x, miss }) else { return Ok(None) };
-        self.varies |= self.first.get_or_insert(point).miss != point.miss;
-        self.nearest = Some(self.nearest.map_or(point, |nearest| nearest.nearer(point)));
-        Ok(Some(point))
+        let miss = if self.allowed.contains(&x) { (self.miss_at)(x)? } else { None };
+        Ok(miss.map(|miss| Point { x, miss }).inspect(|point| self.tried.push(*point)))
+    }
+
+    fn nearest(&self) -> Option<Point> {
+        self.tried.iter().copied().reduce(Point::nearer)
+    }
+
+    fn varies(&self) -> bool {
+        self.tried.iter().any(|point| point.miss != self.tried[0].miss)
+    }
+
+    /// Climbs the highest hump between two inputs, and gives its place if it has no top.
+    fn pole_between(&mut self, one: f64, other: f64) -> Result<Option<f64>> {
+        let higher = |a: Point, b: Point| if b.miss.abs() > a.miss.abs() { b } else { a };
+        let is_inside = |x: f64| one.min(other) < x && x < one.max(other);
+        let on_the_way = self.tried.iter().copied().filter(|point| is_inside(point.x));
+        let Some(mut peak) = on_the_way.reduce(higher) else { return Ok(None) };
+        if self.at(one)?.is_some_and(|start| start.miss.abs() > peak.miss.abs()) {
+            return Ok(None);
+        }
+        let mut reach = peak.x.abs().max(0.05) / 2.0;
+        for _ in 0..45 {
+            let sides = [peak.x - reach, peak.x + reach];
+            for x in sides.into_iter().filter(|&x| is_inside(x)) {
+                peak = self.at(x)?.map_or(peak, |side| higher(peak, side));
+            }
+            reach /= 2.0;
+        }
+        let beside = self.miss_beside(peak, 1e-3 * peak.x.abs().max(0.05))?;
+        Ok((peak.miss.abs() > 1e6 * beside && beside > 0.0).then_some(peak.x))
     }
 
     /// Whether a miss is only rounding error, beside the goal or another amount.
@@ -170,7 +216,7 @@ impl<F: FnMut(f64) -> Result<Option<f64>>> Search<F> {
 
     /// Newton's method from the nearest point, with each step halved until it leads down.
     fn downhill(&mut self) -> Result<Option<Point>> {
-        let Some(from) = self.nearest else { return Ok(None) };
+        let Some(from) = self.nearest() else { return Ok(None) };
         let (mut point, mut reach) = (from, from.x.abs().max(1e-3) / 100.0);
         'down: for _ in 0..MOST_STEPS {
             let Some(beside) = self.at(point.x + reach / 1000.0)? else { break };
