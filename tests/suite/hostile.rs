@@ -136,7 +136,7 @@ fn more_than_the_memory_limit() {
     for args in [
         &[long_texts, "COUNTA(A:A)"][..],
         &["--set=A1:AZ1==SEQUENCE(1e6)", "COUNT(1:1)"],
-        &[r#"--set=A1:J1==REPT("x",30000)&SEQUENCE(3000)"#, "COUNTA(1:1)"],
+        &[r#"--set=A1:J1==REPT("x",30000+COLUMN())&SEQUENCE(3000)"#, "COUNTA(1:1)"],
         &["--set=A1:P1000000=1", "--set=Q1:AF1000000=1", "--set=AG1:AV1000000=1", "A1"],
         &[columns],
     ] {
