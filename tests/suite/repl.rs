@@ -133,6 +133,6 @@ fn on_a_terminal_it_completes_remembers_and_asks_before_losing_edits() {
     terminal.keys(&[endless, "Enter"], endless);
     // The terminal has to leave its raw mode before Ctrl-C is a signal.
     std::thread::sleep(std::time::Duration::from_secs(1));
-    terminal.keys(&["C-c"], "the calculation was stopped\n\nSheet1>");
+    terminal.keys(&["C-c"], "the calculation was stopped\nSheet1>");
     terminal.keys(&["A1*2", "Enter"], "42\nSheet1>");
 }

@@ -117,7 +117,9 @@ fn ten_thousand_rows_through_an_actuarial_model_equal_fresh_calculations() {
         let mut fresh = Workbook::open_with(&model, &foglio::Options::new().plain(true)).unwrap();
         fresh.select_sheet("prot_model").unwrap();
         fresh.set("F5:F7", inputs(row).map(|n| [n])).unwrap();
-        let swept = lines[row as usize]["values"][0].as_f64().unwrap();
+        // serde_json may miss a number's last bit as it reads it.
+        let line = ran.out.lines().nth(row as usize).unwrap();
+        let swept = line.rsplit('[').next().unwrap().trim_end_matches("]}").parse().unwrap();
         assert_eq!(fresh.get("B11").unwrap(), Value::Number(swept), "row {row}");
     }
 }
