@@ -11,7 +11,7 @@ use super::workspace::Workspace;
 use super::{Cause, Engine, Event, Grid, Influence, Notice, Operand, Settings};
 use crate::book::Book;
 use crate::syntax::{Area, Cell, Source};
-use crate::value::{BLANK, Conventions, ErrorValue, Message, Res, Scalar, message, text};
+use crate::value::{BLANK, Conventions, ErrorValue, Message, Res, Scalar, date, message, text};
 
 /// Stands in for a value that is not there.
 const ABSENT: ErrorValue = ErrorValue::GettingData;
@@ -256,7 +256,8 @@ impl<'a> Cx<'a> {
     pub fn now(&self) -> Res<f64> {
         self.influenced_by(Influence::Clock);
         self.settings.clock.check().map_err(|cause| self.unsupported(cause))?;
-        Ok((self.settings.clock.now)() - if self.locale.date1904 { 1462.0 } else { 0.0 })
+        Ok((self.settings.clock.now)()
+            - if self.locale.date1904 { date::TO_1904 as f64 } else { 0.0 })
     }
 
     /// A number from 0 up to 1. Each cell has a generator of its own, so its numbers do not

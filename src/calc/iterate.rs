@@ -35,6 +35,12 @@ impl Default for Cycles {
 }
 
 impl Engine {
+    /// Whether cycles have a meaning: they are iterated, or keep their values.
+    #[inline]
+    pub(super) fn allows_cycles(&self) -> bool {
+        self.book.iteration.is_some() || self.settings.keep_going
+    }
+
     #[inline]
     pub(super) fn note_edit(&mut self, cell: Cell) {
         if let (Some(_), Some(edited)) = (self.book.iteration, &mut self.cycles.edited) {

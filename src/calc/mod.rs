@@ -182,7 +182,7 @@ impl Engine {
     fn prepare(&mut self) -> Calculated<()> {
         self.faults.start();
         self.recount_memory_if_full();
-        if self.book.iteration.is_some() || self.settings.keep_going {
+        if self.allows_cycles() {
             self.calculate_with_cycles();
         } else {
             self.settle_spills();

@@ -86,7 +86,7 @@ impl Engine {
     /// The area that a formula filled before may be all that closes its cycle, so it gives that up.
     /// Where cycles have a meaning, the area holds the values that they start from.
     fn withdraw_the_circular(&mut self, mut anchors: Vec<Cell>) {
-        if self.book.iteration.is_some() || self.settings.keep_going {
+        if self.allows_cycles() {
             return;
         }
         anchors.retain(|anchor| self.faults.of_cell.contains_key(anchor));

@@ -35,7 +35,7 @@ impl Moment {
     /// The serial number as LibreOffice counts: evenly, from the workbook's day 0.
     pub fn plain_serial(self, date1904: bool) -> f64 {
         match self {
-            Self::Date(days) if date1904 => days - 1462.0,
+            Self::Date(days) if date1904 => days - crate::value::date::TO_1904 as f64,
             Self::Date(days) | Self::Length(days) => days,
         }
     }

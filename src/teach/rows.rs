@@ -4,13 +4,11 @@ use crate::book::Book;
 use crate::files::{Remark, RemarkKind};
 use crate::syntax::{Area, Cell, NameResolver};
 use crate::value::format::Format;
-use crate::value::{Lang, Scalar, message, suggest, text};
+use crate::value::{Lang, Scalar, date, message, suggest, text};
 use crate::{Error, Remedy, Result, Workbook};
 
 /// The headings are looked for in so many filled rows, since a title or notes may come first.
 const MOST_ROWS_ABOVE: usize = 30;
-/// The days from the start of the 1900 date system to that of the 1904 system.
-const DAYS_BETWEEN_SYSTEMS: f64 = 1462.0;
 
 pub struct InputRows {
     table: Book,
@@ -56,7 +54,7 @@ impl InputRows {
         let (headings, rows) = (line(filled[place]), filled.split_off(place + 1));
 
         let systems = i8::from(table.date1904) - i8::from(model.book().date1904);
-        let date_shift = f64::from(systems) * DAYS_BETWEEN_SYSTEMS;
+        let date_shift = f64::from(systems) * date::TO_1904 as f64;
         let mut input_rows = Self { table, rows, columns: Vec::new(), date_shift };
         headings.cells().try_for_each(|at| input_rows.add_column(at))?;
         input_rows.check_headings(map, model)?;

@@ -6,7 +6,7 @@
 pub const SECONDS_A_DAY: i64 = 86_400;
 
 /// From serial 0 of the 1900 system to serial 0 of the 1904 system.
-const TO_1904: i64 = 1462;
+pub const TO_1904: i64 = 1462;
 /// From 1 March of year 0 to 30 December 1899, which serials past 60 count from.
 const EPOCH: i64 = 693_899;
 const DAYS_IN_400_YEARS: i64 = 146_097;

@@ -61,11 +61,11 @@ impl Engine {
             self.make_plan(recorded);
         }
         // Where cycles have a meaning, every read calculates the whole book in an order of its own.
-        let has_cycles = self.book.iteration.is_some() || self.settings.keep_going;
-        let plans = &mut self.plans.plans;
-        if self.settings.plain || has_cycles || self.book.precision_as_displayed {
+        if self.settings.plain || self.allows_cycles() || self.book.precision_as_displayed {
             return;
-        } else if !plans.contains_key(inputs) && plans.len() < MOST_PLANS {
+        }
+        let plans = &mut self.plans.plans;
+        if !plans.contains_key(inputs) && plans.len() < MOST_PLANS {
             plans.insert(inputs.into(), Plan::default());
         }
         let Some(plan) = plans.get_mut(inputs) else { return };
@@ -147,10 +147,9 @@ impl Cx<'_> {
         count: usize,
         run: impl Fn(Engine, Range<usize>) -> T + Sync,
     ) -> Vec<T> {
-        let has_cycles = self.book.iteration.is_some() || self.settings.keep_going;
         let room = self.settings.limits.memory / self.engine.memory.estimate.max(1) / 2;
         let shares = self.settings.threads.min(count / TRIALS_A_THREAD).min(room as usize);
-        if shares <= 1 || has_cycles || !self.takes_short_cuts {
+        if shares <= 1 || self.engine.allows_cycles() || !self.takes_short_cuts {
             return vec![run(copy, 0..count)];
         }
         SpeedUp::TrialThreads.used();
