@@ -11,7 +11,7 @@ use crate::syntax::Cell;
 use crate::value::{ErrorValue, Scalar, message};
 use crate::{Finding, FindingKind, Message, Result, Workbook};
 
-/// For a workbook that is calculated.
+/// The workbook must be calculated.
 pub fn find(workbook: &Workbook) -> Vec<Found> {
     let mut found = workbook.cells_without_a_result();
     found.extend(workbook.origins_of_errors());
@@ -85,13 +85,13 @@ impl Workbook {
             found.extend(origins.into_iter().map(|cell| Found {
                 kind: FindingKind::Error,
                 cell,
-                words: self.birth(cell, error),
+                words: self.describe_origin(cell, error),
             }));
         }
         found
     }
 
-    fn birth(&self, cell: Cell, error: ErrorValue) -> Message {
+    fn describe_origin(&self, cell: Cell, error: ErrorValue) -> Message {
         let name = Message::new(|lang| error.name(lang).into());
         match (self.engine.notices.get(&cell), self.book().shape(cell)) {
             (Some(Notice::UnknownFunction(cause)), _) => {

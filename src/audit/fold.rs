@@ -3,7 +3,8 @@
 use super::finding::Found;
 use super::formula_in;
 use crate::syntax::Area;
-use crate::teach::slips::survey::{Line, Survey, last_cell};
+use crate::teach::cells::{Axis, are_copies, last_cell};
+use crate::teach::slips::survey::Survey;
 use crate::value::message;
 use crate::{Finding, FindingKind, Workbook};
 
@@ -26,23 +27,24 @@ pub fn findings(workbook: &Workbook, mut found: Vec<Found>) -> Vec<Finding> {
     let (book, survey) = (workbook.book(), Survey::new(&workbook.engine));
     let are_alike = |a: &Found, b: &Found| {
         let are_typed = book.shape(a.cell).is_none() && book.shape(b.cell).is_none();
-        let are_copies = are_typed || survey.are_copies(a.cell, b.cell);
+        let hold_the_same = are_typed || are_copies(book, a.cell, b.cell);
         match a.kind {
             FindingKind::Cycle | FindingKind::Uncalculated => a.words == b.words,
-            FindingKind::Error => are_copies && a.words == b.words,
-            _ => are_copies,
+            FindingKind::Error => hold_the_same && a.words == b.words,
+            _ => hold_the_same,
         }
     };
-    for down in [true, false] {
-        groups = merge(groups, down, 2, |line, a, b| {
-            line.place(last_cell(a.area)) + 1 == line.place(b.area.first())
+    // Neighbours are joined first, and then those that lie apart on one run of copies.
+    for axis in Axis::BOTH {
+        groups = merge(groups, axis, 2, |a, b| {
+            axis.place(last_cell(a.area)) + 1 == axis.place(b.area.first())
                 && are_alike(&a.first, &b.first)
         });
     }
-    for down in [true, false] {
-        groups = merge(groups, down, MANY, |line, a, b| {
+    for axis in Axis::BOTH {
+        groups = merge(groups, axis, MANY, |a, b| {
             are_alike(&a.first, &b.first)
-                && survey.run_of_copies(line, a.area.first()).contains(&line.place(b.area.first()))
+                && survey.run_of_copies(axis, a.area.first()).contains(&axis.place(b.area.first()))
         });
     }
     groups.sort_by_key(|Group { first: Found { kind, cell, .. }, .. }| {
@@ -55,18 +57,16 @@ pub fn findings(workbook: &Workbook, mut found: Vec<Found>) -> Vec<Finding> {
 /// `least` in a row go together.
 fn merge(
     mut groups: Vec<Group>,
-    down: bool,
+    axis: Axis,
     least: usize,
-    go_together: impl Fn(Line, &Group, &Group) -> bool,
+    go_together: impl Fn(&Group, &Group) -> bool,
 ) -> Vec<Group> {
-    let line = |group: &Group| Line::through(group.area.first(), down);
     let lane = |Group { first, area, .. }: &Group| {
-        let sides =
-            if down { [area.left.into(), area.right.into()] } else { [area.top, area.bottom] };
+        let sides = axis.pick([area.left.into(), area.right.into()], [area.top, area.bottom]);
         (first.kind, area.sheet, sides)
     };
-    groups.sort_by_key(|group| (lane(group), line(group).place(group.area.first())));
-    let chains = groups.chunk_by(|a, b| lane(a) == lane(b) && go_together(line(a), a, b));
+    groups.sort_by_key(|group| (lane(group), axis.place(group.area.first())));
+    let chains = groups.chunk_by(|a, b| lane(a) == lane(b) && go_together(a, b));
     let lengths: Vec<_> = chains.map(<[_]>::len).collect();
     let (mut groups, mut merged) = (groups.into_iter(), Vec::new());
     for length in lengths {

@@ -8,7 +8,7 @@ use super::read_cells::{ReadCells, each_reference, stretches};
 use crate::book::Book;
 use crate::calc::inputs;
 use crate::syntax::{Area, Cell, ExprKind, Form};
-use crate::teach::slips::survey::{Line, are_copies};
+use crate::teach::cells::{Axis, are_copies};
 use crate::teach::words::abridged;
 use crate::value::Scalar;
 use crate::{Address, Value, Workbook};
@@ -67,9 +67,8 @@ fn likely_inputs(book: &Book, read: &ReadCells, names: &Names) -> Vec<Area> {
         let cell = covered.first();
         // Copies that go across a row each name one cell of it, and that row is data.
         let goes_along = to.cols_move[0]
-            && [-1, 1]
-                .into_iter()
-                .filter_map(|by| Line::through(cell, false).beside(formulas.first(), by))
+            && Axis::Across
+                .around(formulas.first(), 1)
                 .any(|side| are_copies(book, formulas.first(), side));
         if to.form == Form::Cell && covered.is_cell() && !goes_along && book.is_typed(cell) {
             *readers.entry(cell).or_default() += formulas.rows();
@@ -119,10 +118,10 @@ fn likely_outputs(book: &Book, read: &ReadCells, names: &Names) -> Vec<Area> {
             && ![a, b].iter().any(|area| names.contains_key(area))
     });
     outputs.sort_by_cached_key(|&area| {
-        let (first, column) = (area.first(), Line::through(area.first(), true));
+        let first = area.first();
         let is_number = book.value(first).as_number().is_some();
         let is_filled_down = area.rows() > 1
-            || column.beside(first, -1).is_some_and(|up| are_copies(book, first, up));
+            || Axis::Down.beside(first, -1).is_some_and(|up| are_copies(book, first, up));
         (
             !names.contains_key(&area),
             !is_number,
@@ -156,11 +155,10 @@ fn blocks(areas: impl Iterator<Item = Area>, are_alike: impl Fn(Area, Area) -> b
     blocks
 }
 
-/// A row is labelled on its left, and a column above. One cell may be either.
+/// A column's label is first looked for above it, and that of a row or a cell on its left.
 fn label(book: &Book, area: Area) -> Option<String> {
-    let nearest_text = |down| {
-        let line = Line::through(area.first(), down);
-        let mut before = (1..=NEAR).map_while(|by| line.beside(area.first(), -by));
+    let nearest_text = |axis: Axis| {
+        let mut before = (1..=NEAR).map_while(|by| axis.beside(area.first(), -by));
         before.find_map(|cell| match book.done(cell)? {
             Scalar::Text(text) if text.contains(char::is_alphabetic) => {
                 Some(abridged(text.trim(), 60))
@@ -168,6 +166,6 @@ fn label(book: &Book, area: Area) -> Option<String> {
             _ => None,
         })
     };
-    let is_tall = area.rows() > 1;
-    nearest_text(is_tall).or_else(|| nearest_text(!is_tall))
+    let likelier = if area.rows() > 1 { Axis::Down } else { Axis::Across };
+    nearest_text(likelier).or_else(|| nearest_text(likelier.other()))
 }

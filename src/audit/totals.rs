@@ -4,11 +4,10 @@ use std::cell::OnceCell;
 
 use super::finding::Found;
 use super::read_cells::ReadCells;
-use super::runs::named_from;
 use crate::book::Book;
 use crate::syntax::{Area, Cell, Expr, ExprKind, Ref};
-use crate::teach::slips::formula::{as_call, spelt};
-use crate::teach::slips::survey::{Line, are_copies, last_cell};
+use crate::teach::cells::{Axis, are_copies, last_cell, named_by};
+use crate::teach::parts::{as_call, spelt};
 use crate::teach::words::Words;
 use crate::value::{Message, Scalar, message};
 use crate::{FindingKind, Workbook};
@@ -19,13 +18,15 @@ const TOTALS: [&str; 8] =
 pub struct Totals<'a> {
     workbook: &'a Workbook,
     book: &'a Book,
-    /// The cells that are named from another column, and from another row. Made when needed.
-    named_from_afar: [OnceCell<ReadCells>; 2],
+    /// The cells that are named from outside their own row. Made when needed, as is the next.
+    named_from_other_rows: OnceCell<ReadCells>,
+    named_from_other_columns: OnceCell<ReadCells>,
 }
 
 impl<'a> Totals<'a> {
     pub fn new(workbook: &'a Workbook) -> Self {
-        Self { workbook, book: workbook.book(), named_from_afar: Default::default() }
+        let (named_from_other_rows, named_from_other_columns) = Default::default();
+        Self { workbook, book: workbook.book(), named_from_other_rows, named_from_other_columns }
     }
 
     /// Looks at the totals in some copies of a formula, in a part of a column.
@@ -34,12 +35,9 @@ impl<'a> Totals<'a> {
         shape.expr.walk(&mut |part| {
             let Some(range) = sole_range(part) else { return };
             for cell in copies.cells() {
-                let words = self.stops_short(cell, part, range.area(cell));
-                found.extend(words.map(|words| Found {
-                    kind: FindingKind::ShortRange,
-                    cell,
-                    words,
-                }));
+                if let Some(words) = self.stops_short(cell, part, range.area(cell)) {
+                    found.push(Found { kind: FindingKind::ShortRange, cell, words });
+                }
             }
         });
     }
@@ -49,23 +47,22 @@ impl<'a> Totals<'a> {
         if area.is_cell() || area.rows().min(area.cols()) > 1 {
             return None;
         }
-        let line = Line::through(area.first(), area.cols() == 1);
+        let axis = Axis::of(area);
         let left_out = self
-            .after_the_end(total, line, area)
-            .or_else(|| self.before_the_start(total, line, area))?;
+            .after_the_end(total, axis, area)
+            .or_else(|| self.before_the_start(total, axis, area))?;
         // A formula that checks a typed total leaves that out.
         if self.book.value(left_out).agrees_with(self.book.value(total)) {
             return None;
         }
         // A moving or a running total leaves cells out by design.
-        let mut neighbours = [-1, 1].into_iter().filter_map(|by| line.beside(total, by));
-        if neighbours.any(|other| are_copies(self.book, total, other))
-            || self.names(total, left_out)
+        if axis.around(total, 1).any(|other| are_copies(self.book, total, other))
+            || named_by(self.book, total).iter().any(|named| named.contains(left_out))
         {
             return None;
         }
-        let is_right_before_the_total = line.beside(left_out, 1) == Some(total);
-        if !is_right_before_the_total && self.is_counted_elsewhere(left_out, line) {
+        let is_right_before_the_total = axis.beside(left_out, 1) == Some(total);
+        if !is_right_before_the_total && self.is_counted_elsewhere(left_out, axis) {
             return None;
         }
         let place = Words { workbook: self.workbook, sheet: total.sheet }.place(left_out);
@@ -77,30 +74,31 @@ impl<'a> Totals<'a> {
         ))
     }
 
-    /// Another total may have the rest of a list, as each quarter has its months; or a formula
-    /// further along adds the cell to this total. One in the cell's own row of a column does neither.
-    fn is_counted_elsewhere(&self, cell: Cell, line: Line) -> bool {
-        let is_from_afar = |_, to: &Ref| match line.down {
-            true => (to.rows, to.rows_move) != ([0; 2], [true; 2]),
-            false => (to.cols, to.cols_move) != ([0; 2], [true; 2]),
+    /// Whether another formula seems to count a cell that a total leaves out, as each quarter's total
+    /// has its own months. A formula right beside the list only works on that one entry.
+    fn is_counted_elsewhere(&self, cell: Cell, axis: Axis) -> bool {
+        let is_from_afar = |_, to: &Ref| match axis {
+            Axis::Down => (to.rows, to.rows_move) != ([0; 2], [true; 2]),
+            Axis::Across => (to.cols, to.cols_move) != ([0; 2], [true; 2]),
         };
-        let named = &self.named_from_afar[usize::from(line.down)];
+        let named = axis.pick(&self.named_from_other_rows, &self.named_from_other_columns);
         named.get_or_init(|| ReadCells::new(self.book, is_from_afar)).has_any_of(cell)
     }
 
     /// The number that follows the range, if it is like those inside.
-    fn after_the_end(&self, total: Cell, line: Line, area: Area) -> Option<Cell> {
+    fn after_the_end(&self, total: Cell, axis: Axis, area: Area) -> Option<Cell> {
         let last = last_cell(area);
         // A row's total may stand before its parts, and then nothing shows where they end.
-        let leads_its_row =
-            !line.down && (total.sheet, total.row) == (last.sheet, last.row) && total < last;
-        line.beside(last, 1)
+        let leads_its_row = axis == Axis::Across
+            && (total.sheet, total.row) == (last.sheet, last.row)
+            && total < last;
+        axis.beside(last, 1)
             .filter(|&next| next != total && !leads_its_row && self.goes_on(last, next))
     }
 
     /// The number before the range, unless it is a year that heads it. A row often starts with a code.
-    fn before_the_start(&self, total: Cell, line: Line, area: Area) -> Option<Cell> {
-        let before = line.beside(area.first(), -1).filter(|_| line.down)?;
+    fn before_the_start(&self, total: Cell, axis: Axis, area: Area) -> Option<Cell> {
+        let before = axis.beside(area.first(), -1).filter(|_| axis == Axis::Down)?;
         let number = self.book.value(before).as_number()?;
         let is_year = number.fract() == 0.0 && (1900.0..2100.0).contains(&number);
         (!is_year && before != total && self.goes_on(area.first(), before)).then_some(before)
@@ -114,12 +112,6 @@ impl<'a> Totals<'a> {
             && (book.is_typed(inside) && book.is_typed(outside)
                 || are_copies(book, inside, outside))
             && book.format(inside) == book.format(outside)
-    }
-
-    /// Whether the formula in `total` names a cell anywhere.
-    fn names(&self, total: Cell, cell: Cell) -> bool {
-        let named = self.book.shape(total).map(|shape| named_from(self.book, shape, total));
-        named.iter().flatten().any(|area| area.contains(cell))
     }
 }
 

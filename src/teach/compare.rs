@@ -12,9 +12,9 @@ use crate::threads::in_order;
 use crate::value::Scalar;
 use crate::{Result, Value};
 
-/// Up to so many combinations are all tried.
+/// Every combination is tried, up to this many.
 const MOST_COMBINATIONS: u64 = 20_000_000;
-/// Of more, so many are.
+/// The size of the sample that is taken of more.
 const SAMPLE: u64 = 1_000_000;
 /// How many simpler inputs are tried, at most, once a counterexample is known.
 const SIMPLIFICATIONS: usize = 5_000;
@@ -25,7 +25,7 @@ const SIMPLIFICATIONS: usize = 5_000;
 pub struct Comparison {
     /// The trials up to the first that differed, or all of them.
     pub tried: u64,
-    /// Whether the trials are every combination, so that finding no difference proves there is none.
+    /// Whether the trials are every combination, so that searched no difference proves there is none.
     pub is_exhaustive: bool,
     /// The difference, if there is one.
     pub counterexample: Option<Counterexample>,
@@ -42,7 +42,7 @@ pub struct Counterexample {
 }
 
 /// What [`search`] found.
-pub struct Finding {
+pub struct Searched {
     /// The trials up to the first that differed, or all of them.
     pub tried: u64,
     /// The input, and the two results or why one of them is missing.
@@ -83,17 +83,17 @@ impl Experiment {
             let first = subject.workbook.evaluate(&formulas[0])?;
             Ok(differing([first, subject.workbook.evaluate(&formulas[1])?], same))
         };
-        let (finding, copies) = search(&mut self.subject, &trials, self.threads, test, progress)?;
+        let (searched, copies) = search(&mut self.subject, &trials, self.threads, test, progress)?;
         copies.into_iter().for_each(|copy| self.subject.absorb(copy));
         let mut counterexample = None;
-        if let Some((case, results)) = finding.counterexample {
+        if let Some((case, results)) = searched.counterexample {
             let scenario = Scenario::of(self.labels(), &trials.space, &case);
             let results = results.map_err(|error| scenario.blame(error))?;
             let results = results.each_ref().map(Value::of_result);
             counterexample = Some(Counterexample { scenario, results });
         }
         Ok(Comparison {
-            tried: finding.tried,
+            tried: searched.tried,
             is_exhaustive: trials.way == Way::Every,
             counterexample,
         })
@@ -108,31 +108,33 @@ pub fn search<S: Clone + Send + Sync>(
     threads: usize,
     test: impl Fn(&mut S, &Case) -> Result<Option<[Operand; 2]>> + Sync,
     mut progress: impl FnMut(Progress) -> ControlFlow<()>,
-) -> Result<(Finding, Vec<S>)> {
+) -> Result<(Searched, Vec<S>)> {
     let work = |(state, case): &mut (S, Case), trial, found: &mut Option<_>| {
         trials.choose(trial, case);
         *found = test(state, case).transpose().map(|results| (case.clone(), results));
         if found.is_some() { Break(()) } else { Continue(()) }
     };
-    let mut finding = Finding { tried: 0, counterexample: None };
+    let mut searched = Searched { tried: 0, counterexample: None };
     let mut flow = Continue(());
     let copies = in_order(
         &(state.clone(), Case::default()),
         (trials.count, threads),
         work,
         |found, tried| {
-            finding = Finding { tried, counterexample: found };
+            searched = Searched { tried, counterexample: found };
             flow = progress(Progress { done: tried, total: trials.count });
             flow
         },
     );
     unless_stopped(flow)?;
-    if let Some((case, Ok(results))) = &mut finding.counterexample {
+    if let Some((case, Ok(results))) = &mut searched.counterexample {
         simplify(&trials.space, case, |simpler| {
-            test(state, simpler).ok().flatten().map(|found| *results = found).is_some()
+            let Ok(Some(found)) = test(state, simpler) else { return false };
+            *results = found;
+            true
         });
     }
-    Ok((finding, copies.into_iter().map(|(copy, _)| copy).collect()))
+    Ok((searched, copies.into_iter().map(|(copy, _)| copy).collect()))
 }
 
 /// Gives the inputs simpler values for as long as the results still differ.
@@ -149,10 +151,9 @@ fn simplify(space: &Space, case: &mut Case, mut differs: impl FnMut(&Case) -> bo
                 let (mut together, mut alone) = (case.clone(), case.clone());
                 alone.places[input] = new;
                 for other in (input..inputs).filter(|&other| space.list(other) == list) {
-                    together.places[other] = match case.places[other] {
-                        place if place == old => new,
-                        place => place,
-                    };
+                    if case.places[other] == old {
+                        together.places[other] = new;
+                    }
                 }
                 // With very many inputs, setting them is what takes the time.
                 tries += 2 + inputs / 100;

@@ -2,6 +2,7 @@
 //!
 //! Each returns data, for a program to draw as it likes.
 
+pub(crate) mod cells;
 mod column_kinds;
 mod compare;
 mod experiment;
@@ -9,6 +10,7 @@ mod explain;
 mod html;
 mod marking;
 mod moves;
+pub(crate) mod parts;
 mod results;
 mod rows;
 mod seek;

@@ -10,7 +10,8 @@ use crate::syntax::{Cell, MAX_ROWS};
 use crate::value::{Scalar, message};
 use crate::{Error, Options, Remedy, Result, Workbook};
 
-/// Percentiles need every result, so the results are held in memory.
+/// Percentiles need every result, so the results are held in memory. This many fit in the
+/// columns A to J.
 const MOST_RESULTS: u64 = 10_000_000;
 const PERCENTILES: [u8; 5] = [5, 25, 50, 75, 95];
 
@@ -63,7 +64,7 @@ impl Experiment {
         let record = |batch: &mut Vec<(usize, f64)>, _: &Case, results: &[Operand]| {
             batch.extend(results.iter().enumerate().filter_map(|(place, result)| match result {
                 Operand::One(Scalar::Number(n)) => Some((place, *n)),
-                Operand::One(Scalar::Bool(holds)) => Some((place, f64::from(u8::from(*holds)))),
+                Operand::One(Scalar::Bool(holds)) => Some((place, f64::from(*holds))),
                 _ => None,
             }));
         };

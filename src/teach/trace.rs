@@ -2,9 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::cells::named_by;
 use super::words::{Words, abridged};
 use crate::book::Book;
-use crate::calc::{Cause, Operand, inputs};
+use crate::calc::{Cause, Operand};
 use crate::syntax::{Area, Cell};
 use crate::{Address, Error, ErrorKind, Result, Workbook};
 
@@ -73,7 +74,7 @@ pub fn trace(workbook: &mut Workbook, reference: &str, direction: Direction) -> 
         Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
         calculated => calculated.err(),
     };
-    let places = explore(workbook, start, direction == Direction::Dependents);
+    let places = explore(workbook, start, direction);
     let words = Words { workbook, sheet: workbook.sheet };
     let node = |(index, place): (usize, &Place)| {
         let link = |&to: &usize| Link {
@@ -107,7 +108,8 @@ struct Place {
     more: usize,
 }
 
-fn explore(workbook: &mut Workbook, start: Area, dependents: bool) -> Vec<Place> {
+fn explore(workbook: &mut Workbook, start: Area, direction: Direction) -> Vec<Place> {
+    let dependents = direction == Direction::Dependents;
     if dependents {
         // Only a calculated INDIRECT or OFFSET knows where it leads. A failure is shown in its cell.
         let _ = workbook.calculate_all();
@@ -119,10 +121,12 @@ fn explore(workbook: &mut Workbook, start: Area, dependents: bool) -> Vec<Place>
     while let Some(&Place { area, depth, .. }) = places.get(index) {
         workbook.calculate_what_can_be(area);
         let counted = |areas: Vec<Area>| (areas.len(), areas);
-        let (count, linked) = match workbook.book().shape(area.first()) {
-            _ if dependents => counted(users(workbook, area)),
-            Some(_) if area.is_cell() => counted(used(workbook, area.first())),
-            _ => formulas_in(workbook.book(), area),
+        let (count, linked) = if dependents {
+            counted(users(workbook, area))
+        } else if area.is_cell() && workbook.book().shape(area.first()).is_some() {
+            counted(used(workbook, area.first()))
+        } else {
+            formulas_in(workbook.book(), area)
         };
         let most = if area.is_cell() || dependents || index == 0 { OF_CELL } else { OF_RANGE };
         for &other in linked.iter().take(most) {
@@ -156,13 +160,7 @@ fn closes_cycle(workbook: &Workbook, places: &[Place], from: usize, to: usize) -
 
 /// What a cell's formula names or reads.
 fn used(workbook: &Workbook, cell: Cell) -> Vec<Area> {
-    let (book, mut areas) = (workbook.book(), Vec::<Area>::new());
-    let Some(shape) = book.shape(cell) else { return areas };
-    inputs(&shape.expr, &book.directory, cell.sheet, &mut |reference, _| {
-        let area = reference.area(cell);
-        areas.extend(reference.sheet_span(cell).rev().map(|sheet| Area { sheet, ..area }));
-    });
-    areas.reverse();
+    let areas = named_by(workbook.book(), cell);
     let is_new = |read: &Area| !areas.iter().any(|named| named.overlap(*read) == Some(*read));
     let found: Vec<_> = workbook.engine.reads(cell).into_iter().filter(is_new).collect();
     let mut seen = FxHashSet::default();

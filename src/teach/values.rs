@@ -22,7 +22,7 @@ struct Run {
     len: u64,
     first: Scalar,
     step: f64,
-    /// What makes whole numbers of the first value and the step. Counting in those, the fourth
+    /// The factor that makes the first value and the step whole. Counting in those, the fourth
     /// value of `0..1 by 0.1` is 0.3, where adding would give 0.30000000000000004.
     units: f64,
 }
@@ -86,7 +86,7 @@ impl Values {
         let (mut runs, mut start) = (Vec::new(), 0u64);
         let (mut has_dates, mut has_amounts) = (false, false);
         for item in items(text, locale)?.into_iter().map(str::trim) {
-            let run = Run { start, ..read(item, locale)? };
+            let run = Run { start, ..read_item(item, locale)? };
             start = start.checked_add(run.len).ok_or_else(too_many)?;
             let first = item.split("..").next().unwrap_or(item).trim();
             let is_date = typed::is_date(first, locale);
@@ -186,7 +186,7 @@ fn split_step(item: &str) -> (&str, Option<&str>) {
     }
 }
 
-fn read(item: &str, locale: Conventions) -> Result<Run> {
+fn read_item(item: &str, locale: Conventions) -> Result<Run> {
     let wrong =
         |cause: Message| Err(Error::argument(message!("`{item}` {}", "`{item}` {}", cause)));
     if let Some(text) = item.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
@@ -237,8 +237,8 @@ fn read(item: &str, locale: Conventions) -> Result<Run> {
             let units = if stated.is_some() { units_of([first, step]) } else { 1.0 };
             // The margin keeps the last value of 0.1..4.1, whose ends are a hair under 4 apart.
             let steps = (last * units - first * units) / (step * units);
-            let margin =
-                1e-9 + (first * f64::EPSILON / step).abs().min(0.25) * f64::from(stated.is_some());
+            let rounding = (first * f64::EPSILON / step).abs().min(0.25);
+            let margin = 1e-9 + if stated.is_some() { rounding } else { 0.0 };
             let len = (steps + margin) as u64 + 1;
             Ok(Run { len, step, units, ..Run::of_one(Scalar::number(first)) })
         }

@@ -102,7 +102,9 @@ impl Space {
     /// The inputs for people, a range at a time: `A1=3, Secret={1,1,2,2}`.
     pub fn describe(&self, case: &Case, lang: Lang) -> String {
         let mut grouped = vec![Vec::new(); self.ranges.len()];
-        self.inputs.iter().zip(self.varied(case)).for_each(|(i, v)| grouped[i.range].push(v));
+        for (input, value) in self.inputs.iter().zip(self.varied(case)) {
+            grouped[input.range].push(value);
+        }
         let (empty, rest) = lang.pick(("empty", "the rest of"), ("vuoto", "il resto di"));
         let mut parts = Vec::new();
         if let Some(table) = &self.table {

@@ -5,39 +5,30 @@ use std::process::Command;
 
 use foglio::Workbook;
 use serde_json::{Value as Json, json};
-use tempfile::TempDir;
 
-use crate::common::{Ran, command, foglio, project, run};
+use crate::common::{Ran, foglio, project};
+use crate::fixture::Folder;
 use crate::games_office::{compare, recalculate};
 use crate::lessons::{
     AS_TAUGHT, CLASSIC_MISTAKES, CONSTANTS, FILES, LESSONS, OTHER_WAYS, SLY_MISTAKES, enter, filled,
 };
 
-/// A folder of files that were handed in.
-struct Class(TempDir);
+fn hand_in(class: &Folder, name: &str, mut book: Workbook) -> PathBuf {
+    book.save(class.path(name)).unwrap();
+    class.path(name)
+}
 
-impl Class {
-    fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+/// Hands in a new workbook with these entries, each `RANGE TYPED`.
+fn write(class: &Folder, name: &str, entries: &[&str]) {
+    let mut book = Workbook::new();
+    for (range, typed) in entries.iter().map(|entry| entry.split_once(' ').unwrap()) {
+        book.enter(range, typed).unwrap();
     }
+    hand_in(class, name, book);
+}
 
-    fn hand_in(&self, name: &str, mut book: Workbook) -> PathBuf {
-        book.save(self.0.path().join(name)).unwrap();
-        self.0.path().join(name)
-    }
-
-    /// A new workbook with these entries, each `RANGE TYPED`.
-    fn write(&self, name: &str, entries: &[&str]) {
-        let mut book = Workbook::new();
-        for (range, typed) in entries.iter().map(|entry| entry.split_once(' ').unwrap()) {
-            book.enter(range, typed).unwrap();
-        }
-        self.hand_in(name, book);
-    }
-
-    fn grade(&self, line: &str) -> Ran {
-        run(command(&["grade"]).args(line.split(' ')).current_dir(self.0.path()), "")
-    }
+fn grade_in(class: &Folder, line: &str) -> Ran {
+    class.foglio(&["grade"].into_iter().chain(line.split(' ')).collect::<Vec<_>>())
 }
 
 /// A right answer goes through every trial, which is slow in a debug build, so there it gets fewer.
@@ -59,7 +50,7 @@ fn assert_all(file: &Path, result: &str) -> Vec<Json> {
 }
 
 fn assert_marked(answers: &[&str], file: &str, result: &str) -> Vec<Json> {
-    assert_all(&Class::new().hand_in("a.xlsx", filled(file, answers)), result)
+    assert_all(&hand_in(&Folder::new(), "a.xlsx", filled(file, answers)), result)
 }
 
 #[test]
@@ -122,7 +113,7 @@ fn the_learners_file_cannot_change_what_is_right() {
     book.define_name("Exact_Guess", "Exact_Secret").unwrap();
     enter(&mut book, 7, "C13 =0");
     book.define_name("Misplaced_Guess", "'8 Misplaced'!$C$5").unwrap();
-    let ran = grade(&Class::new().hand_in("a.xlsx", book), false);
+    let ran = grade(&hand_in(&Folder::new(), "a.xlsx", book), false);
     let wrong: Vec<_> =
         results(&ran).into_iter().zip(0..).filter(|(r, _)| r == "wrong").map(|r| r.1).collect();
     assert_eq!(wrong, [0, 3, 4, 5, 6, 7], "{}", ran.out);
@@ -130,12 +121,12 @@ fn the_learners_file_cannot_change_what_is_right() {
 
 #[test]
 fn the_table_has_a_row_a_file_and_an_unreadable_one_stops_nothing() {
-    let class = Class::new();
-    class.hand_in("ada.xlsx", filled(FILES[0], &AS_TAUGHT[..2]));
-    class.hand_in("bruno.xlsx", filled(FILES[1], &[AS_TAUGHT[0], "C7 =C4-C5", "C8:F8 =1/0"]));
-    std::fs::write(class.0.path().join("empty.xlsx"), "").unwrap();
-    class.write("other.xlsx", &["A1 1"]);
-    let ran = class.grade("empty.xlsx ada.xlsx other.xlsx bruno.xlsx");
+    let class = Folder::new();
+    hand_in(&class, "ada.xlsx", filled(FILES[0], &AS_TAUGHT[..2]));
+    hand_in(&class, "bruno.xlsx", filled(FILES[1], &[AS_TAUGHT[0], "C7 =C4-C5", "C8:F8 =1/0"]));
+    class.write("empty.xlsx", "");
+    write(&class, "other.xlsx", &["A1 1"]);
+    let ran = grade_in(&class, "empty.xlsx ada.xlsx other.xlsx bruno.xlsx");
     let table = [
         "             1   2   3   4   5   6   7   8   9  10  11  12  13  14  15  16  17  18  19  20  21  22  23  24  25  26  27  right",
         "empty.xlsx  could not be marked",
@@ -149,22 +140,26 @@ fn the_table_has_a_row_a_file_and_an_unreadable_one_stops_nothing() {
     assert!(ran.out.contains("3 Absolute: C8 gives #DIV/0! instead of 0 with Absolute_Points=1"));
     assert!(ran.err.contains("empty.xlsx") && ran.err.contains("other.xlsx: it holds none"));
     assert_eq!(ran.status, 2);
-    assert_eq!(class.grade("ada.xlsx nowhere.xlsx bruno.xlsx --json").json().len(), 54);
+    assert_eq!(grade_in(&class, "ada.xlsx nowhere.xlsx bruno.xlsx --json").json().len(), 54);
 }
 
 #[test]
 fn a_teacher_marks_an_exercise_of_their_own() {
-    let class = Class::new();
-    class.write(
+    let class = Folder::new();
+    write(
+        &class,
         "key.xlsx",
         &["A1 70", "B1 =IF(A1>=60,\"pass\",\"fail\")", "C1 =A1*1.22", "D1 =2+2"],
     );
-    class.write("right.xlsx", &["Z9 =A1<60", "B1 =IF(Z9,\"fail\",\"pass\")", "C1 =A1+A1*22%"]);
-    class.write("wrong.xlsx", &["A1 70", "B1 =IF(A1>60,\"pass\",\"fail\")"]);
+    write(&class, "right.xlsx", &["Z9 =A1<60", "B1 =IF(Z9,\"fail\",\"pass\")", "C1 =A1+A1*22%"]);
+    write(&class, "wrong.xlsx", &["A1 70", "B1 =IF(A1>60,\"pass\",\"fail\")"]);
     for values in ["0..100", "0..1e9 --trials 2000"] {
-        let ran = class.grade(&format!(
-            "right.xlsx wrong.xlsx --key key.xlsx --answer B1 --answer C1 --json --vary A1={values}"
-        ));
+        let ran = grade_in(
+            &class,
+            &format!(
+                "right.xlsx wrong.xlsx --key key.xlsx --answer B1 --answer C1 --json --vary A1={values}"
+            ),
+        );
         assert_eq!((ran.status, results(&ran).join(" ").as_str()), (1, "right right wrong empty"));
         let wrong = json!({ "file": "wrong.xlsx", "lesson": "B1", "result": "wrong",
             "inputs": { "A1": 60 }, "got": "fail", "expected": "pass" });
@@ -178,7 +173,7 @@ fn a_teacher_marks_an_exercise_of_their_own() {
         ("--key key.xlsx --answer B1 --vary A1:B1=1..2", "varied itself"),
         ("--key key.xlsx --answer D1 --vary A1=1..2", "a typed constant would pass"),
     ] {
-        let ran = class.grade(&format!("right.xlsx {flags}"));
+        let ran = grade_in(&class, &format!("right.xlsx {flags}"));
         assert!(
             ran.status == 2 && ran.out.is_empty() && ran.err.contains(cause),
             "{flags}: {}",
@@ -190,8 +185,8 @@ fn a_teacher_marks_an_exercise_of_their_own() {
 #[test]
 #[ignore = "needs Python with openpyxl"]
 fn what_goes_wrong_in_one_answer_is_that_answers_mark() {
-    let class = Class::new();
-    let file = class.hand_in("a.xlsx", filled(FILES[0], &AS_TAUGHT));
+    let class = Folder::new();
+    let file = hand_in(&class, "a.xlsx", filled(FILES[0], &AS_TAUGHT));
     let script = project("tests/lessons/spoil.py");
     assert!(Command::new("python3").arg(script).arg(&file).status().unwrap().success());
     let causes = [
@@ -215,7 +210,7 @@ fn what_goes_wrong_in_one_answer_is_that_answers_mark() {
 #[test]
 #[ignore = "needs LibreOffice"]
 fn libreoffice_agrees_with_the_live_checks_and_its_files_get_the_same_marks() {
-    let class = Class::new();
+    let class = Folder::new();
     let cases: [(&[&str], _); 6] = [
         (&[], "empty"),
         (&AS_TAUGHT, "right"),
@@ -227,12 +222,12 @@ fn libreoffice_agrees_with_the_live_checks_and_its_files_get_the_same_marks() {
     let (mut files, mut marks) = (Vec::new(), Vec::new());
     for ((answers, mark), file) in cases.into_iter().flat_map(|case| FILES.map(|file| (case, file)))
     {
-        files.push(class.hand_in(&format!("{}.xlsx", files.len()), filled(file, answers)));
+        files.push(hand_in(&class, &format!("{}.xlsx", files.len()), filled(file, answers)));
         marks.push(mark);
     }
-    recalculate(class.0.path(), &files);
+    recalculate(&class.path(""), &files);
     for (file, mark) in files.iter().zip(marks) {
-        let saved = class.0.path().join("out").join(file.file_name().unwrap());
+        let saved = class.path("out").join(file.file_name().unwrap());
         assert!(compare(file, &saved) > 70);
         assert_all(&saved, mark);
     }

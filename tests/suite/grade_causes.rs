@@ -94,7 +94,7 @@ fn libreoffice_does_give_those_results() {
 }
 
 #[test]
-#[ignore = "needs the public test data"]
+#[ignore = "needs FOGLIO_TEST_DATA"]
 fn a_lesson_that_adds_booleans_stays_wrong_and_is_told_why() {
     let file = test_data("faults/files/pupil-adds-booleans.ods");
     let line = &foglio(&["grade", "--json", file.to_str().unwrap()]).json()[6];

@@ -97,7 +97,7 @@ fn statistics_are_those_of_the_numbers() {
 }
 
 #[test]
-#[ignore = "needs the public workbooks"]
+#[ignore = "needs FOGLIO_TEST_DATA"]
 fn ten_thousand_rows_through_an_actuarial_model_equal_fresh_calculations() {
     let model = test_data("workbooks/lifelib/basic_term_sample.xlsx");
     let inputs = |row: i32| [1000 * (1 + row % 997), 20 + row % 37, [10, 15, 20][row as usize % 3]];

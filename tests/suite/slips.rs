@@ -383,5 +383,5 @@ fn the_page_shows_a_slip_as_text() {
 fn a_note_beside_a_rate_does_not_hide_its_missing_dollar() {
     let cells = "B1 5 | C1 points for a win | B4 ={3,1,4,2} | B5:E5 =B4*B1";
     let found = slips(&mut sheet(Lang::En, cells), "D5").unwrap();
-    assert_eq!(found.iter().map(|slip| slip.kind.name()).collect::<Vec<_>>(), ["missing_dollar"]);
+    assert_eq!(kinds(&found), ["missing_dollar"]);
 }

@@ -10,13 +10,12 @@ mod overwritten;
 use super::finding::Found;
 use crate::Workbook;
 use crate::book::{Book, Shape};
-use crate::calc::inputs;
 use crate::syntax::{Area, Cell};
-use crate::teach::slips::survey::{Line, are_copies, last_cell};
+use crate::teach::cells::{Axis, are_copies, last_cell, named_by, named_from};
 use crate::value::Scalar;
 
 /// With fewer copies around a cell than this, they may be alike by chance.
-const TELLING: usize = 4;
+const ENOUGH_COPIES: usize = 4;
 
 /// How many cells around one are looked at for a pattern.
 const NEAR: i32 = 16;
@@ -27,7 +26,7 @@ struct End<'a> {
     book: &'a Book,
     shape: &'a Shape,
     cell: Cell,
-    line: Line,
+    axis: Axis,
     /// The way out of the run: 1 or -1.
     outward: i32,
 }
@@ -36,18 +35,17 @@ struct End<'a> {
 pub fn find_breaks_around(workbook: &Workbook, copies: Area, found: &mut Vec<Found>) {
     let book = workbook.book();
     let Some(shape) = book.shape(copies.first()).filter(|s| s.original.is_none()) else { return };
-    let mut look = |cell, down, outward| {
-        let line = Line::through(cell, down);
-        let Some(next) = line.beside(cell, outward) else { return };
-        let end = End { workbook, book, shape, cell, line, outward };
+    let mut look = |cell, axis: Axis, outward| {
+        let Some(next) = axis.beside(cell, outward) else { return };
+        let end = End { workbook, book, shape, cell, axis, outward };
         if book.is_typed(next) {
             end.find_overwritten(found);
         } else if outward == 1 && book.shape(next).is_some() && !are_copies(book, cell, next) {
             found.extend(end.odd_formula(next));
         }
     };
-    look(copies.first(), true, -1);
-    look(last_cell(copies), true, 1);
+    look(copies.first(), Axis::Down, -1);
+    look(last_cell(copies), Axis::Down, 1);
     for (col, outward) in [(copies.left.checked_sub(1), -1), (Some(copies.right + 1), 1)] {
         let Some(side) = col.and_then(|col| book.column(Cell { col, ..copies.first() })) else {
             continue;
@@ -56,24 +54,18 @@ pub fn find_breaks_around(workbook: &Workbook, copies: Area, found: &mut Vec<Fou
         let filled_down = side.formulas(copies.row_span()).filter(|(rows, _)| rows.len() > 1);
         let (mut top, end) = (copies.top, copies.bottom + 1);
         for rows in filled_down.map(|(rows, _)| rows).chain(std::iter::once(end..end)) {
-            (top..rows.start).for_each(|row| look(Cell { row, ..copies.first() }, false, outward));
+            (top..rows.start)
+                .for_each(|row| look(Cell { row, ..copies.first() }, Axis::Across, outward));
             top = rows.end;
         }
     }
 }
 
-/// The ranges that a formula would name in `cell`.
-pub fn named_from(book: &Book, shape: &Shape, cell: Cell) -> Vec<Area> {
-    let mut areas = Vec::new();
-    inputs(&shape.expr, &book.directory, cell.sheet, &mut |to, _| areas.push(to.area(cell)));
-    areas
-}
-
 impl End<'_> {
     /// The cells of the line from `start` on, going one way.
     fn walk(&self, start: Cell, by: i32) -> impl Iterator<Item = Cell> + use<> {
-        let line = self.line;
-        std::iter::successors(Some(start), move |&cell| line.beside(cell, by))
+        let axis = self.axis;
+        std::iter::successors(Some(start), move |&cell| axis.beside(cell, by))
     }
 
     /// How many copies there are in a row, from `start` on.
@@ -91,10 +83,7 @@ impl End<'_> {
     /// Whether the run's formula would depend on itself in `cell`. So it would where either of two
     /// units may be typed, or where a total is typed and its last part is worked out from it.
     fn would_be_circular(&self, cell: Cell) -> bool {
-        let names_it = |input: Cell| {
-            let named = self.book.shape(input).map(|shape| named_from(self.book, shape, input));
-            named.iter().flatten().any(|area| area.contains(cell))
-        };
+        let names_it = |input| named_by(self.book, input).iter().any(|area| area.contains(cell));
         named_from(self.book, self.shape, cell).iter().any(|area| {
             area.contains(cell) || area.size() <= NEAR as u64 && area.cells().any(names_it)
         })

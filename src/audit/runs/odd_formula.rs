@@ -1,28 +1,28 @@
 //! Another formula where a copy of the run's own should be.
 
-use super::{End, NEAR, TELLING, named_from};
+use super::{ENOUGH_COPIES, End, NEAR};
 use crate::FindingKind;
 use crate::audit::finding::Found;
 use crate::audit::formula_in;
 use crate::syntax::{Area, Cell, Expr, ExprKind};
-use crate::teach::slips::formula::spelt;
-use crate::teach::slips::survey::{Line, are_copies};
+use crate::teach::cells::{Axis, are_copies, named_from};
+use crate::teach::parts::spelt;
 use crate::value::message;
 
 impl End<'_> {
     /// `cell` is the next after the run, and holds another formula.
     pub(super) fn odd_formula(&self, cell: Cell) -> Option<Found> {
         let (book, odd) = (self.book, self.book.shape(cell)?);
-        let after = self.line.beside(cell, 1)?;
+        let after = self.axis.beside(cell, 1)?;
         let beyond = self.copies(after, 1);
         // After the last copy comes a total, as a rule. There only a near copy is odd.
         let is_last_row = || {
-            self.line.down
+            self.axis == Axis::Down
                 && !are_copies(book, cell, after)
                 && is_near_copy(&odd.expr, &self.shape.expr)
         };
         let breaks_the_run = (beyond > 0 || is_last_row())
-            && self.copies(self.cell, -1) + beyond >= TELLING
+            && self.copies(self.cell, -1) + beyond >= ENOUGH_COPIES
             && odd.original.is_none()
             && !self.is_filled_across(cell)
             && !self.has_own_constants(cell)
@@ -63,20 +63,14 @@ impl End<'_> {
                     && named_from(self.book, own, at) == named_from(self.book, self.shape, at)
             })
         };
-        varies(cell) && around(self.line, cell).any(varies)
+        varies(cell) && self.axis.around(cell, NEAR).any(varies)
     }
 
     /// Whether the formula in a cell has a run of its own that crosses this one, as a row of
     /// subtotals or a column of shares has. Such a run may skip a few cells.
     fn is_filled_across(&self, cell: Cell) -> bool {
-        let across = Line::through(cell, !self.line.down);
-        around(across, cell).any(|other| are_copies(self.book, cell, other))
+        self.axis.other().around(cell, NEAR).any(|other| are_copies(self.book, cell, other))
     }
-}
-
-/// The cells near one on a line, on both sides.
-fn around(line: Line, cell: Cell) -> impl Iterator<Item = Cell> {
-    (-NEAR..=NEAR).filter(|&by| by != 0).filter_map(move |by| line.beside(cell, by))
 }
 
 /// Whether two formulas differ only in their references and constants.

@@ -4,6 +4,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::syntax::{Area, Cell, Expr, ExprKind, Op, Span};
+use crate::teach::parts::named_area;
 use crate::teach::words::Words;
 
 pub fn date_parts(words: Words, at: Cell, expr: &Expr) -> FxHashSet<Span> {
@@ -70,16 +71,7 @@ impl Finder<'_> {
     }
 
     fn area(&self, part: &Expr) -> Option<Area> {
-        let directory = &self.words.workbook.book().directory;
-        let named = match &part.kind {
-            ExprKind::Name(name) => &directory.definition(name, self.at.sheet)?.expr.kind,
-            other => other,
-        };
-        match named {
-            ExprKind::Ref(reference) => Some(reference.area(self.at)),
-            ExprKind::Table(table) => table.area,
-            _ => None,
-        }
+        named_area(self.words.workbook.book(), part, self.at)
     }
 
     fn column(&self, table: &Expr, number: &Expr) -> Option<Area> {

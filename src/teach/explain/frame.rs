@@ -17,9 +17,10 @@ pub struct Frame {
     pub heading: Option<String>,
     /// The outermost parts that have their value, by where they start.
     pub done: BTreeMap<usize, Done>,
+    /// The arguments that `IF` and its kin have asked for.
     pub chosen: Vec<Span>,
     /// A test's coercions, which wait for the choice that has this argument to end.
-    pub waiting: Vec<(Span, Vec<(Scalar, Scalar)>)>,
+    pub waiting: Vec<(Span, Vec<Coercion>)>,
     pub since: Since,
 }
 
@@ -32,11 +33,19 @@ pub struct Done {
     pub wants: Wants,
 }
 
+#[derive(PartialEq)]
+pub struct Coercion {
+    pub from: Scalar,
+    pub to: Scalar,
+}
+
 /// What has happened since the last step.
 #[derive(Default)]
 pub struct Since {
-    pub coercions: Vec<(Scalar, Scalar)>,
+    pub coercions: Vec<Coercion>,
+    /// Each cell after its row, so that they sort as a sheet is read.
     pub matched: BTreeSet<(u32, Cell)>,
+    /// How often a `LAMBDA` has been called.
     pub calls: u64,
     pub shown_calls: u64,
     /// What the last name or `LAMBDA` came to.

@@ -8,6 +8,8 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::syntax::{Call, Expr, ExprKind, Need, Printer, Span, Takes, Unary};
+use crate::teach::parts::as_constant;
+use crate::value::Scalar;
 
 pub struct Layout {
     pub text: String,
@@ -72,10 +74,9 @@ impl Layout {
 }
 
 fn role(expr: &Expr) -> Role {
+    let is_number = |part| matches!(as_constant(part), Some(Scalar::Number(_)));
     match &expr.kind {
-        ExprKind::Unary(Unary::Minus, inner) if matches!(&inner.kind, ExprKind::Value(value) if value.as_number().is_some()) => {
-            Role::Constant
-        }
+        ExprKind::Unary(Unary::Minus, inner) if is_number(inner) => Role::Constant,
         ExprKind::Unary(..) | ExprKind::Chain(..) | ExprKind::Apply(_) => Role::Operation,
         ExprKind::Brackets(_) => Role::Brackets,
         ExprKind::Ref(_) => Role::Reference,

@@ -1,12 +1,13 @@
 //! Turns what the evaluator tells into steps that a learner can follow.
 
 use super::dates::date_parts;
-use super::frame::{Done, Frame};
+use super::frame::{Coercion, Done, Frame, Since};
 use super::layout::{Layout, Part, Role, Wants};
 use super::origin::{find, origin};
 use super::{Note, Step};
 use crate::calc::{Event, Operand};
 use crate::syntax::{Area, Call, Cell, Expr, ExprKind, Returns, Span};
+use crate::teach::parts::is_within;
 use crate::teach::slips::{Slip, take_within};
 use crate::teach::words::{Words, abridged};
 use crate::value::{BLANK, ErrorValue, Scalar};
@@ -66,17 +67,23 @@ impl<'a> Narrator<'a> {
             Event::Leave => {
                 let error = frame.done.values().find_map(|done| done.error);
                 self.frames.pop();
-                self.frames.last_mut().into_iter().for_each(|outer| outer.since.error = error);
+                if let Some(outer) = self.frames.last_mut() {
+                    outer.since.error = error;
+                }
             }
             Event::Step(span, operand) => self.step(span, operand),
             Event::Coerced { from, to } => {
-                let (known, coercion) = (&mut frame.since.coercions, (from.clone(), to.clone()));
-                let telling = known.len() <= MOST_COERCIONS || to.ok().is_err() && known.len() < 9;
-                if telling && !known.contains(&coercion) {
+                let coercion = Coercion { from: from.clone(), to: to.clone() };
+                // One more than is told shows that there are more. Those that fail get some room of their own.
+                let (known, spare) =
+                    (&mut frame.since.coercions, if to.ok().is_err() { 3 } else { 1 });
+                if known.len() < MOST_COERCIONS + spare && !known.contains(&coercion) {
                     known.push(coercion);
                 }
             }
-            Event::Matched(cell) => drop(frame.since.matched.insert((cell.row, cell))),
+            Event::Matched(cell) => {
+                frame.since.matched.insert((cell.row, cell));
+            }
             Event::Chosen(span) => {
                 frame.chosen.push(span);
                 frame.waiting.push((span, std::mem::take(&mut frame.since.coercions)));
@@ -148,27 +155,22 @@ impl<'a> Narrator<'a> {
         let (words, depth, place) = (self.words, self.frames.len(), part.place.clone());
         let (marked, areas) = (frame.text(place.clone()), operand.areas().unwrap_or(&[]));
         let mut since = std::mem::take(&mut frame.since);
-        let is_inside = |arg: Span| arg != span && arg.start >= span.start && arg.end <= span.end;
+        let is_inside = |arg: Span| arg != span && is_within(arg, span);
         let waiting = frame.waiting.extract_if(.., |waiting| is_inside(waiting.0));
         since.coercions.splice(..0, waiting.flat_map(|waiting| waiting.1));
 
         let inner: Vec<_> = frame.done.range(place.clone()).map(|done| done.1).collect();
         let inputs: Vec<_> = inner.iter().flat_map(|done| &done.areas).copied().collect();
-        let mut sentences = Vec::new();
         let call = if let Role::Call(call) = &part.role { Some(call) } else { None };
         let function = call.map(|call| call.signature.name_in(words.lang()));
-        let coercions = since.coercions.iter().enumerate();
-        let told = coercions.filter(|(index, (_, to))| *index < MOST_COERCIONS || to.ok().is_err());
-        sentences.extend(told.map(|(_, (from, to))| words.coerced(from, to, function)));
-        if since.coercions.len() > MOST_COERCIONS {
-            sentences.push(words.more_coercions());
-        }
         let matched: Vec<_> = since.matched.iter().map(|matched| matched.1).take(1000).collect();
+        let mut sentences = self.about_coercions(&since, function);
         if let Some(call) = call {
             sentences.extend(self.about_choice(frame, call, operand));
             sentences.extend(self.about_matches(call, &matched, since.matched.len(), operand));
         }
-        if since.calls > since.shown_calls {
+        let has_unseen_calls = since.calls > since.shown_calls;
+        if has_unseen_calls {
             sentences.push(words.calls_left_out(since.calls, since.shown_calls));
         }
         let mut notes: Vec<_> = sentences.into_iter().map(Note::Sentence).collect();
@@ -187,11 +189,10 @@ impl<'a> Narrator<'a> {
         let (error, holder) = self.error_in(operand);
         let inherited =
             inner.iter().map(|done| done.error).chain([since.error]).any(|e| e == error);
-        let unseen = since.calls > since.shown_calls;
         notes.extend(error.and_then(|error| match (holder, &part.role) {
             (Some(holder), _) => self.follow(holder, error).map(Note::Sentence),
             (_, Role::Name) if error != ErrorValue::Name => None,
-            _ if inherited || unseen || marked.contains(error.name(words.lang())) => None,
+            _ if inherited || has_unseen_calls || marked.contains(error.name(words.lang())) => None,
             _ => Some(Note::Sentence(words.born_here(error))),
         }));
 
@@ -273,6 +274,19 @@ impl<'a> Narrator<'a> {
             _ => (format!("{part} {verb} {}.", words.ranges(operand)), None),
         };
         [Note::Sentence(sentences)].into_iter().chain(table.map(Note::Table)).collect()
+    }
+
+    fn about_coercions(&self, since: &Since, function: Option<&str>) -> Vec<String> {
+        let mut sentences = Vec::new();
+        for (index, Coercion { from, to }) in since.coercions.iter().enumerate() {
+            if index < MOST_COERCIONS || to.ok().is_err() {
+                sentences.push(self.words.coerced(from, to, function));
+            }
+        }
+        if since.coercions.len() > MOST_COERCIONS {
+            sentences.push(self.words.more_coercions());
+        }
+        sentences
     }
 
     /// The branch that a choice did not take.

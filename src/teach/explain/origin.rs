@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use crate::book::Book;
 use crate::calc::{Engine, Event, Operand};
 use crate::syntax::{Area, Cell, ExprKind, Span};
+use crate::teach::parts::is_within;
 use crate::value::{ErrorValue, Scalar};
 
 /// The first calculated cell of a range, column by column, that holds a `wanted` value.
@@ -27,6 +28,14 @@ pub fn origin(engine: &Engine, mut cell: Cell, error: ErrorValue) -> Cell {
     cell
 }
 
+/// A part that has the error, and is in no finished part yet.
+struct Bearer {
+    /// `None` inside a name or a LAMBDA, where spans are those of another text.
+    span: Option<Span>,
+    /// The cell that it has the error from, unless it made the error itself.
+    source: Option<Cell>,
+}
+
 /// The input whose error is handed on by every part of the formula around it.
 fn source(engine: &Engine, cell: Cell, error: ErrorValue) -> Option<Cell> {
     let (at, error) = (engine.book.anchor(cell), Scalar::Error(error));
@@ -40,9 +49,7 @@ fn source(engine: &Engine, cell: Cell, error: ErrorValue) -> Option<Cell> {
             caught.push(call.args[0].span);
         }
     });
-    // The parts that have the error and are in no finished part yet, each with its source. One
-    // from inside a name or a LAMBDA has no span here.
-    let state = RefCell::new((0, Vec::<(Option<Span>, Option<Cell>)>::new()));
+    let state = RefCell::new((0, Vec::<Bearer>::new()));
     engine.observe(&shape.expr, at, Some(&shape.mode), &|event| {
         let (depth, bearers) = &mut *state.borrow_mut();
         let holder = |area| find(&engine.book, area, |value| *value == error);
@@ -50,16 +57,16 @@ fn source(engine: &Engine, cell: Cell, error: ErrorValue) -> Option<Cell> {
             Event::Enter(..) => *depth += 1,
             Event::Leave => *depth -= 1,
             Event::Step(_, Operand::Range(area)) if *depth > 0 => {
-                let is_first = bearers.last().is_none_or(|last| last.0.is_some());
+                let is_first = bearers.last().is_none_or(|last| last.span.is_some());
                 if is_first && let Some(cell) = holder(*area) {
-                    bearers.push((None, Some(cell)));
+                    bearers.push(Bearer { span: None, source: Some(cell) });
                 }
             }
             Event::Step(span, operand) if *depth == 0 => {
                 let mut inherited = None;
-                let is_inside = |part: Span| part.start >= span.start && part.end <= span.end;
-                while let Some(inner) = bearers.pop_if(|inner| inner.0.is_none_or(is_inside)) {
-                    inherited = inner.1;
+                let is_inside = |part| is_within(part, span);
+                while let Some(inner) = bearers.pop_if(|inner| inner.span.is_none_or(is_inside)) {
+                    inherited = inner.source;
                 }
                 let source = match operand {
                     _ if caught.contains(&span) => None,
@@ -67,10 +74,10 @@ fn source(engine: &Engine, cell: Cell, error: ErrorValue) -> Option<Cell> {
                     Operand::Array(array) => array.stored().contains(&error).then_some(inherited),
                     _ => operand.areas().unwrap_or(&[]).iter().find_map(|a| holder(*a)).map(Some),
                 };
-                bearers.extend(source.map(|source| (Some(span), source)));
+                bearers.extend(source.map(|source| Bearer { span: Some(span), source }));
             }
             _ => {}
         }
     });
-    state.into_inner().1.pop()?.1
+    state.into_inner().1.pop()?.source
 }

@@ -19,7 +19,9 @@ impl Words<'_> {
             (_, described) => described,
         };
         let (mut from, failed, to) = (noun(from), to.ok().is_err(), noun(to));
-        from.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+        if let Some(initial) = from.get_mut(..1) {
+            initial.make_ascii_uppercase();
+        }
         match function {
             _ if !failed => say!(self, "{from} became {to}.", "{from} diventa {to}."),
             None => {

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::layout::{Layout, Role};
-use super::{MOST_VALUES, Subject};
+use super::{Explained, MOST_VALUES};
 use crate::book::Book;
 use crate::calc::{Event, Operand};
 use crate::syntax::Expr;
@@ -23,13 +23,15 @@ pub fn explain_values(
     formula: &str,
     visit: impl FnMut(&str, Rows, &[Slip]) -> ControlFlow<()>,
 ) -> Result<()> {
-    let subject = Subject::new(workbook, formula)?;
-    let (book, printer) = (workbook.book(), workbook.book().printer(subject.at, Lang::En));
-    let whole = Rc::new(Layout::new(&subject.expr, printer));
+    let explained = Explained::new(workbook, formula)?;
+    let (book, printer) = (workbook.book(), workbook.book().printer(explained.at, Lang::En));
+    let whole = Rc::new(Layout::new(&explained.expr, printer));
     let known = FxHashMap::<*const Expr, Rc<Layout>>::default();
-    let slips = RefCell::new(subject.slips(workbook));
-    let state = RefCell::new((visit, Continue(()), vec![whole.clone()], known));
-    subject.observe(workbook, &|event| {
+    let slips = RefCell::new(explained.slips(workbook));
+    // `inside` has the formula, and then each name and LAMBDA that has been entered.
+    let inside = vec![whole.clone()];
+    let state = RefCell::new((visit, Continue(()), inside, known));
+    explained.observe(workbook, &|event| {
         let (visit, outcome, inside, known) = &mut *state.borrow_mut();
         match event {
             Event::Enter(expr, _) => {
@@ -38,7 +40,7 @@ pub fn explain_values(
             }
             Event::Leave => drop(inside.pop()),
             // The whole formula comes below, with the value that it has as a result.
-            Event::Step(span, _) if inside.len() == 1 && span == subject.expr.span => {}
+            Event::Step(span, _) if inside.len() == 1 && span == explained.expr.span => {}
             Event::Step(span, operand) if outcome.is_continue() => {
                 if let Some(layout) = inside.last()
                     && let Some(part) = layout.parts.get(&span)
@@ -56,12 +58,12 @@ pub fn explain_values(
         }
     });
     let (mut visit, outcome, ..) = state.into_inner();
-    let last = match subject.result.clone().filter(|_| subject.differing_value().is_some()) {
+    let last = match explained.result.clone().filter(|_| explained.differing_value().is_some()) {
         Some(result) => {
-            let typed = book.printer(workbook.origin(), Lang::En).print(&subject.typed);
-            vec![(whole.text.clone(), result), (typed, subject.value)]
+            let typed = book.printer(workbook.origin(), Lang::En).print(&explained.typed);
+            vec![(whole.text.clone(), result), (typed, explained.value)]
         }
-        None => vec![(whole.text.clone(), subject.value)],
+        None => vec![(whole.text.clone(), explained.value)],
     };
     if outcome.is_continue() {
         // The whole formula comes first here, and takes the slips that are left.

@@ -15,8 +15,14 @@ const OF_RANGE: usize = 30;
 const OF_SHEET: usize = 60;
 const SHEETS: usize = 8;
 
-/// The rows and the columns to show of each sheet.
-type Grids = BTreeMap<SheetId, (BTreeSet<u32>, BTreeSet<u32>)>;
+type Grids = BTreeMap<SheetId, Grid>;
+
+/// The rows and the columns to show of a sheet.
+#[derive(Default)]
+struct Grid {
+    rows: BTreeSet<u32>,
+    cols: BTreeSet<u32>,
+}
 
 impl Explanation {
     /// A web page that steps back and forth, with the cells lit up on a grid. It needs no other
@@ -41,16 +47,17 @@ fn page(workbook: &mut Workbook, explanation: &Explanation) -> String {
         let label = format!("{} {} {of} {total}", lang.pick("Step", "Passo"), step.number);
         section(workbook, step, &label, &grids)
     };
-    let legend = lang.pick(
-        ["used in this step", "matches", "the formula's cell"],
-        ["usata in questo passo", "corrisponde", "la cella della formula"],
-    );
-    let wanted = [
-        !grids.is_empty(),
-        explanation.steps.iter().any(|step| !step.matched.is_empty()),
-        explanation.cell.is_some(),
+    let has_matches = explanation.steps.iter().any(|step| !step.matched.is_empty());
+    let legend = [
+        (!grids.is_empty(), "used", lang.pick("used in this step", "usata in questo passo")),
+        (has_matches, "matched", lang.pick("matches", "corrisponde")),
+        (
+            explanation.cell.is_some(),
+            "own",
+            lang.pick("the formula's cell", "la cella della formula"),
+        ),
     ];
-    let legend = ["used", "matched", "own"].iter().zip(legend).zip(wanted).filter(|key| key.1);
+    let legend = legend.into_iter().filter(|(is_needed, ..)| *is_needed);
     format!(
         include_str!("page.html"),
         lang = lang.pick("en", "it"),
@@ -70,7 +77,7 @@ fn page(workbook: &mut Workbook, explanation: &Explanation) -> String {
         },
         grids = grids.keys().map(|&s| table(words, &grids, s, own)).collect::<String>(),
         legend = legend
-            .map(|((class, text), _)| format!("<span class=\"{class}\">{text}</span> "))
+            .map(|(_, class, text)| format!("<span class=\"{class}\">{text}</span> "))
             .collect::<String>(),
         style = include_str!("page.css"),
         script = include_str!("page.js"),
@@ -99,7 +106,7 @@ fn grids(workbook: &Workbook, explanation: &Explanation) -> Grids {
     for area in areas(workbook, explanation.cell.iter().chain(used).chain(matched)) {
         if grids.len() < SHEETS || grids.contains_key(&area.sheet) {
             let area = corner(area, OF_RANGE, OF_RANGE);
-            let (rows, cols) = grids.entry(area.sheet).or_default();
+            let Grid { rows, cols } = grids.entry(area.sheet).or_default();
             for (lines, new) in
                 [(rows, area.row_span()), (cols, area.left.into()..u32::from(area.right) + 1)]
             {
@@ -109,7 +116,7 @@ fn grids(workbook: &Workbook, explanation: &Explanation) -> Grids {
         }
     }
     // Short gaps are filled, so that the grid looks like the sheet and has its labels.
-    for lines in grids.values_mut().flat_map(|(rows, cols)| [rows, cols]) {
+    for lines in grids.values_mut().flat_map(|Grid { rows, cols }| [rows, cols]) {
         let starts = [0].into_iter().chain(lines.iter().map(|line| line + 1));
         let gaps: Vec<_> = starts.zip(lines.iter()).map(|(start, &end)| start..end).collect();
         lines.extend(gaps.into_iter().filter(|gap| gap.len() <= 3).flatten());
@@ -118,7 +125,7 @@ fn grids(workbook: &Workbook, explanation: &Explanation) -> Grids {
 }
 
 fn cells(grids: &Grids) -> impl Iterator<Item = Cell> {
-    grids.iter().flat_map(|(&sheet, (rows, cols))| {
+    grids.iter().flat_map(|(&sheet, Grid { rows, cols })| {
         rows.iter()
             .flat_map(move |&row| cols.iter().map(move |&col| Cell { sheet, col: col as u16, row }))
     })
@@ -150,7 +157,7 @@ fn section(workbook: &Workbook, step: &Step, label: &str, grids: &Grids) -> Stri
 }
 
 fn table(words: Words, grids: &Grids, sheet: SheetId, own: Option<Cell>) -> String {
-    let (rows, cols) = &grids[&sheet];
+    let Grid { rows, cols } = &grids[&sheet];
     let gap = |lines: &BTreeSet<u32>, line: u32| {
         if line > 0 && !lines.contains(&(line - 1)) { " gap" } else { "" }
     };

@@ -1,11 +1,11 @@
 //! Why an answer is wrong, where its value alone does not tell: above all, why it looked right.
 
-use super::exercise::{Copies, Exercise, Source, is_empty, is_formula};
+use super::exercise::{Copies, Exercise, Source, is_empty};
 use super::libreoffice;
 use super::reach::Reach;
-use crate::calc::Notice;
-use crate::calc::{Content, Influence, Operand};
+use crate::calc::{Content, Influence, Notice, Operand};
 use crate::syntax::{self, Area, Cell};
+use crate::teach::cells::is_formula;
 use crate::teach::compare::same;
 use crate::teach::words::abridged;
 use crate::teach::{Slip, slips};
@@ -16,6 +16,12 @@ use crate::{Lang, Message, Workbook};
 const SEARCHED_FOR_SLIPS: usize = 40;
 const MOST_SLIPS: usize = 5;
 
+/// A cause, after the cell that it is about.
+pub fn in_cell(workbook: &Workbook, cell: Cell, cause: &Message) -> Message {
+    let cell = workbook.address(cell);
+    message!("{cell}: {}", "{cell}: {}", cause)
+}
+
 /// `opened` is as the learner saved it, and `failing` is theirs with inputs on which it is wrong.
 pub fn of(exercise: &Exercise, opened: &Copies, failing: &Workbook) -> Option<Message> {
     let unknown_functions =
@@ -24,10 +30,10 @@ pub fn of(exercise: &Exercise, opened: &Copies, failing: &Workbook) -> Option<Me
             _ => None,
         });
     if let Some((&cell, cause)) = failing.engine.kept.iter().chain(unknown_functions).next() {
-        let cell = failing.address(cell);
-        return Some(message!("{cell}: {}", "{cell}: {}", cause));
+        return Some(in_cell(failing, cell, cause));
     }
-    let Some(typed) = opened.answer.area.cells().find(|&cell| !is_formula(failing, cell)) else {
+    let Some(typed) = opened.answer.area.cells().find(|&cell| !is_formula(failing.book(), cell))
+    else {
         return why_it_looked_right(exercise, opened, failing);
     };
     let cell = failing.address(typed);

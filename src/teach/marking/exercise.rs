@@ -10,6 +10,7 @@ use super::{Mark, Mistake, cause};
 use crate::calc::Operand;
 use crate::games::lessons::Lesson;
 use crate::syntax::{Area, Cell, Expr, NameResolver};
+use crate::teach::cells::is_formula;
 use crate::teach::compare::{differing, same, search};
 use crate::teach::subject::{Subject, locate_like};
 use crate::teach::vary::{Case, Trials, Way};
@@ -56,7 +57,7 @@ pub(super) struct Copies {
 }
 
 impl Exercise {
-    /// Up to `most` combinations are all tried. Of more, so many are.
+    /// Every combination is tried if there are at most `most`, and else a sample of that size.
     pub(super) fn new(
         key: &mut Experiment,
         reference: &str,
@@ -68,7 +69,7 @@ impl Exercise {
         workbook.check_size(area)?;
         let trials = Trials::searching(key, most, most, &[]);
         key.subject.warm_up(&trials, std::slice::from_ref(&formula))?;
-        if area.cells().all(|cell| !is_formula(key.workbook(), cell)) {
+        if area.cells().all(|cell| !is_formula(key.workbook().book(), cell)) {
             return Err(Error::argument(message!(
                 "{reference} holds no formula, or is varied itself",
                 "{reference} non contiene una formula, o è tra le celle che variano"
@@ -134,7 +135,7 @@ impl Exercise {
         workbook: &Workbook,
         mut progress: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Option<Mark>> {
-        if self.lesson().is_some_and(|lesson| !holds(workbook, lesson)) {
+        if self.lesson().is_some_and(|lesson| !has_lesson(workbook, lesson)) {
             return Ok(None);
         }
         let opened = match self.copies(workbook) {
@@ -147,12 +148,12 @@ impl Exercise {
         };
         let mut copies = opened.clone();
         let test = |copies: &mut Copies, case: &Case| self.test(copies, case);
-        let (finding, _) = search(&mut copies, &self.trials, 1, test, &mut progress)?;
-        let Some((mut case, mut results)) = finding.counterexample else {
+        let (searched, _) = search(&mut copies, &self.trials, 1, test, &mut progress)?;
+        let Some((mut case, mut results)) = searched.counterexample else {
             return Ok(Some(Mark::Right));
         };
-        // The bar has no room for further searches, so it waits, and can still stop them.
-        let waiting = |_| progress(Progress { done: finding.tried, total: self.trials.count });
+        // The total does not count the further searches, so progress stands still during them.
+        let waiting = |_| progress(Progress { done: searched.tried, total: self.trials.count });
         match follow::judge(self, flawed, &opened, waiting)? {
             Verdict::Follows(earlier) => return Ok(Some(Mark::FollowsThrough(earlier))),
             Verdict::FailsByItself(own) => {
@@ -163,13 +164,12 @@ impl Exercise {
             Verdict::Unrelated => {}
         }
         let failing = self.replay(&opened, &case);
-        let labels = opened.learner.labels();
         let mut mistake = match results {
             Ok(results) => {
                 let cause = cause::of(self, &opened, &failing);
                 self.with_wrong_value(case, &opened, &results, cause)
             }
-            Err(error) => self.without_value(case, labels, error)?,
+            Err(error) => self.without_value(case, opened.learner.labels(), error)?,
         };
         mistake.advice = cause::usual_mistake(self, &opened, &failing);
         mistake.slips = cause::slips_behind(failing, opened.wrong_cell(&mistake), flawed);
@@ -180,13 +180,15 @@ impl Exercise {
     pub(super) fn copies(&self, workbook: &Workbook) -> Result<Option<Copies>> {
         let (mut workbook, reference) = (workbook.clone(), &self.answer.reference);
         if self.lesson().is_some() {
-            // The check knows the right value, and only the cycle stops an answer that reads it.
+            // An answer could copy the right value from the live check. That is a cycle, so long as
+            // the file does not iterate.
             workbook.engine.book.iteration = None;
         }
         // The first sheet may have been renamed, and is then still the first.
-        let (key, first) = (&self.key.workbook, self.key.workbook.sheet == 0);
-        let selected = workbook.select_sheet(key.selected_sheet());
-        selected.or_else(|missing| if first { Ok(()) } else { Err(missing) })?;
+        let selected = workbook.select_sheet(self.key.workbook.selected_sheet());
+        if self.key.workbook.sheet != 0 {
+            selected?;
+        }
         let area = locate_like(&mut workbook, reference, self.answer.area)?;
         if area.cells().all(|cell| is_empty(&workbook, cell)) {
             return Ok(None);
@@ -234,7 +236,7 @@ impl Exercise {
     }
 
     /// Whether the inputs move the key's answer at all. If not, a typed constant would pass.
-    pub(super) fn is_telling(&self) -> Result<bool> {
+    pub(super) fn depends_on_inputs(&self) -> Result<bool> {
         self.varies(self.key.clone(), &self.answer)
     }
 
@@ -248,8 +250,8 @@ impl Exercise {
         let test = |copy: &mut Subject, case: &Case| {
             Ok(differing([value(copy, case)?, first.clone()], same))
         };
-        let (finding, _) = search(&mut copy, &self.trials, 1, test, |_| Continue(()))?;
-        finding.counterexample.map_or(Ok(false), |(_, results)| results.map(|_| true))
+        let (searched, _) = search(&mut copy, &self.trials, 1, test, |_| Continue(()))?;
+        searched.counterexample.map_or(Ok(false), |(_, results)| results.map(|_| true))
     }
 
     fn first_case(&self) -> Case {
@@ -268,15 +270,12 @@ impl Copies {
 }
 
 /// A file that has none of a lesson's defined names, as one older than the lesson, does not hold it.
-fn holds(workbook: &Workbook, lesson: &Lesson) -> bool {
+fn has_lesson(workbook: &Workbook, lesson: &Lesson) -> bool {
     let mut parts = lesson.inputs().map(|(_, input)| input.name).chain(["Answer"]);
     parts.any(|part| workbook.book().directory.name(workbook.sheet, &lesson.name(part)).is_some())
 }
 
-pub(super) fn is_formula(workbook: &Workbook, cell: Cell) -> bool {
-    workbook.book().shape(workbook.book().anchor(cell)).is_some()
-}
-
 pub(super) fn is_empty(workbook: &Workbook, cell: Cell) -> bool {
-    !is_formula(workbook, cell) && workbook.book().value(cell).display(Lang::En).trim().is_empty()
+    !is_formula(workbook.book(), cell)
+        && workbook.book().value(cell).display(Lang::En).trim().is_empty()
 }

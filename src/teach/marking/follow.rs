@@ -60,16 +60,15 @@ pub fn judge(
     mut progress: impl FnMut(Progress) -> ControlFlow<()>,
 ) -> Result<Verdict> {
     let mut copies = opened.clone();
-    let locate = |other: &&'_ Exercise| {
-        let (workbook, answer) = (&mut copies.learner.workbook, &other.answer);
-        locate_like(workbook, &answer.reference, answer.area).ok()
-    };
-    let places: Vec<_> = flawed.iter().map(locate).collect();
-    let earlier = flawed.iter().zip(places).filter_map(|(other, place)| {
-        Some(Earlier { name: other.name(), in_key: other.answer.area, in_learner: place? })
-    });
-    let earlier: Vec<_> =
-        earlier.filter(|other| other.in_learner.overlap(opened.answer.area).is_none()).collect();
+    let mut earlier = Vec::new();
+    for other in flawed {
+        let (reference, in_key) = (&other.answer.reference, other.answer.area);
+        if let Ok(in_learner) = locate_like(&mut copies.learner.workbook, reference, in_key)
+            && in_learner.overlap(opened.answer.area).is_none()
+        {
+            earlier.push(Earlier { name: other.name(), in_key, in_learner });
+        }
+    }
     if earlier.is_empty() {
         return Ok(Verdict::Unrelated);
     }
@@ -102,9 +101,9 @@ pub fn judge(
         }
         exercise.difference(copies)
     };
-    let (finding, _) =
+    let (searched, _) =
         search(&mut opened.clone(), &exercise.trials, 1, with_theirs_given, progress)?;
-    if finding.counterexample.is_none()
+    if searched.counterexample.is_none()
         && exercise.varies(opened.learner.clone(), &opened.answer)?
     {
         return Ok(Verdict::Follows(names(exercise, opened, &given)));

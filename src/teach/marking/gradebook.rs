@@ -20,6 +20,12 @@ pub struct Pupil {
     pub marks: Option<Marks>,
 }
 
+impl Pupil {
+    fn mark(&self, place: usize) -> Option<&Mark> {
+        self.marks.as_ref()?.get(place)?.as_ref()
+    }
+}
+
 impl<'a> Gradebook<'a> {
     /// One without pupils.
     pub fn new(marker: &'a Marker) -> Self {
@@ -48,8 +54,7 @@ impl<'a> Gradebook<'a> {
 
     /// How many pupils have the exercise in this place right.
     pub fn count_right(&self, place: usize) -> usize {
-        let marks =
-            self.pupils.iter().filter_map(|pupil| pupil.marks.as_ref()?.get(place)?.as_ref());
+        let marks = self.pupils.iter().filter_map(|pupil| pupil.mark(place));
         marks.filter(|mark| mark.is_right()).count()
     }
 
@@ -59,13 +64,13 @@ impl<'a> Gradebook<'a> {
         let (style, exercises) = (style.into(), self.exercises());
         let header = ["file", "points"].into_iter().chain(exercises.iter().map(Exercise::name));
         let mut csv = style.line(&header.map(Value::from).collect::<Vec<_>>());
-        for Pupil { file, marks } in &self.pupils {
-            let total = marks.as_ref().map(|marks| self.marker.score(marks).earned);
-            let each = exercises.iter().enumerate().map(|(place, exercise)| {
-                let mark: &Mark = marks.as_ref()?.get(place)?.as_ref()?;
-                Some(exercise.earned(mark))
-            });
-            let mut row = vec![Value::from(file.as_str())];
+        for pupil in &self.pupils {
+            let total = pupil.marks.as_ref().map(|marks| self.marker.score(marks).earned);
+            let each = exercises
+                .iter()
+                .enumerate()
+                .map(|(place, exercise)| Some(exercise.earned(pupil.mark(place)?)));
+            let mut row = vec![Value::from(pupil.file.as_str())];
             row.extend(
                 [total].into_iter().chain(each).map(|n| n.map_or(Value::Blank, Value::from)),
             );

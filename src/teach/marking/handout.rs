@@ -1,14 +1,15 @@
 //! The copy of a teacher's exercise that pupils are given.
 
-use super::reach::{Reach, formulas_in, named_by};
-use super::scheme::Scheme;
+use super::reach::{Reach, formulas_in};
+use super::scheme::{Scheme, fault};
 use super::telling_names::telling_names;
 use crate::book::Book;
 use crate::calc::Content;
 use crate::files::xlsx::save::withhold::{self, Withheld};
 use crate::syntax::{Cell, NameResolver, SheetId};
+use crate::teach::cells::named_by;
 use crate::value::{Scalar, message, text};
-use crate::{Address, Error, Result, Warning, WarningKind, Workbook};
+use crate::{Address, Error, Lang, Result, Warning, WarningKind, Workbook};
 
 /// Excel takes no longer text than 255 units between a formula's quotes, and a character may be two.
 const QUOTED_CHARACTERS: usize = 120;
@@ -41,8 +42,8 @@ pub struct Handout {
 pub fn handout(solved: &Workbook, hints: Hints) -> Result<Handout> {
     let scheme = Scheme::read(solved.clone())?;
     scheme.exercises(None)?;
-    let (mut workbook, areas) =
-        (scheme.solved.clone(), scheme.answers.iter().map(|answer| answer.cells.area));
+    let mut workbook = scheme.solved.clone();
+    let areas = scheme.answers.iter().map(|answer| answer.cells.area);
     for area in areas.clone() {
         // A formula goes before the cells that it fills, which cannot be emptied on their own.
         let filled = workbook.book().sheet(area.sheet).filled_cells(area.sheet);
@@ -96,7 +97,7 @@ fn add_hints(workbook: &mut Workbook, scheme: &Scheme) -> Result<()> {
     if hints.is_empty() {
         return Ok(());
     }
-    let lang = scheme.lang.pick(workbook.lang(), scheme.lang);
+    let lang = if scheme.lang == Lang::It { Lang::It } else { workbook.lang() };
     let mut name = lang.pick("Hints", "Suggerimenti").to_string();
     while workbook.book().directory.sheet(&name).is_some() {
         name.push('_');
@@ -150,8 +151,7 @@ fn check_what_stays(workbook: &Workbook, scheme: &Scheme) -> Result<()> {
         } else {
             continue;
         };
-        let address = workbook.address_of(cell);
-        return Err(Error::argument(cause).about(&address).at(Some(address)));
+        return Err(fault(workbook, cell, cause));
     }
     Ok(())
 }

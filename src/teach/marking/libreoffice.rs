@@ -3,12 +3,10 @@
 //! LibreOffice has no logical values: TRUE is the number 1, shown as a word. And it has its own
 //! rules, and the machine's regional settings, for reading text as a number.
 
-use std::cell::{Cell as Counter, RefCell};
-
-use rustc_hash::FxHashMap;
-
-use crate::calc::{Event, Operand};
+use super::cause::in_cell;
+use crate::calc::Operand;
 use crate::syntax::{Call, Cell, Expr, ExprKind, Op, Span};
+use crate::teach::parts::{Steps, as_constant, compares, name_of, watch};
 use crate::teach::words::abridged;
 use crate::value::{Scalar, message};
 use crate::{Lang, Message, Workbook};
@@ -29,16 +27,16 @@ pub fn as_number(value: &Scalar) -> Scalar {
 
 /// Tells of the first part of a calculated cell's formula that takes a logical value for a number.
 pub fn booleans(workbook: &Workbook, cell: Cell) -> Option<Message> {
-    let (formula, parts) = watch(workbook, cell)?;
-    let held = |expr: &Expr| parts.get(&expr.span).cloned().unwrap_or_default();
+    let watched = Watched::of(workbook, cell)?;
+    let held = |expr: &Expr| watched.part(expr);
     let mut cause = None;
-    formula.walk(&mut |expr| {
+    watched.formula.walk(&mut |expr| {
         cause = cause.take().or_else(|| match &expr.kind {
             ExprKind::Call(call) => in_call(call, &call.args.iter().map(held).collect::<Vec<_>>()),
             ExprKind::Chain(first, rest) => {
                 let mut so_far = held(first);
                 for (op, operand) in rest {
-                    if is_comparison(*op) && so_far.is_confused_with(&held(operand)) {
+                    if compares(*op) && so_far.is_confused_with(&held(operand)) {
                         return Some(message!(
                             "only LibreOffice compares TRUE as 1 and FALSE as 0; in Excel they \
                              are greater than any number",
@@ -46,30 +44,29 @@ pub fn booleans(workbook: &Workbook, cell: Cell) -> Option<Message> {
                              sono maggiori di ogni numero"
                         ));
                     }
-                    so_far = parts.get(&first.span.to(operand.span)).cloned().unwrap_or_default();
+                    so_far = watched.step(first.span.to(operand.span)).unwrap_or_default();
                 }
                 None
             }
             _ => None,
         });
     });
-    Some(in_cell(workbook, cell, cause?))
+    Some(in_cell(workbook, cell, &cause?))
 }
 
 /// Tells of a text in a calculated cell's formula that another program may have read as a number.
 pub fn text_as_number(workbook: &Workbook, cell: Cell) -> Option<Message> {
-    let (formula, parts) = watch(workbook, cell)?;
-    let text_in = |expr: &Expr| parts.get(&expr.span)?.numeric_text.clone();
+    let watched = Watched::of(workbook, cell)?;
     let mut text = None;
-    formula.walk(&mut |expr| {
+    watched.formula.walk(&mut |expr| {
         let wants_numbers = match &expr.kind {
             ExprKind::Chain(_, rest) => rest.iter().any(|(op, _)| *op != Op::Join),
             // A function that gave a text had no use for a number.
-            ExprKind::Call(_) => parts.get(&expr.span).is_some_and(|result| !result.has_text),
+            ExprKind::Call(_) => watched.step(expr.span).is_some_and(|result| !result.has_text),
             kind => matches!(kind, ExprKind::Unary(..)),
         };
         if wants_numbers && text.is_none() {
-            text = expr.children().find_map(text_in);
+            text = expr.children().find_map(|child| watched.part(child).numeric_text);
         }
     });
     let text = abridged(&text?.literal(Lang::En), 40);
@@ -79,7 +76,7 @@ pub fn text_as_number(workbook: &Workbook, cell: Cell) -> Option<Message> {
         "{text} è un testo, che LibreOffice legge come numero secondo le sue regole e le \
          impostazioni locali; usa un numero o una data, non un testo"
     );
-    Some(in_cell(workbook, cell, cause))
+    Some(in_cell(workbook, cell, &cause))
 }
 
 /// For an answer that is TRUE where 1 is wanted, or the other way round.
@@ -88,21 +85,11 @@ pub fn boolean_for_number(workbook: &Workbook, cell: Cell) -> Message {
         "only LibreOffice takes TRUE for 1 and FALSE for 0; in Excel they are other values",
         "solo per LibreOffice VERO è 1 e FALSO è 0; in Excel sono valori diversi"
     );
-    in_cell(workbook, cell, cause)
-}
-
-fn in_cell(workbook: &Workbook, cell: Cell, cause: Message) -> Message {
-    let cell = workbook.address(cell);
-    message!("{cell}: {}", "{cell}: {}", cause)
-}
-
-fn is_comparison(op: Op) -> bool {
-    op.precedence() == Op::Equal.precedence()
+    in_cell(workbook, cell, &cause)
 }
 
 fn in_call(call: &Call, args: &[Held]) -> Option<Message> {
-    let (name, function) =
-        (call.signature.name, Message::new(|lang| call.signature.name_in(lang).into()));
+    let (name, function) = (call.signature.name, name_of(call));
     let skips = |arg: &Held| arg.has_boolean && arg.is_list;
     // A criterion such as ">0" stands for numbers.
     let misses = |pair: &[Held]| match pair {
@@ -151,7 +138,7 @@ fn in_call(call: &Call, args: &[Held]) -> Option<Message> {
 }
 
 /// The kinds of value that a part of a formula came to.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Held {
     /// Whether it is a reference or an array, and not one plain value.
     is_list: bool,
@@ -206,24 +193,27 @@ impl Held {
 }
 
 /// A calculated cell's formula, and what each of its parts came to.
-fn watch(workbook: &Workbook, cell: Cell) -> Option<(&Expr, FxHashMap<Span, Held>)> {
-    let shape = workbook.book().shape(cell).filter(|_| !workbook.book().is_pending(cell))?;
-    let (parts, depth) = (RefCell::new(FxHashMap::default()), Counter::new(0));
-    workbook.engine.observe(&shape.expr, cell, Some(&shape.mode), &|event| match event {
-        // The steps inside a defined name have the spans of another text.
-        Event::Enter(..) => depth.set(depth.get() + 1),
-        Event::Leave => depth.set(depth.get() - 1),
-        Event::Step(span, operand) if depth.get() == 0 => {
-            parts.borrow_mut().entry(span).or_insert_with(|| Held::of(workbook, operand));
+struct Watched<'a> {
+    workbook: &'a Workbook,
+    formula: &'a Expr,
+    steps: Steps,
+}
+
+impl<'a> Watched<'a> {
+    fn of(workbook: &'a Workbook, cell: Cell) -> Option<Self> {
+        let shape = workbook.book().shape(cell).filter(|_| !workbook.book().is_pending(cell))?;
+        let steps = watch(workbook, &shape.expr, cell, Some(&shape.mode));
+        Some(Self { workbook, formula: &shape.expr, steps })
+    }
+
+    fn step(&self, span: Span) -> Option<Held> {
+        Some(Held::of(self.workbook, self.steps.get(&span)?))
+    }
+
+    fn part(&self, part: &Expr) -> Held {
+        match as_constant(part) {
+            Some(value) => Held::of(self.workbook, &Operand::One(value.clone())),
+            None => self.step(part.span).unwrap_or_default(),
         }
-        _ => {}
-    });
-    // A constant takes no step.
-    let mut parts = parts.into_inner();
-    shape.expr.walk(&mut |part| {
-        if let ExprKind::Value(value) = &part.kind {
-            parts.insert(part.span, Held::of(workbook, &Operand::One(value.clone())));
-        }
-    });
-    Some((&shape.expr, parts))
+    }
 }

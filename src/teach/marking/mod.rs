@@ -31,7 +31,7 @@ use crate::{Error, Lang, Limits, Options, Remedy, Result, Workbook};
 use exercise::Source;
 use scheme::Scheme;
 
-/// Up to so many combinations are all tried. Of more, so many are.
+/// An answer is tried on every combination up to this many, and else on a sample of this size.
 const LESSON_TRIALS: u64 = 4_000;
 const KEY_TRIALS: u64 = 20_000;
 /// A lesson's answer is calculated thousands of times, and no fair one takes a hundredth of this.
@@ -46,6 +46,7 @@ pub struct Marker {
 }
 
 impl Marker {
+    /// One that marks in the order of the list.
     fn new(exercises: Vec<Exercise>, options: Options) -> Self {
         Self { order: (0..exercises.len()).collect(), exercises, options }
     }
@@ -100,7 +101,7 @@ impl Marker {
         let mut exercises = Vec::new();
         for answer in answers.iter().map(AsRef::as_ref) {
             let exercise = Exercise::new(key, answer, KEY_TRIALS, Source::Call)?;
-            if !exercise.is_telling()? {
+            if !exercise.depends_on_inputs()? {
                 let cause = message!(
                     "{answer} has the same value on every input tried, so a typed constant would pass",
                     "{answer} ha lo stesso valore in ogni caso provato, quindi basterebbe scrivere una costante"

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use crate::book::Book;
-use crate::calc::inputs;
 use crate::syntax::{Area, Cell};
+use crate::teach::cells::named_by;
 
 /// No more formulas are followed than this, which is far more than an exercise has.
 const MOST_FORMULAS: usize = 20_000;
@@ -36,18 +36,6 @@ impl Reach {
     pub fn touches(&self, area: Area) -> bool {
         self.named.iter().any(|named| named.overlap(area).is_some())
     }
-}
-
-/// The ranges that a cell's own formula names, also through defined names.
-pub fn named_by(book: &Book, cell: Cell) -> Vec<Area> {
-    let mut areas = Vec::new();
-    if let Some(shape) = book.shape(cell) {
-        inputs(&shape.expr, &book.directory, cell.sheet, &mut |reference, _| {
-            let area = reference.area(cell);
-            areas.extend(reference.sheet_span(cell).map(|sheet| Area { sheet, ..area }));
-        });
-    }
-    areas
 }
 
 /// For each cell of a range that a formula fills, the cell that holds the formula.

@@ -3,6 +3,7 @@
 use super::wording::format_of;
 use super::{Exercise, Mistake};
 use crate::syntax::Cell;
+use crate::teach::cells::is_formula;
 use crate::teach::explain;
 use crate::{Address, Value, Workbook};
 
@@ -55,7 +56,9 @@ pub(super) fn typed(workbook: &Workbook, cell: Cell) -> String {
 
 /// `None` if the cell has no formula, or that has no value.
 fn steps(mut failing: Workbook, cell: Cell) -> Option<String> {
-    failing.book().shape(failing.book().anchor(cell))?;
+    if !is_formula(failing.book(), cell) {
+        return None;
+    }
     let address = failing.address_of(cell);
     failing.select_sheet(address.sheet()).ok()?;
     Some(explain(&mut failing, &address).ok()?.to_html(&mut failing))

@@ -23,7 +23,9 @@ pub fn telling_names(workbook: &Workbook, scheme: &Scheme, rules: &str) -> Vec<c
         add_names(book, &defined.expr, defined.scope.unwrap_or(workbook.sheet), &mut used);
     }
     for cell in staying(book, scheme.sheet) {
-        book.shape(cell).inspect(|shape| add_names(book, &shape.expr, cell.sheet, &mut used));
+        if let Some(shape) = book.shape(cell) {
+            add_names(book, &shape.expr, cell.sheet, &mut used);
+        }
     }
 
     let mut telling = Vec::new();

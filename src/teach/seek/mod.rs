@@ -2,6 +2,7 @@
 
 mod root;
 
+use super::cells::is_formula;
 use crate::calc::{Content, Operand};
 use crate::value::{Scalar, message};
 use crate::{Error, Message, Result, Value, Workbook};
@@ -39,7 +40,7 @@ pub fn seek(workbook: &mut Workbook, formula: &str, target: f64, cell: &str) -> 
     let (expr, area) = (workbook.parse(formula)?, workbook.locate(cell)?);
     let (address, cell) = (workbook.address(area), area.first());
     let before = workbook.book().value(cell).clone();
-    let holds_formula = workbook.book().shape(workbook.book().anchor(cell)).is_some();
+    let holds_formula = is_formula(workbook.book(), cell);
     if !area.is_cell() || holds_formula || !matches!(before, Scalar::Number(_) | Scalar::Blank) {
         return Err(Error::argument(message!(
             "{address} cannot be changed to reach a goal: it must be one cell, with a number or empty",

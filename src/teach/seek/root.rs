@@ -5,7 +5,7 @@
 //! it goes downhill from the lowest point, which finds a 0 that the function only touches, or two
 //! that lie within one step. A function that merely tends to 0, as `1/x` does, has no solution.
 //!
-//! Nor is a 0 past a pole one: the `NPV` of two gains is 0 at some rate below -100%.
+//! A 0 past a pole is no solution either: the `NPV` of two gains is 0 at some rate below -100%.
 
 use std::ops::Range;
 
@@ -147,7 +147,8 @@ impl<F: FnMut(f64) -> Result<Option<f64>>> Search<F> {
         let start_miss = middle.map_or(0.0, |point| point.miss.abs().min(1.0));
         while !sides.is_empty() {
             for (last_x, last, step) in &mut sides {
-                let (x, point) = (*last_x + *step, self.at(*last_x + *step)?);
+                let x = *last_x + *step;
+                let point = self.at(x)?;
                 let found = match (*last, point) {
                     (Some(a), Some(b)) if a.is_across_from(b) => self.between(a, b)?,
                     (Some(inside), None) => self.towards_gap(inside, x)?,
@@ -197,7 +198,11 @@ impl<F: FnMut(f64) -> Result<Option<f64>>> Search<F> {
             let x = if turn % 2 == 0 && is_inside { guess } else { middle };
             let Some(point) = self.at(x)? else { break };
             older = if point.miss.abs() < best.miss.abs() { best } else { point };
-            *(if point.is_across_from(a) { &mut b } else { &mut a }) = point;
+            if point.is_across_from(a) {
+                b = point;
+            } else {
+                a = point;
+            }
         }
         // Rounding error is small beside what the function does over a millionth of its input,
         // and a jump or a pole is not.

@@ -1,21 +1,14 @@
 //! Slips in tests: comparisons, `AND` and `OR`.
 
-use super::formula::{
-    Formula, as_call, as_chain, as_constant, chain, constant, contains, name_of, spelt, unbracketed,
-};
+use super::formula::Formula;
 use super::survey::Holds;
 use super::typing::date_call;
 use crate::syntax::{Expr, Op};
+use crate::teach::parts::{
+    as_call, as_chain, as_constant, chain, compares, constant, contains, is_comparison, name_of,
+    spelt, unbracketed,
+};
 use crate::value::{Message, Scalar, date, message, typed};
-
-fn compares(op: Op) -> bool {
-    op.precedence() == Op::Equal.precedence()
-}
-
-/// Whether the last operator to be applied is a comparison.
-pub fn is_comparison(part: &Expr) -> bool {
-    as_chain(part).and_then(|(_, rest)| rest.last()).is_some_and(|(op, _)| compares(*op))
-}
 
 /// The two sides of a plain comparison, in both orders.
 fn sides(part: &Expr) -> impl Iterator<Item = (&Expr, &Expr)> {
@@ -56,7 +49,7 @@ pub fn chained(formula: &Formula, part: &Expr) -> Option<Message> {
     ))
 }
 
-/// Whether the formula also has this constant, as `OR(A1=5,A1="5")` has on purpose.
+/// Whether the formula also compares `subject` with this constant, as `OR(A1=5,A1="5")` has on purpose.
 fn also_tries(formula: &Formula, subject: &Expr, value: Scalar) -> bool {
     contains(formula.whole, |part| {
         is_comparison(part)
@@ -99,7 +92,7 @@ pub fn number_in_quotes(formula: &Formula, part: &Expr) -> Option<Message> {
     })
 }
 
-pub fn text(formula: &Formula, part: &Expr) -> Option<Message> {
+pub fn text_with_number(formula: &Formula, part: &Expr) -> Option<Message> {
     sides(part).find_map(|(subject, other)| {
         let number @ Scalar::Number(_) = formula.plain_value(other)? else { return None };
         let cuts_text = as_call(subject)
@@ -128,7 +121,7 @@ pub fn text(formula: &Formula, part: &Expr) -> Option<Message> {
     })
 }
 
-pub fn boolean(formula: &Formula, part: &Expr) -> Option<Message> {
+pub fn boolean_with_number(formula: &Formula, part: &Expr) -> Option<Message> {
     sides(part).find_map(|(subject, other)| {
         let number @ Scalar::Number(_) = as_constant(other)? else { return None };
         let is_test = is_comparison(unbracketed(subject))

@@ -3,9 +3,13 @@
 //! Most references are meant to move. One is taken to be meant to stay if it fits the sheet in the
 //! first copy, and slides off into empty cells or headings in the others.
 
-use super::formula::{Formula, as_chain, as_constant, contains, node, unbracketed};
-use super::survey::{Holds, Line, last_cell};
+use std::cmp::Ordering;
+
+use super::formula::Formula;
+use super::survey::Holds;
 use crate::syntax::{Area, Cell, Expr, ExprKind, Op, Ref};
+use crate::teach::cells::{Axis, are_copies, last_cell};
+use crate::teach::parts::{as_chain, as_constant, contains, node, unbracketed};
 use crate::value::{Message, Scalar, message};
 
 /// How many copies after the first are looked at.
@@ -14,7 +18,7 @@ const LOOKED_AT: u32 = 8;
 /// The copies of a formula in one column or row, of which this is not the first.
 struct Run<'a> {
     formula: &'a Formula<'a>,
-    line: Line,
+    axis: Axis,
     first: Cell,
     /// How many come after the first.
     later: u32,
@@ -26,7 +30,7 @@ pub fn missing_dollar(formula: &Formula, part: &Expr) -> Option<Message> {
         return None;
     }
     times_table(formula, part).or_else(|| {
-        let mut runs = [true, false].into_iter().filter_map(|down| Run::of(formula, down));
+        let mut runs = Axis::BOTH.into_iter().filter_map(|axis| Run::of(formula, axis));
         runs.find_map(|run| {
             let mut children = part.children().enumerate();
             children.find_map(|(index, child)| run.slid(reference(child)?, part, index))
@@ -52,14 +56,14 @@ fn expects_gaps(formula: &Formula, wanted: &Ref) -> bool {
     })
 }
 
-/// `reference` as it is in `first`, with a `$` before its rows, its columns or both.
-fn pinned(formula: &Formula, reference: &Ref, first: Cell, [rows, cols]: [bool; 2]) -> Message {
+/// `reference` as it is in `first`, with the `$`s that keep it still when it is copied these ways.
+fn pinned(formula: &Formula, reference: &Ref, first: Cell, ways: &[Axis]) -> Message {
     let mut pinned = *reference;
-    if rows {
+    if ways.contains(&Axis::Down) {
         pinned.rows = [0, 1].map(|corner| reference.row(corner, first) as i32);
         pinned.rows_move = [false; 2];
     }
-    if cols {
+    if ways.contains(&Axis::Across) {
         pinned.cols = [0, 1].map(|corner| reference.col(corner, first) as i16);
         pinned.cols_move = [false; 2];
     }
@@ -67,31 +71,29 @@ fn pinned(formula: &Formula, reference: &Ref, first: Cell, [rows, cols]: [bool; 
 }
 
 impl<'a> Run<'a> {
-    fn of(formula: &'a Formula, down: bool) -> Option<Self> {
-        let line = Line::through(formula.at, down);
-        line.beside(formula.at, -1).filter(|&cell| formula.survey.are_copies(formula.at, cell))?;
-        let places = formula.survey.run_of_copies(line, formula.at);
-        let (first, later) = (line.cell(*places.start()), places.end() - places.start());
-        Some(Self { formula, line, first, later })
+    fn of(formula: &'a Formula, axis: Axis) -> Option<Self> {
+        axis.beside(formula.at, -1).filter(|&cell| are_copies(formula.book, formula.at, cell))?;
+        let places = formula.survey.run_of_copies(axis, formula.at);
+        let first = axis.moved_to(formula.at, *places.start());
+        Some(Self { formula, axis, first, later: places.end() - places.start() })
     }
 
     fn moves(&self, reference: &Ref) -> bool {
-        [true; 2] == if self.line.down { reference.rows_move } else { reference.cols_move }
+        self.axis.pick(reference.rows_move, reference.cols_move) == [true; 2]
     }
 
     fn is_empty(&self, cell: Cell) -> bool {
-        let book = self.formula.book;
-        book.done(cell).is_some_and(Scalar::is_blank)
+        self.formula.book.done(cell).is_some_and(Scalar::is_blank)
     }
 
-    /// A formula that was not calculated counts as one.
+    /// A formula that was not calculated counts as a number.
     fn is_number(&self, cell: Cell) -> bool {
         self.formula.book.done(cell).is_none_or(|value| value.as_number().is_some())
     }
 
     /// The cells that a reference to `cell` slides on to in the next few copies.
     fn after(&self, cell: Cell) -> impl Iterator<Item = Cell> {
-        (1..=self.later.min(LOOKED_AT) as i32).filter_map(move |by| self.line.beside(cell, by))
+        (1..=self.later.min(LOOKED_AT) as i32).filter_map(move |by| self.axis.beside(cell, by))
     }
 
     /// `reference` is the child of `parent` at `index`.
@@ -109,9 +111,8 @@ impl<'a> Run<'a> {
             return None;
         }
         // Where the formula was also copied the other way, the reference may have to move that way.
-        let across = Line::through(formula.at, !self.line.down);
-        let is_block = formula.survey.run_of_copies(across, formula.at).count() > 1;
-        let pins = [self.line.down || !is_block, !self.line.down || !is_block];
+        let is_block = formula.survey.run_of_copies(self.axis.other(), formula.at).count() > 1;
+        let pins: &[Axis] = if is_block { &[self.axis] } else { &Axis::BOTH };
         let (was, now) = (formula.place(area), formula.place(reference.area(formula.at)));
         let first = formula.place(self.first);
         Some(message!(
@@ -123,27 +124,31 @@ impl<'a> Run<'a> {
         ))
     }
 
-    /// As a table or a total's range does. A moving average has more values ahead of it.
+    /// Whether a range slides off a whole list, as that of a table or a total does. A moving average
+    /// has more values ahead of it.
     fn leaves_a_whole_list(&self, area: Area) -> bool {
         let (formula, end) = (self.formula, last_cell(area));
-        let length = if self.line.down { area.rows() } else { area.cols() };
-        let edge = Line::through(area.first(), self.line.down).cell(self.line.place(end));
+        let length = self.axis.pick(area.rows(), area.cols());
+        let edge = self.axis.moved_to(area.first(), self.axis.place(end));
         let is_its_total = |cell: Cell| {
-            let is_label = matches!(formula.book.value(cell), Scalar::Text(text) if text.to_lowercase().starts_with("total"));
-            self.line.beside(edge, 1) == Some(cell)
-                && !formula.survey.are_copies(cell, edge)
+            let says_total = |text: &str| text.to_lowercase().starts_with("total");
+            let is_label =
+                matches!(formula.book.value(cell), Scalar::Text(text) if says_total(text));
+            self.axis.beside(edge, 1) == Some(cell)
+                && !are_copies(formula.book, cell, edge)
                 && (is_label || self.reads_in_a_range(cell, edge))
         };
         let filled = || {
-            let sorts = [Holds::Number, Holds::NumberAsText, Holds::OtherText];
-            sorts.into_iter().map(|holds| formula.survey.count(area, holds) as u64).sum::<u64>()
+            let kinds = [Holds::Number, Holds::NumberAsText, Holds::OtherText];
+            kinds.into_iter().map(|holds| formula.survey.count(area, holds) as u64).sum::<u64>()
         };
         length >= 3
             && self.after(edge).all(|cell| self.is_empty(cell) || is_its_total(cell))
             && filled() == area.size()
     }
 
-    /// As a rate or a total does, while another reference goes down its list.
+    /// Whether a reference slides off a rate or a total, while another goes down its list. It is the
+    /// child of `parent` at `index`.
     fn leaves_a_lone_number(&self, cell: Cell, parent: &Expr, index: usize) -> bool {
         let Some((_, rest)) = as_chain(parent) else { return false };
         let op = rest[index.saturating_sub(1)].0;
@@ -161,21 +166,19 @@ impl<'a> Run<'a> {
             Holds::of(self.formula.book.value(next), self.formula.locale())
                 == Some(Holds::OtherText)
         };
-        let is_lone = if self.line.place(cell) == self.line.place(self.first) {
+        let has_no_sequel = self.after(cell).all(|next| self.is_empty(next) || is_heading(next));
+        let is_lone = match self.axis.place(cell).cmp(&self.axis.place(self.first)) {
+            Ordering::Less => has_no_sequel || self.after(cell).take(2).any(is_heading),
             // In line with the formula it may be a column of the table, filled in only at the top.
-            self.after(cell).all(|next| self.is_empty(next) || is_heading(next))
-                && self.is_apart(cell)
-        } else {
-            self.after(cell).all(|next| self.is_empty(next) || is_heading(next))
-                || self.line.place(cell) < self.line.place(self.first)
-                    && self.after(cell).take(2).any(is_heading)
+            Ordering::Equal => has_no_sequel && self.is_apart(cell),
+            Ordering::Greater => has_no_sequel,
         };
         let goes_down_a_list = |part: &Expr| {
             reference(part).filter(|other| self.moves(other)).is_some_and(|other| {
                 let start = other.cell(self.first);
                 let mut cells = [start].into_iter().chain(self.after(start));
                 cells.all(|next| {
-                    !self.is_empty(next) && !self.formula.survey.are_copies(next, self.first)
+                    !self.is_empty(next) && !are_copies(self.formula.book, next, self.first)
                 })
             })
         };
@@ -191,13 +194,13 @@ impl<'a> Run<'a> {
         }
         let Some(dividend) = reference(dividend).filter(|r| self.moves(r)) else { return false };
         let start = dividend.cell(self.first);
-        let is_past_the_run = self.line.place(cell) >= self.line.place(start) + self.later;
+        let is_past_the_run = self.axis.place(cell) >= self.axis.place(start) + self.later;
         is_past_the_run
             && self.reads_in_a_range(cell, start)
             && self
                 .after(cell)
                 .next()
-                .is_some_and(|next| !self.formula.survey.are_copies(cell, next))
+                .is_some_and(|next| !are_copies(self.formula.book, cell, next))
     }
 
     /// Whether the formula in `total` has a range that holds `cell`.
@@ -212,7 +215,7 @@ impl<'a> Run<'a> {
 
     /// Whether an empty column, or row, sets a cell apart from the table that the formula is in.
     fn is_apart(&self, cell: Cell) -> bool {
-        let across = Line::through(cell, !self.line.down);
+        let across = self.axis.other();
         let towards = if across.place(cell) < across.place(self.first) { 1 } else { -1 };
         let next = across.beside(cell, towards).filter(|_| cell.sheet == self.first.sheet);
         next.is_none_or(|next| self.after(next).all(|cell| self.is_empty(cell)))
@@ -233,8 +236,7 @@ fn times_table(formula: &Formula, part: &Expr) -> Option<Message> {
     };
     let mut orders = [(a, b), (b, a)].into_iter();
     let (left, above) = orders.find(|(left, above)| is_at(left, 0, -1) && is_at(above, -1, 0))?;
-    let [rows, cols] =
-        [true, false].map(|down| formula.survey.run_of_copies(Line::through(at, down), at));
+    let [rows, cols] = Axis::BOTH.map(|axis| formula.survey.run_of_copies(axis, at));
     let corner = Cell { row: *rows.start(), col: *cols.start() as u16, ..at };
     if rows.count() < 2 || cols.count() < 2 || corner == at {
         return None;
@@ -246,7 +248,7 @@ fn times_table(formula: &Formula, part: &Expr) -> Option<Message> {
         "Copiata da {first}, {} è scivolata via dai bordi della tabella, e moltiplica altri \
          risultati. Scrivi {}*{} in {first} e copia di nuovo.",
         formula.text(part),
-        pinned(formula, left, corner, [false, true]),
-        pinned(formula, above, corner, [true, false])
+        pinned(formula, left, corner, &[Axis::Across]),
+        pinned(formula, above, corner, &[Axis::Down])
     ))
 }

@@ -1,10 +1,11 @@
 //! Slips in the criteria of `COUNTIF` and its kin.
 
-use super::formula::{Formula, as_call, as_constant, contains, spelt};
+use super::formula::Formula;
 use super::lookups;
 use super::survey::{Holds, differ_by_spaces};
 use crate::calc::{Criterion, Key};
 use crate::syntax::{Area, Call, Expr, ExprKind, Op};
+use crate::teach::parts::{as_call, as_constant, contains, spelt};
 use crate::value::{Message, Scalar, message};
 
 /// The arguments of a function with criteria, by what they are for.

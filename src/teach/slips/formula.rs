@@ -2,18 +2,14 @@
 
 use std::cell::{OnceCell, RefCell};
 
-use rustc_hash::FxHashMap;
-
 use super::survey::Survey;
 use crate::book::{Book, Mode, Shape};
-use crate::calc::{Event, Operand};
-use crate::syntax::{Area, Call, Cell, Expr, ExprKind, NameResolver, Op, Span};
+use crate::calc::Operand;
+use crate::syntax::{Area, Call, Cell, Expr, ExprKind, NameResolver, Span};
+use crate::teach::parts::{Steps, contains, named_area, node, unbracketed, watch};
 use crate::teach::words::{Words, abridged};
 use crate::value::{Conventions, ErrorValue, Scalar};
 use crate::{Lang, Message, Workbook};
-
-/// What each part of a formula came to.
-type Steps = FxHashMap<Span, Operand>;
 
 pub struct Formula<'a> {
     pub workbook: &'a Workbook,
@@ -26,6 +22,7 @@ pub struct Formula<'a> {
     pub shape: Option<&'a Shape>,
     /// Most rules need only constants and cells, so nothing is evaluated until one asks.
     all_steps: OnceCell<Steps>,
+    /// The steps of those parts that have been evaluated alone.
     known: RefCell<Steps>,
     /// The latest lookup that was seen to find its key, which several rules ask in turn.
     pub sound_lookup: std::cell::Cell<Option<Span>>,
@@ -48,23 +45,8 @@ impl<'a> Formula<'a> {
         self.workbook.engine.locale()
     }
 
-    /// The range that a part names in so many words: a reference, a table, or a name for one.
     pub fn named_area(&self, part: &Expr) -> Option<Area> {
-        let named = match &unbracketed(part).kind {
-            ExprKind::Name(name) => &self.book.directory.definition(name, self.at.sheet)?.expr.kind,
-            other => other,
-        };
-        match named {
-            ExprKind::Ref(reference) if reference.sheet_span(self.at).len() == 1 => {
-                Some(reference.area(self.at))
-            }
-            ExprKind::Table(table) if table.is_this_row() => {
-                let area = table.area?;
-                area.overlap(Area { top: self.at.row, bottom: self.at.row, ..area })
-            }
-            ExprKind::Table(table) => table.area,
-            _ => None,
-        }
+        named_area(self.book, part, self.at)
     }
 
     /// The cell that a part names, if it is one.
@@ -106,33 +88,21 @@ impl<'a> Formula<'a> {
         }
         let mut known = self.known.borrow_mut();
         if !known.contains_key(&part.span) {
-            known.extend(self.watch(part, self.shape.map(|_| &Mode::Dynamic)));
+            known.extend(watch(self.workbook, part, self.at, self.shape.map(|_| &Mode::Dynamic)));
         }
         known.get(&part.span).cloned()
     }
 
     /// What a part came to when the whole formula was evaluated, if it got that far.
     pub fn step(&self, part: &Expr) -> Option<&Operand> {
-        let watch = || self.watch(self.whole, self.shape.map(|shape| &shape.mode));
-        self.all_steps.get_or_init(watch).get(&part.span)
+        let mode = self.shape.map(|shape| &shape.mode);
+        self.all_steps
+            .get_or_init(|| watch(self.workbook, self.whole, self.at, mode))
+            .get(&part.span)
     }
 
     pub fn reaches(&self, part: &Expr) -> bool {
         self.step(part).is_some()
-    }
-
-    fn watch(&self, expr: &Expr, mode: Option<&Mode>) -> Steps {
-        let (steps, depth) = (RefCell::new(Steps::default()), std::cell::Cell::new(0));
-        self.workbook.engine.observe(expr, self.at, mode, &|event| match event {
-            Event::Enter(..) => depth.set(depth.get() + 1),
-            Event::Leave => depth.set(depth.get() - 1),
-            // Inside a name or a LAMBDA, spans are those of another text.
-            Event::Step(span, operand) if depth.get() == 0 => {
-                steps.borrow_mut().insert(span, operand.clone());
-            }
-            _ => {}
-        });
-        steps.into_inner()
     }
 
     /// A call of the function that has this English name, to evaluate or to show as a cure.
@@ -150,56 +120,4 @@ impl<'a> Formula<'a> {
     pub fn place(&self, area: impl Into<Area>) -> String {
         Words { workbook: self.workbook, sheet: self.at.sheet }.place(area)
     }
-}
-
-/// A value as a formula spells it.
-pub fn spelt(value: &Scalar) -> Message {
-    Message::new(|lang| match value {
-        Scalar::Text(_) => abridged(&value.literal(lang), 40),
-        _ => value.display(lang),
-    })
-}
-
-pub fn name_of(call: &Call) -> Message {
-    Message::new(|lang| call.signature.name_in(lang).into())
-}
-
-/// A part that is in no formula's text.
-pub fn node(kind: ExprKind) -> Expr {
-    Expr { kind, span: Span::default() }
-}
-
-pub fn constant(value: impl Into<Scalar>) -> Expr {
-    node(ExprKind::Value(value.into()))
-}
-
-/// `first`, then each operator with its operand.
-pub fn chain(first: &Expr, rest: &[(Op, Expr)]) -> Expr {
-    match rest {
-        [] => first.clone(),
-        _ => node(ExprKind::Chain(Box::new(first.clone()), rest.into())),
-    }
-}
-
-pub fn unbracketed(part: &Expr) -> &Expr {
-    if let ExprKind::Brackets(inner) = &part.kind { unbracketed(inner) } else { part }
-}
-
-pub fn as_call(part: &Expr) -> Option<&Call> {
-    if let ExprKind::Call(call) = &part.kind { Some(call) } else { None }
-}
-
-pub fn as_chain(part: &Expr) -> Option<(&Expr, &[(Op, Expr)])> {
-    if let ExprKind::Chain(first, rest) = &part.kind { Some((first, rest)) } else { None }
-}
-
-pub fn as_constant(part: &Expr) -> Option<&Scalar> {
-    if let ExprKind::Value(value) = &part.kind { Some(value) } else { None }
-}
-
-/// Whether this part, or one inside it, is `wanted`.
-pub fn contains(part: &Expr, wanted: impl Fn(&Expr) -> bool) -> bool {
-    let mut found = false;
-    part.walk(&mut |inner| found |= wanted(inner));
-    found
 }

@@ -1,8 +1,10 @@
 //! A call of `VLOOKUP` or one of its kin, taken apart.
 
-use super::formula::{Formula, as_call, constant, contains, node, spelt};
+use super::formula::Formula;
 use crate::calc::Operand;
-use crate::syntax::{Area, Call, Cell, Expr, ExprKind, Form, Ref, Sheets};
+use crate::syntax::{Area, Call, Cell, Expr, ExprKind, Form, Ref, Sheets, column_name};
+use crate::teach::cells::Axis;
+use crate::teach::parts::{as_call, constant, contains, node, spelt};
 use crate::value::text::Pattern;
 use crate::value::{Message, Scalar, message};
 
@@ -26,22 +28,22 @@ impl<'a> Lookup<'a> {
             Some(arg) if arg.kind == ExprKind::Omitted => Some(0.0),
             Some(arg) => formula.value(arg)?.to_number(formula.locale()).ok(),
         };
-        let down = table.rows() >= table.cols();
-        let (down, is_approximate) = match call.signature.name {
-            "VLOOKUP" => (true, option(3, 1.0)? != 0.0),
-            "HLOOKUP" => (false, option(3, 1.0)? != 0.0),
-            "LOOKUP" => (down, true),
+        let longer = if table.rows() >= table.cols() { Axis::Down } else { Axis::Across };
+        let (axis, is_approximate) = match call.signature.name {
+            "VLOOKUP" => (Axis::Down, option(3, 1.0)? != 0.0),
+            "HLOOKUP" => (Axis::Across, option(3, 1.0)? != 0.0),
+            "LOOKUP" => (longer, true),
             _ if table.rows() > 1 && table.cols() > 1 => return None,
-            "MATCH" => (down, option(2, 1.0).filter(|kind| *kind >= 0.0)? > 0.0),
-            "XLOOKUP" if option(4, 0.0)? == 0.0 => (down, false),
-            "XMATCH" if option(2, 0.0)? == 0.0 => (down, false),
+            "MATCH" => (longer, option(2, 1.0).filter(|kind| *kind >= 0.0)? > 0.0),
+            "XLOOKUP" if option(4, 0.0)? == 0.0 => (longer, false),
+            "XMATCH" if option(2, 0.0)? == 0.0 => (longer, false),
             _ => return None,
         };
         let key = formula.value(&call.args[0]).filter(|key| match key {
             Scalar::Text(text) => !text.trim().is_empty() && !Pattern::is_needed(text),
             _ => key.as_number().is_some(),
         })?;
-        Some(Self { call, key, table, keys: line_of(table, 0, down), is_approximate })
+        Some(Self { call, key, table, keys: line_of(table, 0, axis), is_approximate })
     }
 
     /// A lookup whose key is not among the keys, and that is not tried again in another spelling.
@@ -113,7 +115,7 @@ impl<'a> Lookup<'a> {
     /// `row 4 ("pear" in A4)`
     pub fn found(&self, formula: &Formula, cell: Cell) -> Message {
         let (value, place) = (spelt(formula.book.value(cell)), formula.place(cell));
-        let (row, column) = (cell.row + 1, crate::syntax::column_name(cell.col));
+        let (row, column) = (cell.row + 1, column_name(cell.col));
         match self.keys.cols() {
             1 => message!("row {row} ({} in {place})", "la riga {row} ({} in {place})", value),
             _ => message!(
@@ -125,10 +127,10 @@ impl<'a> Lookup<'a> {
     }
 }
 
-/// A table's column at `index` if `down`, else its row.
-pub fn line_of(table: Area, index: usize, down: bool) -> Area {
-    match down {
-        true => table.part(0..table.rows(), index..index + 1),
-        false => table.part(index..index + 1, 0..table.cols()),
+/// A table's column at `index`, or its row.
+pub fn line_of(table: Area, index: usize, axis: Axis) -> Area {
+    match axis {
+        Axis::Down => table.part(0..table.rows(), index..index + 1),
+        Axis::Across => table.part(index..index + 1, 0..table.cols()),
     }
 }

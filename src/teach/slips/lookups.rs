@@ -1,9 +1,11 @@
 //! Slips with `VLOOKUP` and its kin.
 
-use super::formula::{Formula, as_call, name_of, spelt};
+use super::formula::Formula;
 use super::lookup_call::{Lookup, line_of};
-use super::survey::{Holds, differ_by_spaces, is_same, last_cell};
+use super::survey::{Holds, differ_by_spaces, is_same};
 use crate::syntax::{Call, Cell, Expr};
+use crate::teach::cells::{Axis, last_cell};
+use crate::teach::parts::{as_call, name_of, spelt};
 use crate::value::{Message, Scalar, message};
 
 pub fn unsorted(formula: &Formula, part: &Expr) -> Option<Message> {
@@ -96,16 +98,17 @@ pub fn key_with_space(formula: &Formula, part: &Expr) -> Option<Message> {
 pub fn missed_by_space(formula: &Formula, call: &Call, key: &Scalar, cell: Cell) -> Message {
     let (place, held) = (formula.place(cell), formula.book.value(cell));
     let is_odd = |c: char| c.is_whitespace() && c != ' ';
-    let cure = match [key, held].iter().any(|v| matches!(v, Scalar::Text(t) if t.contains(is_odd)))
-    {
-        true => message!(
+    let has_odd = |value: &Scalar| matches!(value, Scalar::Text(text) if text.contains(is_odd));
+    let cure = if has_odd(key) || has_odd(held) {
+        message!(
             "It is a special one, such as a no-break space: type the text again.",
             "È uno spazio speciale, come quello unificatore: riscrivi il testo."
-        ),
-        false => message!(
+        )
+    } else {
+        message!(
             "Delete the extra space, or take it out with TRIM.",
             "Cancella lo spazio in più, o toglilo con ANNULLA.SPAZI."
-        ),
+        )
     };
     message!(
         "{} looks for {}, but {place} holds {}, which differs only by a space. {}",
@@ -148,7 +151,7 @@ pub fn key_as_text(formula: &Formula, part: &Expr) -> Option<Message> {
 pub fn key_elsewhere(formula: &Formula, part: &Expr) -> Option<Message> {
     const MOST_LINES: usize = 30;
     let Lookup { call, key, keys, table, is_approximate } = Lookup::missing(formula, part)?;
-    let (survey, down) = (formula.survey, call.signature.name == "VLOOKUP");
+    let (survey, axis) = (formula.survey, axis_of(call));
     // A number among the results is a coincidence if the keys are numbers too.
     let is_number = key.as_number().is_some();
     if is_number && survey.count(keys, Holds::Number) > 0
@@ -157,9 +160,8 @@ pub fn key_elsewhere(formula: &Formula, part: &Expr) -> Option<Message> {
     {
         return None;
     }
-    let mut others = 1..if down { table.cols() } else { table.rows() }.min(MOST_LINES);
-    let cell = others.find_map(|index| survey.find(line_of(table, index, down), &key))?;
-    let line = if down { message!("column", "colonna") } else { message!("row", "riga") };
+    let mut others = 1..axis.pick(table.cols(), table.rows()).min(MOST_LINES);
+    let cell = others.find_map(|index| survey.find(line_of(table, index, axis), &key))?;
     let (keys, place) = (formula.place(keys), formula.place(cell));
     Some(message!(
         "{0} searches only the table's first {1}, {keys}, but {2} is in {place}. Start the table \
@@ -167,20 +169,19 @@ pub fn key_elsewhere(formula: &Formula, part: &Expr) -> Option<Message> {
         "{0} cerca solo nella prima {1} della tabella, {keys}, ma {2} è in {place}. Fai partire la \
          tabella da quella {1}, oppure usa INDICE con CONFRONTA.",
         name_of(call),
-        line,
+        line_name(call),
         spelt(&key)
     ))
 }
 
 pub fn past_table(formula: &Formula, part: &Expr) -> Option<Message> {
     let call = as_call(part)?;
-    let (table, down) = (formula.named_area(&call.args[1])?, call.signature.name == "VLOOKUP");
+    let table = formula.named_area(&call.args[1])?;
     let wanted = formula.value(&call.args[2])?.as_number()?.trunc();
-    let count = if down { table.cols() } else { table.rows() };
+    let count = axis_of(call).pick(table.cols(), table.rows());
     if wanted <= count as f64 {
         return None;
     }
-    let line = if down { message!("column", "colonna") } else { message!("row", "riga") };
     let table = formula.place(table);
     Some(message!(
         "{0} asks for {1} {2}, but {table} has only {count}. Count from the table's own first \
@@ -188,7 +189,16 @@ pub fn past_table(formula: &Formula, part: &Expr) -> Option<Message> {
         "{0} chiede la {1} {2}, ma {table} ne ha solo {count}. Conta dalla prima {1} della \
          tabella, oppure allarga la tabella.",
         name_of(call),
-        line,
+        line_name(call),
         spelt(&wanted.into())
     ))
+}
+
+/// The way in which `VLOOKUP` or `HLOOKUP` searches.
+fn axis_of(call: &Call) -> Axis {
+    if call.signature.name == "VLOOKUP" { Axis::Down } else { Axis::Across }
+}
+
+fn line_name(call: &Call) -> Message {
+    axis_of(call).pick(message!("column", "colonna"), message!("row", "riga"))
 }

@@ -6,7 +6,7 @@
 mod comparisons;
 mod copies;
 mod criteria;
-pub(crate) mod formula;
+mod formula;
 mod lookup_call;
 mod lookups;
 mod rules;
@@ -21,12 +21,14 @@ use rustc_hash::FxHashMap;
 
 pub use rules::SlipKind;
 
-use super::explain::Subject;
+use super::cells::Axis;
+use super::explain::Explained;
+use super::parts::is_within;
 use crate::syntax::{self, Cell, Expr, ExprKind, Returns, Source, Span};
 use crate::{Lang, Message, Result, Workbook};
 use formula::Formula;
 use rules::{RULES, Rule, Topic};
-use survey::{Line, Survey};
+use survey::Survey;
 
 /// A likely mistake in a formula, or in the cells that it reads.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,9 +52,7 @@ impl Slip {
 /// Takes out those of `slips` that are in a part of their formula. Asked for each step in turn, this
 /// gives a slip to the first step that covers it, even if its own part is never evaluated.
 pub(super) fn take_within(slips: &mut Vec<Slip>, part: Span) -> Vec<Slip> {
-    slips
-        .extract_if(.., |slip| part.start <= slip.span.start && slip.span.end <= part.end)
-        .collect()
+    slips.extract_if(.., |slip| is_within(slip.span, part)).collect()
 }
 
 /// The slips of a formula, innermost first; given a lone cell or its name, those of the formula in
@@ -72,7 +72,7 @@ pub fn slips(workbook: &mut Workbook, formula_or_cell: &str) -> Result<Vec<Slip>
             span: Span::default(),
         }]);
     }
-    Ok(Subject::new(workbook, formula_or_cell)?.slips(workbook))
+    Ok(Explained::new(workbook, formula_or_cell)?.slips(workbook))
 }
 
 /// So many copies in a row show what a rule says of them all, unless it is about values.
@@ -99,14 +99,6 @@ struct Check<'a> {
     said: Option<Message>,
 }
 
-/// Where a cell is among the copies of its formula that have been looked at.
-#[derive(Clone, Copy, PartialEq)]
-enum Place {
-    Early,
-    FarDown,
-    FarAcross,
-}
-
 impl<'a> Inspector<'a> {
     pub fn new(workbook: &'a Workbook) -> Self {
         Self { workbook, survey: Survey::new(&workbook.engine), checks: FxHashMap::default() }
@@ -114,40 +106,36 @@ impl<'a> Inspector<'a> {
 
     /// The slips of the formula in a cell. One that was not calculated has none.
     pub fn slips_in(&mut self, cell: Cell) -> Vec<Slip> {
-        self.slips_at(cell, Place::Early)
+        self.slips_at(cell, None)
     }
 
     /// [`Inspector::slips_in`] for a caller that goes through every formula, column by column, and
     /// reports a run once. A slip that goes on down a column may have the words of a copy above.
     pub fn slips_in_turn(&mut self, cell: Cell) -> Vec<Slip> {
         let book = self.workbook.book();
-        let is_far = |down| {
-            let before = |by: i32| Line::through(cell, down).beside(cell, -by);
-            (1..=SAMPLE)
-                .all(|by| before(by).is_some_and(|other| book.slot(other) == book.slot(cell)))
+        let is_far = |axis: &Axis| {
+            let is_copy = |other| book.slot(other) == book.slot(cell);
+            (1..=SAMPLE).all(|by| axis.beside(cell, -by).is_some_and(is_copy))
         };
-        if is_far(true) {
-            self.slips_at(cell, Place::FarDown)
-        } else {
-            self.slips_at(cell, if is_far(false) { Place::FarAcross } else { Place::Early })
-        }
+        self.slips_at(cell, Axis::BOTH.into_iter().find(is_far))
     }
 
-    fn slips_at(&mut self, cell: Cell, place: Place) -> Vec<Slip> {
+    /// `far_along` is the way in which [`SAMPLE`] copies or more came just before this cell, if any did.
+    fn slips_at(&mut self, cell: Cell, far_along: Option<Axis>) -> Vec<Slip> {
         let book = self.workbook.book();
         let calculated = !book.is_pending(cell) && !self.workbook.engine.kept.contains_key(&cell);
         match book.shape(cell) {
-            Some(shape) if calculated => self.run(&shape.expr, Some(cell), place),
+            Some(shape) if calculated => self.run(&shape.expr, Some(cell), far_along),
             _ => Vec::new(),
         }
     }
 
     /// The slips of a formula that is in no cell, and was the last to be evaluated.
     pub fn slips_of(&mut self, expr: &'a Expr) -> Vec<Slip> {
-        self.run(expr, None, Place::Early)
+        self.run(expr, None, None)
     }
 
-    fn run(&mut self, expr: &'a Expr, cell: Option<Cell>, place: Place) -> Vec<Slip> {
+    fn run(&mut self, expr: &'a Expr, cell: Option<Cell>, far_along: Option<Axis>) -> Vec<Slip> {
         let checks = self.checks.entry(expr).or_insert_with(|| {
             let mut checks = Vec::new();
             add_checks(expr, false, &mut checks);
@@ -156,9 +144,11 @@ impl<'a> Inspector<'a> {
         let formula = Formula::new(self.workbook, &self.survey, expr, cell);
         let mut slips = Vec::<Slip>::new();
         for Check { rule, part, is_in_branch, has_spoken, said } in checks {
-            let is_known = match (rule.is_about, place) {
-                (Topic::Values, _) | (_, Place::Early) => false,
-                (Topic::Writing, Place::FarDown) if said.is_some() => true,
+            // Far along a run, a rule that has been silent stays so, and a slip in the writing is
+            // the same as in the cell above.
+            let is_known = match (rule.is_about, far_along) {
+                (Topic::Values, _) | (_, None) => false,
+                (Topic::Writing, Some(Axis::Down)) if said.is_some() => true,
                 _ => !*has_spoken,
             };
             if !is_known {

@@ -4,6 +4,7 @@ use super::formula::Formula;
 use super::{comparisons, copies, criteria, lookups, sizes, totals, typing};
 use crate::Message;
 use crate::syntax::{Expr, ExprKind};
+use crate::teach::parts::is_comparison;
 use Parts::{Calls, CallsAndOperators, Comparisons, Names, Operators};
 
 pub struct Rule {
@@ -39,7 +40,7 @@ impl Parts {
     pub fn includes(&self, part: &Expr) -> bool {
         match (self, &part.kind) {
             (Calls(names), ExprKind::Call(call)) => names.contains(&call.signature.name),
-            (Comparisons, _) => comparisons::is_comparison(part),
+            (Comparisons, _) => is_comparison(part),
             (Operators | CallsAndOperators, ExprKind::Chain(..))
             | (CallsAndOperators, ExprKind::Call(_))
             | (Names, ExprKind::Name(_)) => true,
@@ -115,9 +116,9 @@ rules! {
     /// `A1>"5"`, where the cell holds a number.
     NumberInQuotes "number_in_quotes": Values, Comparisons, comparisons::number_in_quotes;
     /// `LEFT(A1,1)=5`, or `A1>5` where the cell holds `"7"`.
-    TextComparedWithNumber "text_compared_with_number": Values, Comparisons, comparisons::text;
+    TextComparedWithNumber "text_compared_with_number": Values, Comparisons, comparisons::text_with_number;
     /// `(A1>5)=1`.
-    BooleanComparedWithNumber "boolean_compared_with_number": Values, Comparisons, comparisons::boolean;
+    BooleanComparedWithNumber "boolean_compared_with_number": Values, Comparisons, comparisons::boolean_with_number;
     /// `OR(A1="a","b")`.
     ValueForTest "value_for_test": Writing, LOGIC, comparisons::value_for_test;
     /// `AND` or `OR` of cells that hold only text.

@@ -1,9 +1,10 @@
 //! Ranges that are gone through side by side, and do not fit.
 
 use super::criteria::Conditions;
-use super::formula::{Formula, as_call, as_chain, contains, unbracketed};
+use super::formula::Formula;
 use crate::calc::Operand;
 use crate::syntax::{Area, Call, Expr};
+use crate::teach::parts::{as_call, as_chain, contains, unbracketed};
 use crate::value::{Message, message};
 
 pub fn unequal(formula: &Formula, part: &Expr) -> Option<Message> {

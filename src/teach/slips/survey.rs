@@ -9,10 +9,11 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::book::Book;
 use crate::calc::{Engine, Key};
-use crate::syntax::{Area, Cell, MAX_COLS, MAX_ROWS};
+use crate::syntax::{Area, Cell, MAX_ROWS};
+use crate::teach::cells::{Axis, are_copies, last_cell};
 use crate::value::{Conventions, Scalar, Text, text, typed};
 
-/// What a cell holds, if not an error or nothing to see.
+/// What a cell holds. An error, an empty cell and a text of only spaces are none of these.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Holds {
     Number,
@@ -40,38 +41,24 @@ impl Holds {
 
 /// A whole column or a whole row. A place on it is a row or a column.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Line {
+struct Line {
     start: Cell,
-    pub down: bool,
+    axis: Axis,
 }
 
 impl Line {
-    pub fn through(cell: Cell, down: bool) -> Self {
-        Self { start: if down { Cell { row: 0, ..cell } } else { Cell { col: 0, ..cell } }, down }
+    fn through(cell: Cell, axis: Axis) -> Self {
+        Self { start: axis.moved_to(cell, 0), axis }
     }
 
     /// The line of a range that is one column or one row, and its places.
     fn of(area: Area) -> (Self, RangeInclusive<u32>) {
-        let line = Self::through(area.first(), area.cols() == 1);
-        (line, line.place(area.first())..=line.place(last_cell(area)))
+        let axis = Axis::of(area);
+        (Self::through(area.first(), axis), axis.place(area.first())..=axis.place(last_cell(area)))
     }
 
-    pub fn cell(self, place: u32) -> Cell {
-        match self.down {
-            true => Cell { row: place, ..self.start },
-            false => Cell { col: place as u16, ..self.start },
-        }
-    }
-
-    pub fn place(self, cell: Cell) -> u32 {
-        if self.down { cell.row } else { cell.col.into() }
-    }
-
-    /// The cell so many places from `cell`, if the sheet has it.
-    pub fn beside(self, cell: Cell, by: i32) -> Option<Cell> {
-        let length = if self.down { MAX_ROWS } else { MAX_COLS };
-        let place = self.place(cell).checked_add_signed(by).filter(|&place| place < length)?;
-        Some(Self::through(cell, self.down).cell(place))
+    fn cell(self, place: u32) -> Cell {
+        self.axis.moved_to(self.start, place)
     }
 
     /// Visits the calculated values in order.
@@ -80,17 +67,13 @@ impl Line {
             None | Some(Scalar::Blank) => {}
             Some(value) => visit(place, value),
         };
-        if self.down {
+        if self.axis == Axis::Down {
             let slices = book.column(self.start).into_iter().flat_map(|c| c.slices(0..MAX_ROWS));
             slices.flat_map(|(top, values)| top..top + values.len() as u32).for_each(visit_cell);
         } else {
             (0..book.sheet(self.start.sheet).columns.len() as u32).for_each(visit_cell);
         }
     }
-}
-
-pub fn last_cell(area: Area) -> Cell {
-    area.cell(area.rows() - 1, area.cols() - 1)
 }
 
 /// The places of one value, as it is spelt there.
@@ -111,8 +94,8 @@ type ByLine<T> = RefCell<FxHashMap<Line, T>>;
 pub struct Survey<'a> {
     book: &'a Book,
     locale: Conventions,
-    /// The places of each sort of [`Holds`].
-    sorts: ByLine<[Vec<u32>; 5]>,
+    /// The places of each kind of [`Holds`].
+    kinds: ByLine<[Vec<u32>; 5]>,
     spellings: ByLine<FxHashMap<Key, Vec<Spelling>>>,
     /// Among numbers, and among texts.
     descents: ByLine<[Vec<Descent>; 2]>,
@@ -122,8 +105,8 @@ pub struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     pub fn new(engine: &'a Engine) -> Self {
-        let (sorts, spellings, descents, runs) = Default::default();
-        Self { book: &engine.book, locale: engine.locale(), sorts, spellings, descents, runs }
+        let (kinds, spellings, descents, runs) = Default::default();
+        Self { book: &engine.book, locale: engine.locale(), kinds, spellings, descents, runs }
     }
 
     /// How many cells of a range hold this.
@@ -144,23 +127,23 @@ impl<'a> Survey<'a> {
     }
 
     fn each_line(&self, area: Area, holds: Holds, mut visit: impl FnMut(Line, &[u32])) {
-        let mut sorts = self.sorts.borrow_mut();
+        let mut kinds = self.kinds.borrow_mut();
         // Columns serve all the short rows of a table at once. A long row is quicker taken whole.
         let parts: SmallVec<[Area; 16]> = match area.rows() == 1 && area.cols() > 16 {
             true => smallvec![area],
             false => area.columns().take(self.book.columns(area).len()).collect(),
         };
         for (line, places) in parts.into_iter().map(Line::of) {
-            let sorts = sorts.entry(line).or_insert_with(|| {
-                let mut sorts: [Vec<u32>; 5] = Default::default();
+            let kinds = kinds.entry(line).or_insert_with(|| {
+                let mut kinds: [Vec<u32>; 5] = Default::default();
                 line.each(self.book, |place, value| {
                     if let Some(holds) = Holds::of(value, self.locale) {
-                        sorts[holds as usize].push(place);
+                        kinds[holds as usize].push(place);
                     }
                 });
-                sorts
+                kinds
             });
-            visit(line, within(&sorts[holds as usize], &places));
+            visit(line, within(&kinds[holds as usize], &places));
         }
     }
 
@@ -230,31 +213,21 @@ impl<'a> Survey<'a> {
         inside.take(3).map(|descent| [line.cell(descent.from), line.cell(descent.to)]).collect()
     }
 
-    /// Whether two cells hold copies of one formula.
-    pub fn are_copies(&self, a: Cell, b: Cell) -> bool {
-        are_copies(self.book, a, b)
-    }
-
-    /// The places on `line` of the unbroken run of copies that `cell` is in.
-    pub fn run_of_copies(&self, line: Line, cell: Cell) -> RangeInclusive<u32> {
-        let mut runs = self.runs.borrow_mut();
-        if let Some(run) = runs.get(&line).filter(|run| run.contains(&line.place(cell))) {
+    /// The places along `axis` of the unbroken run of copies that `cell` is in.
+    pub fn run_of_copies(&self, axis: Axis, cell: Cell) -> RangeInclusive<u32> {
+        let (line, mut runs) = (Line::through(cell, axis), self.runs.borrow_mut());
+        if let Some(run) = runs.get(&line).filter(|run| run.contains(&axis.place(cell))) {
             return run.clone();
         }
         let end = |by| {
-            let next = |from: &Cell| line.beside(*from, by).filter(|&to| self.are_copies(cell, to));
-            line.place(std::iter::successors(Some(cell), next).last().unwrap_or(cell))
+            let next =
+                |from: &Cell| axis.beside(*from, by).filter(|&to| are_copies(self.book, cell, to));
+            axis.place(std::iter::successors(Some(cell), next).last().unwrap_or(cell))
         };
         let run = end(-1)..=end(1);
         runs.insert(line, run.clone());
         run
     }
-}
-
-/// Whether two cells hold copies of one formula.
-pub fn are_copies(book: &Book, a: Cell, b: Cell) -> bool {
-    let shapes = book.shape(a).zip(book.shape(b));
-    shapes.is_some_and(|(a, b)| std::ptr::eq(a, b) || a.original.is_none() && a.expr == b.expr)
 }
 
 fn within<'p>(places: &'p [u32], range: &RangeInclusive<u32>) -> &'p [u32] {

@@ -1,17 +1,18 @@
 //! Slips in sums and averages.
 
-use super::comparisons::is_comparison;
 use super::criteria::Conditions;
-use super::formula::{
-    Formula, as_call, as_chain, as_constant, chain, name_of, node, spelt, unbracketed,
-};
+use super::formula::Formula;
 use super::sizes::range_in;
-use super::survey::{Holds, Line};
+use super::survey::Holds;
 use crate::calc::Criterion;
 use crate::syntax::{Area, Call, Cell, Expr, ExprKind, Op};
+use crate::teach::cells::Axis;
+use crate::teach::parts::{
+    as_call, as_chain, as_constant, chain, is_comparison, name_of, node, spelt, unbracketed,
+};
 use crate::value::{Message, Scalar, message};
 
-/// The most cells that are tried against the criteria of a `SUMIF`.
+/// The most cells of a range that a rule looks at one by one.
 const MOST_TRIED: usize = 20;
 
 pub fn number_as_text(formula: &Formula, part: &Expr) -> Option<Message> {
@@ -74,7 +75,7 @@ fn text_that_meets_criteria(formula: &Formula, call: &Call) -> Option<Cell> {
 pub fn booleans(formula: &Formula, part: &Expr) -> Option<Message> {
     let call = as_call(part)?;
     call.args.iter().find_map(|arg| {
-        let (written, test) = (|| formula.text(arg), unbracketed(arg));
+        let test = unbracketed(arg);
         if is_comparison(test) && range_in(formula, test).is_some() {
             return Some(message!(
                 "{0} skips the TRUE and FALSE that {1} gives: only LibreOffice adds TRUE as 1. \
@@ -93,7 +94,7 @@ pub fn booleans(formula: &Formula, part: &Expr) -> Option<Message> {
             "{} salta il VERO in {place}, come fa Excel: solo LibreOffice somma VERO come 1. \
              Contali con CONTA.SE({1};VERO), oppure fai dare 1 e 0 alle celle.",
             name_of(call),
-            written()
+            formula.text(arg)
         ))
     })
 }
@@ -108,7 +109,7 @@ pub fn ends_for_range(formula: &Formula, part: &Expr) -> Option<Message> {
     let [a, b] = &call.args[..] else { return None };
     let (first, last) = (written_cell(formula, a)?, written_cell(formula, b)?);
     let (area, book) = (Area::from(first).around(last.into()), formula.book);
-    let line = Line::through(first, first.col == last.col);
+    let axis = Axis::of(area);
     // The two must be the very ends of a list of at least four typed numbers. With fewer, or with
     // formulas such as subtotals, two of them may well be meant.
     let is_typed_number =
@@ -117,8 +118,8 @@ pub fn ends_for_range(formula: &Formula, part: &Expr) -> Option<Message> {
         && first < last
         && area.rows().min(area.cols()) == 1
         && area.size() >= 4
-        && !line.beside(first, -1).is_some_and(is_typed_number)
-        && !line.beside(last, 1).is_some_and(is_typed_number)
+        && !axis.beside(first, -1).is_some_and(is_typed_number)
+        && !axis.beside(last, 1).is_some_and(is_typed_number)
         && formula.survey.count(area, Holds::Number) as u64 == area.size()
         && area.cells().take(MOST_TRIED).chain([last]).all(is_typed_number);
     if !is_list {

@@ -1,8 +1,9 @@
 //! Slips in how a date, a text, a name or a list is typed.
 
-use super::formula::{Formula, as_call, as_chain, as_constant, chain, constant, contains, name_of};
+use super::formula::Formula;
 use super::sizes::range_in;
 use crate::syntax::{Expr, ExprKind, Name, NameResolver, Op, Takes};
+use crate::teach::parts::{as_call, as_chain, as_constant, chain, constant, contains, name_of};
 use crate::teach::words::abridged;
 use crate::value::{Lang, Message, date, message, suggest};
 
@@ -35,7 +36,7 @@ pub fn date_as_arithmetic(formula: &Formula, part: &Expr) -> Option<Message> {
         Some(formula.text(&date_call(formula, year, month, day)?).in_lang(lang).to_string())
     };
     cure(Lang::En)?;
-    let sum = match op {
+    let operation = match op {
         Op::Divide => message!("division", "divisione"),
         _ => message!("subtraction", "sottrazione"),
     };
@@ -43,7 +44,7 @@ pub fn date_as_arithmetic(formula: &Formula, part: &Expr) -> Option<Message> {
         "In a formula, {} is a {} and not a date. Write {}, with the year, the month and the day.",
         "In una formula, {} è una {} e non una data. Scrivi {}, con l'anno, il mese e il giorno.",
         written,
-        sum,
+        operation,
         Message::new(|lang| cure(lang).unwrap_or_default())
     ))
 }

@@ -183,7 +183,7 @@ impl Scheme {
         }
         let source = Source::Sheet { points: answer.points, hint: answer.hint.clone() };
         let exercise = Exercise::new(key, reference, KEY_TRIALS, source)?;
-        if !exercise.is_telling()? {
+        if !exercise.depends_on_inputs()? {
             if let Some((&cell, cause)) = solved.engine.kept.first_key_value() {
                 return Err(Error::argument(cause.clone()).about(solved.address(cell)));
             }
@@ -218,11 +218,12 @@ fn marking_sheet(solved: &Workbook) -> Result<SheetId> {
     }
 }
 
-/// A mistake in a cell of the marking sheet.
-fn fault(workbook: &Workbook, cell: Cell, cause: Message) -> Error {
+/// A mistake of the teacher's in a cell.
+pub(super) fn fault(workbook: &Workbook, cell: Cell, cause: Message) -> Error {
     blame(workbook, cell, Error::argument(cause))
 }
 
+/// Puts an error down to a cell.
 fn blame(workbook: &Workbook, cell: Cell, error: Error) -> Error {
     let address = workbook.address_of(cell);
     error.about(&address).at(Some(address))
