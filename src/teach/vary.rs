@@ -197,7 +197,9 @@ impl Trials {
         lists.dedup_by(|a, b| std::ptr::eq(*a, *b));
         let near = numbers.into_iter().flat_map(|n| [n - 1.0, n, n + 1.0]).map(Scalar::number);
         let mut edges: Vec<_> = near.chain(lists.iter().flat_map(|list| list.edges())).collect();
-        edges.sort_by(Scalar::compare);
+        // An empty cell equals 0, "" and FALSE alike, which is no order to sort by. Here it is a 0.
+        let sorted_as = |edge: &Scalar| if edge.is_blank() { 0.0.into() } else { edge.clone() };
+        edges.sort_by(|a, b| sorted_as(a).compare(&sorted_as(b)));
         edges.dedup();
         edges.retain(|edge| lists.iter().any(|list| list.find(edge).is_some()));
         let sample = sample.min(MOST_EDITS / (space.inputs.len() as u64).max(1));

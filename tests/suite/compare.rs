@@ -71,6 +71,16 @@ fn one_input_in_a_multitude_is_found_on_any_number_of_threads() {
 }
 
 #[test]
+fn a_sample_may_be_drawn_from_values_of_every_kind() {
+    for values in [r#"FALSE,"",,a,b,-99..1e9"#, r#""",FALSE,-99..1e9,"#] {
+        for numbers in ["3+7+11", "33+7+11+90+45+21+60+70+80+52+17+26"] {
+            let line = format!("'A1&({numbers})' 'A1&({numbers})' --vary 'A1={values}' --trials 5");
+            assert_eq!(compare(&line).0, 0, "{line}");
+        }
+    }
+}
+
+#[test]
 fn it_says_whether_it_tried_every_input() {
     let ran = shell("compare 'A1*0.1*3' 'A1*0.3' --vary A1=1..99");
     assert_eq!((ran.status, ran.out.as_str()), (0, "Equal on every input: all 99 were tried.\n"));
