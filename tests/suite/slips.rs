@@ -161,7 +161,12 @@ const CASES: &[Case] = &[
     Case {
         kind: "number_in_quotes",
         cells: MARKS,
-        wrong: &[(r#"IF(A1>"3",1,0)"#, "Write 3,"), (r#"A1+1<"2026-12-25""#, "DATE(2026,12,25)")],
+        wrong: &[
+            (r#"IF(A1>"3",1,0)"#, "Write 3,"),
+            (r#"A1+1<"2026-12-25""#, "Write DATE(2026,12,25),"),
+            (r#"A1<"2026-12-25 8:30""#, "Write DATE(2026,12,25)+TIME(8,30,0),"),
+            (r#"A1<"36:00""#, "Write 1.5,"),
+        ],
         right: &[r#"C3="7""#, r#"LEFT(A1)="4""#, r#"OR(A1=4,A1="4")"#, r#"A1="""#],
     },
     Case {

@@ -49,7 +49,7 @@ pub fn chained(formula: &Formula, part: &Expr) -> Option<Message> {
     ))
 }
 
-/// Whether the formula also compares `subject` with this constant, as `OR(A1=5,A1="5")` has on purpose.
+/// Whether the formula also compares `subject` with this constant, as `OR(A1=5,A1="5")` does.
 fn also_tries(formula: &Formula, subject: &Expr, value: Scalar) -> bool {
     contains(formula.whole, |part| {
         is_comparison(part)
@@ -77,9 +77,8 @@ pub fn number_in_quotes(formula: &Formula, part: &Expr) -> Option<Message> {
         if also_tries(formula, other, number.into()) {
             return None;
         }
-        let is_date = number >= 1.0 && typed::amount(text, formula.locale().region()).is_none();
-        let (year, month, day) = date::civil(number as i64, formula.book.date1904);
-        let cure = if is_date { date_call(formula, year, month, day)? } else { constant(number) };
+        let is_date = typed::is_date(text, formula.locale());
+        let cure = if is_date { moment(formula, number)? } else { constant(number) };
         Some(message!(
             "In quotes, {} is text, and {} is a number: a text never equals a number, and always \
              counts as larger. Write {}, without quotes.",
@@ -90,6 +89,18 @@ pub fn number_in_quotes(formula: &Formula, part: &Expr) -> Option<Message> {
             formula.text(&cure)
         ))
     })
+}
+
+/// `DATE(2026,12,25)`, and `+TIME(8,30,0)` unless it is midnight.
+fn moment(formula: &Formula, serial: f64) -> Option<Expr> {
+    let (days, seconds) = date::split(serial, 1);
+    let (year, month, day) = date::civil(days, formula.book.date1904);
+    let date = date_call(formula, year, month, day)?;
+    if seconds == 0 {
+        return Some(date);
+    }
+    let time = [seconds / 3600, seconds / 60 % 60, seconds % 60].map(constant);
+    Some(chain(&date, &[(Op::Add, formula.call("TIME", time.into())?)]))
 }
 
 pub fn text_with_number(formula: &Formula, part: &Expr) -> Option<Message> {
