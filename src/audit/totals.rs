@@ -74,8 +74,8 @@ impl<'a> Totals<'a> {
         ))
     }
 
-    /// Whether another formula seems to count a cell that a total leaves out, as each quarter's total
-    /// has its own months. A formula right beside the list only works on that one entry.
+    /// Whether another formula seems to count a cell that a total leaves out, as each quarter's
+    /// total has its own months. A formula right beside the list only works on that one entry.
     fn is_counted_elsewhere(&self, cell: Cell, axis: Axis) -> bool {
         let is_from_afar = |_, to: &Ref| match axis {
             Axis::Down => (to.rows, to.rows_move) != ([0; 2], [true; 2]),

@@ -25,7 +25,7 @@ const SIMPLIFICATIONS: usize = 5_000;
 pub struct Comparison {
     /// The trials up to the first that differed, or all of them.
     pub tried: u64,
-    /// Whether the trials are every combination, so that searched no difference proves there is none.
+    /// Whether the trials are every combination, so that finding no difference proves there is none.
     pub is_exhaustive: bool,
     /// The difference, if there is one.
     pub counterexample: Option<Counterexample>,

@@ -20,6 +20,7 @@ impl End<'_> {
             // The copies on the other side have seen to these cells.
             return;
         }
+        // With no copies beyond, only the first typed cell can be one of the run.
         let suspects = if beyond > 0 { typed } else { usize::from(length > 1) };
         for cell in outside().take(suspects).filter(|&cell| !self.would_be_circular(cell)) {
             let result = self.value_in(cell);

@@ -74,9 +74,9 @@ impl<'a> Narrator<'a> {
             Event::Step(span, operand) => self.step(span, operand),
             Event::Coerced { from, to } => {
                 let coercion = Coercion { from: from.clone(), to: to.clone() };
-                // One more than is told shows that there are more. Those that fail get some room of their own.
-                let (known, spare) =
-                    (&mut frame.since.coercions, if to.ok().is_err() { 3 } else { 1 });
+                // One more than is told shows that there are more, and a failure matters most.
+                let spare = if to.ok().is_err() { 3 } else { 1 };
+                let known = &mut frame.since.coercions;
                 if known.len() < MOST_COERCIONS + spare && !known.contains(&coercion) {
                     known.push(coercion);
                 }

@@ -120,7 +120,7 @@ impl<'a> Inspector<'a> {
         self.slips_at(cell, Axis::BOTH.into_iter().find(is_far))
     }
 
-    /// `far_along` is the way in which [`SAMPLE`] copies or more came just before this cell, if any did.
+    /// `far_along` is the axis, if any, on which [`SAMPLE`] copies come just before this cell.
     fn slips_at(&mut self, cell: Cell, far_along: Option<Axis>) -> Vec<Slip> {
         let book = self.workbook.book();
         let calculated = !book.is_pending(cell) && !self.workbook.engine.kept.contains_key(&cell);
