@@ -8,11 +8,15 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 use super::kit::{Block, Sheet, Span, Workings, quote, style};
+use super::play::Kind;
 use super::restart;
-use crate::{Lang, Options};
+use crate::value::message;
+use crate::{Error, Lang, Options, Result};
 
-/// The game that the workbooks open on: no mine lies where a newcomer is likely to dig first.
+/// The game that the workbooks open on, unless another is chosen. It has no mine where a newcomer
+/// is likely to dig first.
 pub const FIRST_GAME: u32 = 5;
+/// Games are numbered from 1 to this. A number gives the same deal in every release.
 pub const LAST_GAME: u32 = 999_999;
 
 /// The largest prime below 2^21. Its square is under 1e13, where `MOD` is exact in every program.
@@ -38,6 +42,17 @@ pub fn key(game: impl Display, index: impl Display, salt: Salt) -> String {
     format!("{}*1000+{index}", mix(game, &index, salt))
 }
 
+/// Refuses a number that is no game's.
+pub fn checked(game: u32) -> Result<u32> {
+    if (1..=LAST_GAME).contains(&game) {
+        return Ok(game);
+    }
+    Err(Error::argument(message!(
+        "games are numbered from 1 to {LAST_GAME}, and there is no game {game}",
+        "le partite vanno da 1 a {LAST_GAME}, e la partita {game} non esiste"
+    )))
+}
+
 /// Picks game numbers at random, or repeatably under a seed.
 pub struct Dice(Xoshiro256PlusPlus);
 
@@ -61,7 +76,7 @@ impl GameNumber {
     /// Writes the input in the first of `cols` and a live suggestion in the second.
     pub fn new(
         sheet: &mut Sheet,
-        prefix: &str,
+        kind: Kind,
         game: u32,
         (labels, inputs): (Span, Span),
         cols: [Span; 2],
@@ -75,7 +90,7 @@ impl GameNumber {
         let suggestion = format!("RANDBETWEEN(1,{LAST_GAME})");
         let grey = style::centred().set_font_color(style::GREY);
         sheet.formula(sheet.block(inputs, cols[1]), &grey, &suggestion);
-        Self { cell: input, name: sheet.name(&format!("{prefix}_Game"), input) }
+        Self { cell: input, name: sheet.name(&kind.defined_name("Game"), input) }
     }
 
     /// Refuses a new number unless `is_clear` holds.
@@ -117,6 +132,7 @@ impl GameNumber {
         format!("IF(COUNTIF({},{})=0,{prompt},{otherwise})", self.name, self.in_use())
     }
 
+    /// The formula of the game that is dealt: the nearest to the input, or else game 1.
     fn in_use(&self) -> String {
         format!("IF(ISNUMBER({0}),MEDIAN(1,INT({0}),{LAST_GAME}),1)", self.name)
     }

@@ -3,7 +3,7 @@
 //! Formulas follow a cell that is cut and pasted, and lose the cell that it lands on. The game
 //! would then score the wrong cells, so it checks that each is still in its own row and column.
 
-use super::kit::{Block, Span, Workings};
+use super::kit::{At, Block, Span, Workings};
 
 /// The steps that count the moved cells among `moves` and the `settings`. Returns the count.
 pub fn count(w: &mut Workings, moves: Block, settings: &[Block]) -> Block {
@@ -40,10 +40,11 @@ pub fn count(w: &mut Workings, moves: Block, settings: &[Block]) -> Block {
     w.step(words, (1, 1), |_| format!("SUM({moves},{settings})"))
 }
 
-/// Column A and row 1 are locked, so they stay where the cell should be.
-fn is_moved(block: Block, at: (u32, u32)) -> String {
-    let edge = Span { start: 0, len: 1 };
-    let (left, top) = (Block { cols: edge, ..block }.at(at), Block { rows: edge, ..block }.at(at));
+/// The formula that is 1 if a cell has moved. Column A and row 1 are locked and cannot move, so
+/// they tell the row and the column that the cell belongs in.
+fn is_moved(block: Block, at: At) -> String {
+    let left = Block { cols: Span::FIRST, ..block }.at(at);
+    let top = Block { rows: Span::FIRST, ..block }.at(at);
     let cell = block.at(at);
     format!("IFERROR(IF(AND(ROW({cell})=ROW({left}),COLUMN({cell})=COLUMN({top})),0,1),1)")
 }

@@ -1,6 +1,7 @@
 //! `foglio play` with one move a line.
 
-use foglio::Workbook;
+use foglio::play::{Game, Kind};
+use foglio::{Options, Workbook};
 
 use crate::common::{Ran, command, run};
 use crate::games::{english, numbers, text};
@@ -27,6 +28,15 @@ fn mastermind_is_won_and_then_takes_no_more_guesses() {
     assert_eq!(ran.err.matches("four colours, each from 1 to 6").count(), 3, "{}", ran.err);
     assert!(ran.err.ends_with("1111: The game is over.\n") && ran.out.contains("Hint: "));
     assert_eq!(ran.status, 0);
+}
+
+#[test]
+fn a_refused_guess_leaves_a_half_typed_row_as_it_was() {
+    let mut book = english();
+    book.enter("Mastermind_Guesses", "{3,4}").unwrap();
+    let mut game = Game::new(Kind::Mastermind, book, &Options::new()).unwrap();
+    assert!(game.guess(&["1", "1", "2", "7"]).is_err());
+    assert_eq!(game.view().board[0], ["3", "4", "", ""]);
 }
 
 #[test]

@@ -15,6 +15,9 @@ pub struct Span {
 }
 
 impl Span {
+    /// Row 1, or column A.
+    pub const FIRST: Self = Self { start: 0, len: 1 };
+
     pub fn last(self) -> u32 {
         self.start + self.len - 1
     }

@@ -33,10 +33,10 @@ pub struct Sheet {
 
 impl Sheet {
     /// A sheet that prints on one landscape page.
-    pub fn new(name: &'static str, lang: Lang, tab: u32) -> Self {
+    pub fn new(name: &'static str, lang: Lang, tab_colour: u32) -> Self {
         const A4: u8 = 9;
         let mut page = Worksheet::new();
-        page.set_screen_gridlines(false).set_tab_color(tab).protect();
+        page.set_screen_gridlines(false).set_tab_color(tab_colour).protect();
         page.set_paper_size(A4).set_landscape().set_print_fit_to_pages(1, 1);
         page.set_margins(0.4, 0.4, 0.4, 0.4, 0.2, 0.2).set_print_center_horizontally(true);
         let fault = page.set_name(name).map(drop);
@@ -80,8 +80,7 @@ impl Sheet {
 
     /// The cell A1.
     pub fn top(&self) -> Block {
-        let first = Span { start: 0, len: 1 };
-        self.block(first, first)
+        self.block(Span::FIRST, Span::FIRST)
     }
 
     /// Defines a name for the whole workbook, and returns it for use in formulas.
@@ -194,6 +193,7 @@ impl Sheet {
     }
 }
 
+/// Top, left, bottom and right.
 fn corners(block: Block) -> (u32, u16, u32, u16) {
     (block.rows.start, block.cols.start as u16, block.rows.last(), block.cols.last() as u16)
 }

@@ -7,13 +7,13 @@ use crate::value::Lang;
 
 const ROW: u32 = 21;
 const TEXT_WIDTH: u32 = 310;
-const PROSE: Type = Type { letters: 46, line: 17 };
-const CODE: Type = Type { letters: 36, line: 16 };
+const PROSE: Font = Font { letters: 46, line_height: 17 };
+const CODE: Font = Font { letters: 36, line_height: 16 };
 
 /// How many letters surely fit on a line of `TEXT_WIDTH`, and how many pixels high the line is.
-struct Type {
+struct Font {
     letters: usize,
-    line: u32,
+    line_height: u32,
 }
 
 /// Every step's block starts in the same column and has an empty border.
@@ -45,7 +45,7 @@ impl Workings {
 
         let title = sheet.rows(1, 42);
         sheet.put(sheet.block(title, sentences.to(texts)), &style::title(), name);
-        let rows = sheet.rows(1, height(intro, Type { letters: 2 * PROSE.letters, ..PROSE }));
+        let rows = sheet.rows(1, height(intro, Font { letters: 2 * PROSE.letters, ..PROSE }));
         sheet.put(sheet.block(rows, sentences.to(texts)), &style::prose(), intro);
         Self { sheet, sentences, texts, cells, steps: Vec::new() }
     }
@@ -137,7 +137,7 @@ impl Workings {
 }
 
 /// Spreadsheets do not fit merged cells to their text, so the height is estimated, generously.
-fn height(text: &str, Type { letters, line }: Type) -> u32 {
+fn height(text: &str, Font { letters, line_height }: Font) -> u32 {
     let lines = text.lines().map(|line| line.chars().count().div_ceil(letters).max(1));
-    lines.sum::<usize>() as u32 * line + 10
+    lines.sum::<usize>() as u32 * line_height + 10
 }

@@ -1,12 +1,9 @@
 //! The cells of a lesson, and what each is for.
 
 use super::words::words;
-use super::{Place, Words};
+use super::{Allowed, Place, Words};
 use crate::Value;
-use crate::value::{Lang, Message, date, message};
-
-/// The number of the last day of the year 9999.
-const LAST_DAY: f64 = 2_958_465.0;
+use crate::value::{Lang, date};
 
 /// A rectangle of cells with one purpose.
 #[derive(Clone, Debug)]
@@ -59,28 +56,6 @@ pub struct Input {
     pub allowed: Allowed,
 }
 
-/// What an input's cell may hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Allowed {
-    /// A whole number from the first to the second.
-    Whole(i32, i32),
-    /// The same, or nothing.
-    WholeOrEmpty(i32, i32),
-    /// A number from 0 up to, but not, 1.
-    Fraction,
-    /// From 0% to 100%.
-    Percentage,
-    /// Any date. Marking tries those from the first day's number to the second's.
-    Date(i32, i32),
-    /// This letter, or nothing.
-    Mark(&'static str),
-    /// One of these texts.
-    Choice(&'static [&'static str]),
-    /// Any text. Marking tries these.
-    Text(&'static [&'static str]),
-}
-
 /// How a value is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -113,9 +88,10 @@ impl NumberFormat {
 
     /// A value in a sentence: a date or a percentage as it is typed, and any other in full.
     pub fn literal(self, value: &Value, lang: Lang) -> String {
+        let days = 1.0..=date::last_serial(false) as f64;
         match (self, value.as_number()) {
             (Self::Percent, Some(n)) => format!("{}%", Value::from(n * 100.0).literal(lang)),
-            (Self::Date, Some(n)) if n.fract() == 0.0 && (1.0..=LAST_DAY).contains(&n) => {
+            (Self::Date, Some(n)) if n.fract() == 0.0 && days.contains(&n) => {
                 let (year, month, day) = date::civil(n as i64, false);
                 lang.pick(
                     format!("{year}-{month:02}-{day:02}"),
@@ -123,63 +99,6 @@ impl NumberFormat {
                 )
             }
             _ => value.literal(lang),
-        }
-    }
-}
-
-impl Allowed {
-    /// The values that marking tries, as a list such as `1..6` or `,x`.
-    pub fn tried(self) -> String {
-        match self {
-            Self::Whole(low, high) | Self::Date(low, high) => format!("{low}..{high}"),
-            Self::WholeOrEmpty(low, high) => format!(",{low}..{high}"),
-            Self::Fraction => {
-                // Round numbers come first, since a counterexample is the earliest that it can be.
-                let mut values: Vec<_> = (0..10).map(|n| format!("0.{n}")).collect();
-                values.extend((0..1000).filter(|n| n % 100 > 0).map(|n| format!("0.{n:03}")));
-                values.join(",") + ",0.000001,0.999999"
-            }
-            Self::Percentage => {
-                let (tens, others): (Vec<_>, Vec<_>) = (1..=100).partition(|n| n % 10 == 0);
-                let values = [tens, vec![0], others].concat();
-                values.iter().map(|n| format!("{n}%")).collect::<Vec<_>>().join(",")
-            }
-            Self::Mark(mark) => format!(",{mark}"),
-            Self::Choice(texts) | Self::Text(texts) => format!("\"{}\"", texts.join("\",\"")),
-        }
-    }
-
-    /// What to tell a learner who types something else.
-    pub fn advice(self) -> Message {
-        match self {
-            Self::Whole(low, high) => message!(
-                "Type a whole number from {low} to {high}.",
-                "Scrivi un numero intero da {low} a {high}."
-            ),
-            Self::WholeOrEmpty(low, high) => message!(
-                "Type a whole number from {low} to {high}, or press Delete to empty the cell.",
-                "Scrivi un numero intero da {low} a {high}, o premi Canc per svuotare la cella."
-            ),
-            Self::Fraction => message!(
-                "Type a number from 0 up to, but not, 1.",
-                "Scrivi un numero da 0 a 1, 1 escluso."
-            ),
-            Self::Percentage => message!(
-                "Type a percentage from 0% to 100%.",
-                "Scrivi una percentuale da 0% a 100%."
-            ),
-            Self::Date(..) => {
-                message!("Type a date, such as 2026-03-25.", "Scrivi una data, come 25/03/2026.")
-            }
-            Self::Mark(mark) => message!(
-                "Type {mark}, or press Delete to empty the cell.",
-                "Scrivi {mark}, oppure premi Canc per svuotare la cella."
-            ),
-            Self::Choice(choices) => {
-                let choices = choices.join(", ");
-                message!("Type one of these: {choices}.", "Scrivi uno di questi: {choices}.")
-            }
-            Self::Text(_) => message!("Type a name.", "Scrivi un nome."),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Cells, Input, NumberFormat, Place, Role, Words};
 use crate::syntax::Cell;
-use crate::{Lang, Options, Workbook};
+use crate::{Lang, Options, Value, Workbook};
 
 /// Lessons that belong together.
 #[derive(Clone, Debug)]
@@ -82,7 +82,7 @@ impl Lesson {
     /// The cells that are marked.
     pub fn answer(&self) -> Place {
         let places = self.answers().map(|(cells, _)| cells.place);
-        places.reduce(Place::around).expect("every lesson has an answer")
+        places.reduce(Place::union).expect("every lesson has an answer")
     }
 
     /// How the answer's first cell is shown.
@@ -120,6 +120,28 @@ impl Lesson {
     /// Cells for trying things, which an answer may read.
     pub fn free_cells(&self) -> Place {
         Place { top: self.verdict().top + 4, rows: 3, ..self.verdict() }
+    }
+
+    /// Each cell that the learner may type in, with what it holds at first.
+    pub fn open_cells(&self) -> Vec<(Place, Value)> {
+        let empty = |place: Place| place.cells().map(|cell| (cell, Value::Blank));
+        let mut open = Vec::new();
+        for cells in &self.cells {
+            match &cells.role {
+                Role::Input(input) => open.extend(cells.place.cells().zip(input.start.clone())),
+                Role::Steps | Role::Answer { .. } => open.extend(empty(cells.place)),
+                _ => {}
+            }
+        }
+        open.extend(empty(self.free_cells()));
+        open
+    }
+
+    /// Hidden cells that say `empty`, `right`, `wrong` or `error` of each cell of the answer, for
+    /// the inputs that are on the sheet.
+    pub fn cell_checks(&self) -> Place {
+        // They come after the labels, the lesson's columns and a margin on each side.
+        Place { left: self.columns + 3, ..self.answer() }
     }
 
     fn answers(&self) -> impl Iterator<Item = (&Cells, &'static str)> {

@@ -6,23 +6,24 @@
 //! filled-in file must stay markable, so a lesson's names, their shapes and its task never change,
 //! and a new lesson goes after the others.
 
+mod allowed;
 mod cells;
 mod course;
 mod lesson;
 mod place;
 mod sheet;
 mod words;
-mod work;
 
 use std::sync::LazyLock;
 
-pub use cells::{Allowed, Cells, Input, NumberFormat, Role};
+pub use allowed::Allowed;
+pub use cells::{Cells, Input, NumberFormat, Role};
 pub use lesson::{Chapter, Highlight, Lesson, UsualMistake};
 pub use place::Place;
 use rust_xlsxwriter::XlsxError;
 pub use words::{Passage, Words};
 
-use super::{Setup, kit};
+use super::kit;
 use crate::value::Lang;
 
 /// How many lessons the first edition had. They are the first of [`all`].
@@ -40,7 +41,7 @@ pub fn all() -> Vec<&'static Lesson> {
 }
 
 /// The workbook that a learner is given.
-pub(crate) fn workbook(lang: Lang, _: &Setup) -> Result<Vec<u8>, XlsxError> {
+pub(super) fn workbook(lang: Lang) -> Result<Vec<u8>, XlsxError> {
     let mut sheets = vec![sheet::contents(lang)];
     sheets.extend(all().into_iter().map(|lesson| sheet::unsolved(lesson, lang)));
     kit::workbook(sheet::TITLE.plain(lang), sheets)

@@ -47,7 +47,7 @@ impl Place {
     }
 
     /// The smallest rectangle that holds both.
-    pub(super) fn around(self, other: Self) -> Self {
+    pub(super) fn union(self, other: Self) -> Self {
         let (top, left) = (self.top.min(other.top), self.left.min(other.left));
         let (bottom, right) = (self.bottom().max(other.bottom()), self.right().max(other.right()));
         Self { top, left, rows: bottom - top + 1, columns: right - left + 1 }

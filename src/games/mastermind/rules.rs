@@ -3,7 +3,7 @@
 use super::board::Inputs;
 use super::{COLOURS, PLACES, TURNS, codes, example, secret};
 use crate::games::kit::{Block, Sheet, Workings, style};
-use crate::games::{Tabs, moved};
+use crate::games::moved;
 use crate::value::Lang;
 
 /// What the playing sheet displays.
@@ -34,20 +34,21 @@ pub fn write(lang: Lang, inputs: &Inputs) -> (Rules, Workings, Sheet) {
         "Tutti i passi del gioco, secondo Luigi Avini. Ogni formula è quella della prima cella del \
          suo blocco, copiata nelle altre.",
     );
-    let mut w = Workings::new(Tabs::mastermind(lang).workings, lang, intro, COLOURS, 66);
+    let name = lang.pick("Mastermind workings", "Calcoli Mastermind");
+    let mut w = Workings::new(name, lang, intro, COLOURS, 66);
     example::write(&mut w);
     w.section(lang.pick("Your game", "La tua partita"));
     let secret = secret::reserve(&mut w);
-    let (score, counts) = score(&mut w, inputs.guesses, secret);
+    let (score, valid) = score(&mut w, inputs.guesses, secret);
     let codes = codes::sheet(lang, score);
     let (remaining, hint) = hint(&mut w, score, &codes);
     let moved = moved::count(&mut w, inputs.guesses, &[inputs.game.cell, inputs.custom]);
-    fill_counts(&mut w, counts, score, moved);
+    fill_valid(&mut w, valid, score, moved);
     let (played, state) = outcome(&mut w, score, moved);
     (Rules { secret, score, remaining, hint, played, state }, w, codes.sheet)
 }
 
-/// The pegs, and the step that says which guesses count, which is left for [`fill_counts`].
+/// The pegs, and the step that says which guesses count, which is left for [`fill_valid`].
 fn score(w: &mut Workings, guesses: Block, secret: Block) -> (Score, Block) {
     let lang = w.sheet.lang;
     let (each_turn, each_colour) = ((TURNS, 1), (TURNS, COLOURS));
@@ -81,8 +82,8 @@ fn score(w: &mut Workings, guesses: Block, secret: Block) -> (Score, Block) {
              vinto. I passi seguenti lasciano vuote le altre righe.",
         ),
     );
-    let counts = w.reserve(words, each_turn);
-    let counted = |at, formula: String| format!(r#"IF({}=1,{formula},"")"#, counts.at(at));
+    let valid = w.reserve(words, each_turn);
+    let if_valid = |at, formula: String| format!(r#"IF({}=1,{formula},"")"#, valid.at(at));
 
     w.section(lang.pick("Right colour, right place", "Colore giusto al posto giusto"));
     let words = lang.pick(
@@ -90,13 +91,13 @@ fn score(w: &mut Workings, guesses: Block, secret: Block) -> (Score, Block) {
         ("Codice meno tentativo", "Sottrai posto per posto. Dove i colori sono uguali resta 0."),
     );
     let gaps = w.step(words, (TURNS, PLACES), |at| {
-        counted(at, format!("{}-{}", secret.at(at), guesses.at(at)))
+        if_valid(at, format!("{}-{}", secret.at(at), guesses.at(at)))
     });
     let words = lang.pick(
         ("Exact pegs", "Count the zeros: each is a right colour in the right place."),
         ("Chiodini bianchi", "Conta gli zeri: ognuno è un colore giusto al posto giusto."),
     );
-    let exact = w.step(words, each_turn, |at| counted(at, format!("COUNTIF({},0)", gaps.row(at))));
+    let exact = w.step(words, each_turn, |at| if_valid(at, format!("COUNTIF({},0)", gaps.row(at))));
     w.sheet.name("Mastermind_Exact", exact);
 
     w.section(lang.pick("Right colour, wrong place", "Colore giusto al posto sbagliato"));
@@ -113,7 +114,7 @@ fn score(w: &mut Workings, guesses: Block, secret: Block) -> (Score, Block) {
         ),
     );
     let shared = w.step(words, each_colour, |at| {
-        counted(at, format!("MIN({},{})", in_secret.at(at), tally.at(at)))
+        if_valid(at, format!("MIN({},{})", in_secret.at(at), tally.at(at)))
     });
     let words = lang.pick(
         (
@@ -128,22 +129,23 @@ fn score(w: &mut Workings, guesses: Block, secret: Block) -> (Score, Block) {
         ),
     );
     let misplaced = w.step(words, each_turn, |at| {
-        counted(at, format!("SUM({})-{}", shared.row(at), exact.at(at)))
+        if_valid(at, format!("SUM({})-{}", shared.row(at), exact.at(at)))
     });
     w.sheet.name("Mastermind_Misplaced", misplaced);
-    (Score { guesses, tally, exact, misplaced }, counts)
+    (Score { guesses, tally, exact, misplaced }, valid)
 }
 
-fn fill_counts(w: &mut Workings, counts: Block, score: Score, moved: Block) {
+fn fill_valid(w: &mut Workings, valid: Block, score: Score, moved: Block) {
     let Score { guesses, tally, exact, .. } = score;
-    w.fill(counts, &style::cell(), |at| {
+    w.fill(valid, &style::cell(), |at| {
         let whole = format!("COUNT({})={PLACES},SUM({})={PLACES}", guesses.row(at), tally.row(at));
-        let in_turn = format!("SUM({0})=ROWS({0})-1", counts.above(at));
+        let in_turn = format!("SUM({0})=ROWS({0})-1", valid.above(at));
         let not_won = format!("COUNTIF({},{PLACES})=0", exact.above(at));
         format!("IF({moved}>0,0,IF(AND({whole},{in_turn},{not_won}),1,0))")
     });
 }
 
+/// How many codes are left after each guess, and one of them.
 fn hint(w: &mut Workings, score: Score, codes: &codes::Codes) -> (Block, Block) {
     let lang = w.sheet.lang;
     w.section(lang.pick("The hint", "Il suggerimento"));
@@ -182,6 +184,7 @@ fn hint(w: &mut Workings, score: Score, codes: &codes::Codes) -> (Block, Block) 
     (remaining, hint)
 }
 
+/// How many guesses were played, and the name of the game's state.
 fn outcome(w: &mut Workings, Score { exact, .. }: Score, moved: Block) -> (Block, String) {
     let lang = w.sheet.lang;
     w.section(lang.pick("Won or lost", "Vittoria o sconfitta"));

@@ -10,6 +10,7 @@ use super::Field;
 use super::steps::Rules;
 use crate::games::deal::GameNumber;
 use crate::games::kit::{Block, Sheet, Workings, quote, style};
+use crate::games::play::Kind;
 use crate::games::{Sheets, banner, restart};
 use crate::value::Lang;
 
@@ -20,12 +21,11 @@ const FAINT: u32 = 0xBDB7A8;
 const COVERED_COPY: u32 = 0xDDE2E5;
 
 /// The most pixels that a field takes each way, unless its squares would get too small.
-const FIELD: u32 = 333;
+const FIELD_PIXELS: u32 = 333;
 
 /// What differs between the two games' sheets.
 pub struct Look {
-    pub name: &'static str,
-    pub tab: u32,
+    pub tab_colour: u32,
     /// What digging a zero does.
     pub zero: &'static str,
     pub credit: &'static str,
@@ -35,10 +35,11 @@ pub struct Board {
     pub sheet: Sheet,
     pub game: GameNumber,
     pub moves: Block,
-    /// Left for the game to fill.
+    /// The cell for the number of mines, which each game fills in its own way.
     pub mines: Block,
     /// A condition that holds while there is no dig and no flag.
     pub is_clear: String,
+    /// The right field.
     copy: Block,
     banner: Block,
     status: Block,
@@ -47,9 +48,9 @@ pub struct Board {
 
 impl Board {
     /// Lays the sheet out and writes its inputs.
-    pub fn new(lang: Lang, prefix: &str, field: Field, game: u32, look: &Look) -> Self {
-        let pixels = (FIELD / field.height).min(FIELD / field.width).clamp(22, 86);
-        let mut sheet = Sheet::new(look.name, lang, look.tab);
+    pub fn new(lang: Lang, kind: Kind, field: Field, game: u32, look: &Look) -> Self {
+        let pixels = (FIELD_PIXELS / field.height).min(FIELD_PIXELS / field.width).clamp(22, 86);
+        let mut sheet = Sheet::new(kind.title(lang), lang, look.tab_colour);
         sheet.cols(1, 16);
         let panel = sheet.cols(3, 104);
         sheet.cols(1, 14);
@@ -70,11 +71,11 @@ impl Board {
         let rows = sheet.rows(field.height, pixels);
         let below = sheet.rows(1, 10);
         // Keeps room for the instructions beside a low field.
-        let spare = sheet.rows(1, FIELD.saturating_sub(field.height * pixels).max(20));
+        let spare = sheet.rows(1, FIELD_PIXELS.saturating_sub(field.height * pixels).max(20));
 
-        sheet.put(sheet.block(title, panel), &style::title(), look.name);
+        sheet.put(sheet.block(title, panel), &style::title(), kind.title(lang));
         let cols = [panel.nth(0), panel.nth(1)];
-        let game = GameNumber::new(&mut sheet, prefix, game, (labels, inputs), cols);
+        let game = GameNumber::new(&mut sheet, kind, game, (labels, inputs), cols);
         sheet.put(sheet.block(labels, panel.nth(2)), &style::label(), lang.pick("Mines", "Mine"));
         let heading = style::heading().set_align(FormatAlign::Bottom);
         sheet.put(sheet.block(heads, panel), &heading, lang.pick("How to play", "Come si gioca"));
@@ -100,7 +101,7 @@ impl Board {
             "Scrivi x per scavare, f per una bandiera, o un punto per ricoprire la casella.",
         );
         sheet.allow_list(moves, &["x", "f", ".", "X", "F"], false, message);
-        sheet.name(&format!("{prefix}_Moves"), moves);
+        sheet.name(&kind.defined_name("Moves"), moves);
         sheet.select(moves);
         let is_clear = format!(r#"COUNTIF({moves},"x")+COUNTIF({moves},"f")=0"#);
         game.guard(&mut sheet, &is_clear);

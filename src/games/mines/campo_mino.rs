@@ -2,21 +2,20 @@
 
 use super::board::{Board, Look};
 use super::{Field, example, steps};
+use crate::games::Sheets;
 use crate::games::deal::{self, Salt};
 use crate::games::kit::{Block, Workings, style};
-use crate::games::{Sheets, Tabs};
+use crate::games::play::Kind;
 use crate::value::Lang;
 
-const PREFIX: &str = "CampoMino";
+const KIND: Kind = Kind::CampoMino;
 const SIDE: u32 = 4;
 const MINES: u32 = 3;
 const FIELD: Field = Field { width: SIDE, height: SIDE, mines: MINES };
 
 pub fn sheets(lang: Lang, game: u32) -> Sheets {
-    let tabs = Tabs::campo_mino(lang);
     let look = Look {
-        name: tabs.play,
-        tab: style::GREEN,
+        tab_colour: style::GREEN,
         zero: lang.pick(
             "A 0 also uncovers the ring around it. The first dig takes luck.",
             "Uno 0 scopre anche le caselle intorno. Al primo scavo serve fortuna.",
@@ -26,14 +25,15 @@ pub fn sheets(lang: Lang, game: u32) -> Sheets {
             "Dal Campo Mino di Giorgio Abraini, su VBItalia.it",
         ),
     };
-    let mut board = Board::new(lang, PREFIX, FIELD, game, &look);
+    let mut board = Board::new(lang, KIND, FIELD, game, &look);
     let intro = lang.pick(
         "Every step of the game, after Giorgio Abraini. Each formula is shown for the first cell \
          of its block and filled across the rest.",
         "Tutti i passi del gioco, secondo Giorgio Abraini. Ogni formula è quella della prima cella \
          del suo blocco, copiata nelle altre.",
     );
-    let mut w = Workings::new(tabs.workings, lang, intro, SIDE, steps::CELL_WIDTH);
+    let name = lang.pick("Campo Mino workings", "Calcoli Campo Mino");
+    let mut w = Workings::new(name, lang, intro, SIDE, steps::CELL_WIDTH);
 
     example::write(&mut w);
     w.section(lang.pick("Your game", "La tua partita"));
@@ -50,10 +50,10 @@ pub fn sheets(lang: Lang, game: u32) -> Sheets {
         ("The mines", "1 on a square whose index is among the three positions."),
         ("Le mine", "1 sulle caselle il cui indice è una delle tre posizioni."),
     );
-    let mines = steps::flags(&mut w, words, FIELD.shape(), |at| {
+    let mines = steps::yes_or_no(&mut w, words, FIELD.shape(), |at| {
         format!("COUNTIF({positions},{})", indexes.at(at))
     });
-    let tags = steps::tags(&mut w, PREFIX, mines);
+    let tags = steps::tags(&mut w, KIND, mines);
     let added = each_mine_adds(&mut w, indexes, positions, mines);
     compare(&mut w, tags, added);
 
@@ -62,10 +62,10 @@ pub fn sheets(lang: Lang, game: u32) -> Sheets {
         ("Open zeros", "1 on a zero that you dug. It opens one ring of squares, and no more."),
         ("Zeri aperti", "1 su uno zero che hai scavato. Apre un solo giro di caselle."),
     );
-    let open = steps::flags(&mut w, words, FIELD.shape(), |at| {
+    let open = steps::yes_or_no(&mut w, words, FIELD.shape(), |at| {
         format!("IF({}=0,{},0)", tags.at(at), dug.at(at))
     });
-    let rules = steps::outcome(&mut w, PREFIX, &board, [tags, dug, open]);
+    let rules = steps::outcome(&mut w, KIND, &board, [tags, dug, open]);
 
     deal(&mut w, &board, indexes, positions);
 
@@ -164,7 +164,7 @@ fn each_mine_adds(w: &mut Workings, indexes: Block, positions: Block, mines: Blo
                 "1 sulle caselle con riga e colonna comprese tra i quattro bordi di questa mina.",
             );
             let [top, bottom, left, right] = [top, bottom, left, right].map(|b| b.nth_col(mine));
-            steps::flags(w, (&title, sentence), FIELD.shape(), |at| {
+            steps::yes_or_no(w, (&title, sentence), FIELD.shape(), |at| {
                 let row = format!("INT({}/{SIDE})", indexes.at(at));
                 let col = format!("MOD({},{SIDE})", indexes.at(at));
                 format!("IF(AND({row}>={top},{row}<={bottom},{col}>={left},{col}<={right}),1,0)")

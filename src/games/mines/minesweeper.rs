@@ -4,16 +4,15 @@ use super::board::{Board, Look};
 use super::{Field, example, regions, steps};
 use crate::games::deal::{self, Salt};
 use crate::games::kit::{Block, Workings, style};
-use crate::games::{Setup, Sheets, Tabs, restart};
+use crate::games::play::Kind;
+use crate::games::{Sheets, restart};
 use crate::value::Lang;
 
-const PREFIX: &str = "Minesweeper";
+const KIND: Kind = Kind::Minesweeper;
 
-pub fn sheets(lang: Lang, &Setup { game, field }: &Setup) -> Sheets {
-    let tabs = Tabs::minesweeper(lang);
+pub fn sheets(lang: Lang, game: u32, field: Field) -> Sheets {
     let look = Look {
-        name: tabs.play,
-        tab: style::BLUE,
+        tab_colour: style::BLUE,
         zero: lang.pick(
             "A 0 opens its whole region. The ★ is always a 0: start there.",
             "Uno 0 apre tutta la sua zona. La ★ è sempre uno 0: parti da lì.",
@@ -23,7 +22,7 @@ pub fn sheets(lang: Lang, &Setup { game, field }: &Setup) -> Sheets {
             "Nato dal Campo Mino di Giorgio Abraini",
         ),
     };
-    let mut board = Board::new(lang, PREFIX, field, game, &look);
+    let mut board = Board::new(lang, KIND, field, game, &look);
     let input = board.sheet.put(board.mines, &style::input(), field.mines);
     restart::guard(&mut board.sheet, input, field.most_mines(), &board.is_clear);
     let wanted = board.sheet.name("Minesweeper_Mines", input);
@@ -34,15 +33,16 @@ pub fn sheets(lang: Lang, &Setup { game, field }: &Setup) -> Sheets {
         "Tutti i passi del gioco. Ogni formula è quella della prima cella del suo blocco, copiata \
          nelle altre.",
     );
-    let mut w = Workings::new(tabs.workings, lang, intro, field.width, steps::CELL_WIDTH);
+    let name = lang.pick("Minesweeper workings", "Calcoli Campo minato");
+    let mut w = Workings::new(name, lang, intro, field.width, steps::CELL_WIDTH);
     example::write(&mut w);
     w.section(lang.pick("Your game", "La tua partita"));
     let mines = reserve_mines(&mut w, field);
-    let tags = steps::tags(&mut w, PREFIX, mines);
+    let tags = steps::tags(&mut w, KIND, mines);
     let regions = regions::find(&mut w, tags);
     let dug = steps::dug(&mut w, board.moves);
     let open = regions::open(&mut w, regions, dug);
-    let rules = steps::outcome(&mut w, PREFIX, &board, [tags, dug, open]);
+    let rules = steps::outcome(&mut w, KIND, &board, [tags, dug, open]);
     w.section(lang.pick("The arithmetic of the deal", "I conti che nascondono le mine"));
     let game = board.game.step(&mut w);
     let start = deal(&mut w, field, game, &wanted, mines);
@@ -111,7 +111,7 @@ fn deal(w: &mut Workings, field: Field, game: Block, wanted: &str, mines: Block)
              così ogni casella resta libera con la stessa frequenza.",
         ),
     );
-    let clear = steps::flags(w, words, field.shape(), |at| {
+    let clear = steps::yes_or_no(w, words, field.shape(), |at| {
         let index = indexes.at(at);
         let row = format!("MOD(INT({index}/{width})-INT({start}/{width})+1,{height})");
         format!("IF(AND({row}<3,MOD({index}-{start}+1,{width})<3),1,0)")

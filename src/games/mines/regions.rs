@@ -8,8 +8,10 @@
 use rust_xlsxwriter::FormatAlign;
 
 use super::steps;
-use crate::games::kit::{Block, Workings, style};
+use crate::games::kit::{At, Block, Workings, style};
 
+/// The formula that finds a patch's region in the list.
+///
 /// A region's name is 100 plus a patch's number, so that each takes three digits and a space.
 /// New patches never touch, so a 30 by 30 field has 225 at most.
 fn entry(list: impl std::fmt::Display, patch: impl std::fmt::Display) -> String {
@@ -52,7 +54,8 @@ pub fn find(w: &mut Workings, tags: Block) -> Block {
     );
     let lists = w.reserve(words, tags.shape());
     let (rows, cols) = tags.shape();
-    let before = |at: (u32, u32)| match at {
+    // The list as the square before this one, in reading order, left it.
+    let before = |at: At| match at {
         (row @ 1.., 0) => lists.at((row - 1, cols - 1)),
         _ => lists.moved(0, -1).at(at),
     };
@@ -107,7 +110,7 @@ pub fn open(w: &mut Workings, regions: Block, dug: Block) -> Block {
             "Uno zero è aperto se hai scavato nella sua zona. SOMMA.SE conta gli scavi.",
         ),
     );
-    steps::flags(w, words, regions.shape(), |at| {
+    steps::yes_or_no(w, words, regions.shape(), |at| {
         format!(r#"IF({0}="",0,MIN(1,SUMIF({regions},{0},{dug})))"#, regions.at(at))
     })
 }

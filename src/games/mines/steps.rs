@@ -6,6 +6,7 @@ use super::Field;
 use super::board::Board;
 use crate::games::kit::{At, Block, Workings, style};
 use crate::games::moved;
+use crate::games::play::Kind;
 
 /// What the playing sheet displays.
 pub struct Rules {
@@ -36,7 +37,7 @@ pub fn key_style() -> Format {
 }
 
 /// Each square looks at its neighbours in `mines`, which holds 1 on a mine.
-pub fn tags(w: &mut Workings, prefix: &str, mines: Block) -> Block {
+pub fn tags(w: &mut Workings, kind: Kind, mines: Block) -> Block {
     let words = w.sheet.lang.pick(
         (
             "Each square counts its neighbours",
@@ -52,7 +53,7 @@ pub fn tags(w: &mut Workings, prefix: &str, mines: Block) -> Block {
     let tags = w.step(words, mines.shape(), |at| {
         format!("IF({}=1,-1,COUNTIF({},1))", mines.at(at), mines.around(at))
     });
-    w.sheet.name(&format!("{prefix}_Tags"), tags);
+    w.sheet.name(&kind.defined_name("Tags"), tags);
     light(w, tags, "=-1");
     tags
 }
@@ -64,11 +65,11 @@ pub fn dug(w: &mut Workings, moves: Block) -> Block {
         ("Squares dug", "1 where you typed x. COUNTIF takes a capital X too."),
         ("Caselle scavate", "1 dove hai scritto x. CONTA.SE accetta anche la X maiuscola."),
     );
-    flags(w, words, moves.shape(), |at| format!(r#"COUNTIF({},"x")"#, moves.at(at)))
+    yes_or_no(w, words, moves.shape(), |at| format!(r#"COUNTIF({},"x")"#, moves.at(at)))
 }
 
 /// A step whose cells hold 1 or 0, with the ones lit.
-pub fn flags(
+pub fn yes_or_no(
     w: &mut Workings,
     words: (&str, &str),
     shape: (u32, u32),
@@ -88,7 +89,7 @@ pub fn light(w: &mut Workings, block: Block, test: &str) {
 /// The last steps. `open` holds 1 on each zero that uncovers the ring around it.
 pub fn outcome(
     w: &mut Workings,
-    prefix: &str,
+    kind: Kind,
     board: &Board,
     [tags, dug, open]: [Block; 3],
 ) -> Rules {
@@ -105,7 +106,7 @@ pub fn outcome(
              uno zero aperto. MIN riduce a 1 ogni totale più grande.",
         ),
     );
-    let shown = flags(w, words, tags.shape(), |at| {
+    let shown = yes_or_no(w, words, tags.shape(), |at| {
         format!("IF({}=-1,0,MIN(1,SUM({},{})))", tags.at(at), dug.at(at), open.around(at))
     });
 
@@ -125,7 +126,7 @@ pub fn outcome(
         let unexploded = format!(r#"IF({left}=0,"won","playing")"#);
         format!(r#"IF({moved}>0,"broken",IF(SUMIF({tags},-1,{dug})>0,"lost",{unexploded}))"#)
     });
-    let state = w.sheet.name(&format!("{prefix}_State"), state);
+    let state = w.sheet.name(&kind.defined_name("State"), state);
 
     let words = lang.pick(
         (
@@ -147,6 +148,6 @@ pub fn outcome(
         let mine = format!(r#"IF({state}="lost",{},0)=-1"#, tags.at(at));
         format!(r#"IF({}=1,{},IF({mine},"M",{flag}))"#, shown.at(at), tags.at(at))
     });
-    w.sheet.name(&format!("{prefix}_Board"), known);
+    w.sheet.name(&kind.defined_name("Board"), known);
     Rules { tags, board: known, left, state }
 }

@@ -17,7 +17,7 @@ mod view;
 
 pub use view::{Answer, At, COUNT_COLOURS, Kind, PEG_COLOURS, State, View};
 
-use super::{Dice, generate};
+use super::deal::{self, Dice};
 use crate::value::message;
 use crate::{Address, Error, Lang, Options, Result, Value, Workbook};
 
@@ -37,7 +37,7 @@ impl Game {
     pub fn new(kind: Kind, book: Workbook, options: &Options) -> Result<Self> {
         let mut game = Self { kind, view: View::default(), book, dice: Dice::new(options) };
         let (english, italian) = (kind.title(Lang::En), kind.title(Lang::It));
-        game.look().map_err(|error| {
+        game.read_view().map_err(|error| {
             error.about(message!(
                 "cannot play {english} in this workbook",
                 "in questo file non si può giocare a {italian}"
@@ -64,13 +64,13 @@ impl Game {
     /// Changes, saves or replaces the workbook, and reads what it then displays.
     pub fn edit<T>(&mut self, edit: impl FnOnce(&mut Workbook) -> Result<T>) -> Result<T> {
         let result = edit(&mut self.book)?;
-        self.look().map(|()| result)
+        self.read_view().map(|()| result)
     }
 
     /// Clears the moves and deals the game `number`, or any game.
     pub fn restart(&mut self, number: Option<u32>) -> Result<()> {
         let (kind, number) = (self.kind, number.unwrap_or_else(|| self.dice.roll()));
-        let number = generate::checked(number)?;
+        let number = deal::checked(number)?;
         self.edit(|book| {
             book.set(&kind.defined_name("Game"), f64::from(number))?;
             if kind == Kind::Mastermind {
@@ -94,8 +94,13 @@ impl Game {
         if colours.len() != self.view.shape().1 {
             return Err(refusal);
         }
+        let mut before = Vec::new();
+        for place in 0..colours.len() {
+            let cell = self.cell("Guesses", (turn, place))?;
+            before.push((self.book.get(&cell)?, cell));
+        }
         if self.write_row(turn, colours).is_err() || self.view.turn() == Some(turn) {
-            self.write_row(turn, &vec![""; colours.len()])?;
+            self.edit(|book| before.into_iter().try_for_each(|(old, cell)| book.set(&cell, old)))?;
             return Err(refusal);
         }
         Ok(())
@@ -167,7 +172,7 @@ impl Game {
             let cell = self.cell("Guesses", (turn, place))?;
             self.book.enter(&cell, colour.as_ref())?;
         }
-        self.look()
+        self.read_view()
     }
 
     fn mark(&mut self, at: At, mark: &str) -> Result<()> {
@@ -201,7 +206,7 @@ impl Game {
         Ok(self.read(part)?[0][0].clone())
     }
 
-    fn look(&mut self) -> Result<()> {
+    fn read_view(&mut self) -> Result<()> {
         let state = match self.read_one("State")?.as_str() {
             "playing" => State::Playing,
             "won" => State::Won,
@@ -210,13 +215,13 @@ impl Game {
         };
         let view = View { state, number: self.read_one("Game")?, ..View::default() };
         self.view = match self.kind {
-            Kind::Mastermind => self.look_at_guesses(view)?,
-            Kind::CampoMino | Kind::Minesweeper => self.look_at_field(view)?,
+            Kind::Mastermind => self.read_guesses(view)?,
+            Kind::CampoMino | Kind::Minesweeper => self.read_field(view)?,
         };
         Ok(())
     }
 
-    fn look_at_guesses(&mut self, mut view: View) -> Result<View> {
+    fn read_guesses(&mut self, mut view: View) -> Result<View> {
         view.board = self.read("Guesses")?;
         let columns = [self.read("Exact")?, self.read("Misplaced")?, self.read("Remaining")?];
         for turn in 0..view.board.len() {
@@ -233,7 +238,7 @@ impl Game {
         Ok(view)
     }
 
-    fn look_at_field(&mut self, mut view: View) -> Result<View> {
+    fn read_field(&mut self, mut view: View) -> Result<View> {
         (view.board, view.moves) = (self.read("Board")?, self.read("Moves")?);
         view.mines = self.read_one("Mines")?;
         let (rows, cols) = view.shape();

@@ -1,7 +1,7 @@
 //! The three games, and what their workbook displays.
 
-use super::super::kit::style;
 use crate::Lang;
+use crate::games::kit::style;
 
 /// A row and a column of a board, from 0.
 pub type At = (usize, usize);

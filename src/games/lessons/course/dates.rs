@@ -12,8 +12,8 @@ fn date(year: i64, month: i64, day: i64) -> i32 {
 }
 
 pub fn days() -> Lesson {
-    let (february, march_on) =
-        (Date(date(2026, 2, 1), date(2026, 2, 28)), Date(date(2026, 3, 1), date(2026, 5, 31)));
+    let february = Date(date(2026, 2, 1), date(2026, 2, 28));
+    let spring = Date(date(2026, 3, 1), date(2026, 5, 31));
     Lesson {
         id: "Days",
         tab: words("25 Days", "25 Giorni"),
@@ -41,7 +41,7 @@ pub fn days() -> Lesson {
             label("B5", "Days allowed", "Giorni concessi"),
             input("C5", "Allowed", [14], Whole(1, 60)),
             label("B6", "Returned on", "Restituito il"),
-            input("C6", "Returned", [date(2026, 3, 10)], march_on),
+            input("C6", "Returned", [date(2026, 3, 10)], spring),
             label("B8", "Days late", "Giorni di ritardo"),
             answer("C8", "MAX(0,C6-C4-C5)").shown_as(NumberFormat::Days),
         ],

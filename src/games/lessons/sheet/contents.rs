@@ -15,8 +15,7 @@ const ROWS: u32 = 14;
 
 /// The first cell of the contents.
 pub fn top(lang: Lang) -> Block {
-    let first = Span { start: 0, len: 1 };
-    Block { sheet: lang.pick("Lessons", "Lezioni"), rows: first, cols: first }
+    Block { sheet: lang.pick("Lessons", "Lezioni"), rows: Span::FIRST, cols: Span::FIRST }
 }
 
 pub fn empty_contents(lang: Lang) -> Sheet {

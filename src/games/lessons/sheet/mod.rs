@@ -7,8 +7,8 @@ pub use contents::{TITLE, contents, empty_contents};
 use rust_xlsxwriter::DataValidationRule::Between;
 use rust_xlsxwriter::{DataValidation, Format, FormatAlign, FormatBorder, Formula};
 
+use super::allowed::DATES;
 use super::words::words;
-use super::work::DATES;
 use super::{Allowed, Cells, Lesson, Passage, Place, Role, Words, all};
 use crate::Value;
 use crate::games::kit::{Block, Sheet, Span, quote, style};
@@ -32,7 +32,25 @@ struct Page<'a> {
 }
 
 pub fn unsolved(lesson: &Lesson, lang: Lang) -> Sheet {
-    Page::draw(lesson, lang).sheet
+    let mut sheet = Sheet::new(lesson.tab.plain(lang), lang, style::BLUE);
+    sheet.cols(1, 16);
+    let labels = sheet.cols(1, 180);
+    let cells = sheet.cols(lesson.columns, WIDTH / lesson.columns);
+    sheet.cols(1, 16);
+    let hidden = sheet.cols(lesson.columns, 56);
+    sheet.edit(|page| page.set_column_range_hidden(hidden.start as u16, hidden.last() as u16));
+
+    let mut page = Page { sheet, lesson, labels, cells, hidden };
+    page.title();
+    page.paragraph(style::prose(), lesson.teaching.passages(lang));
+    let mut task = vec![Passage::Prose(lang.pick("Your turn. ", "Tocca a te. ").into())];
+    task.extend(lesson.task.passages(lang));
+    page.paragraph(style::prose().set_bold().set_font_color(style::BLUE), task);
+    page.grid();
+    page.check();
+    page.hints();
+    page.free_cells();
+    page.sheet
 }
 
 pub fn solved(lesson: &Lesson) -> Sheet {
@@ -63,29 +81,7 @@ fn label_style() -> Format {
     look.set_align(FormatAlign::Right).set_indent(1)
 }
 
-impl<'a> Page<'a> {
-    fn draw(lesson: &'a Lesson, lang: Lang) -> Self {
-        let mut sheet = Sheet::new(lesson.tab.plain(lang), lang, style::BLUE);
-        sheet.cols(1, 16);
-        let labels = sheet.cols(1, 180);
-        let cells = sheet.cols(lesson.columns, WIDTH / lesson.columns);
-        sheet.cols(1, 16);
-        let hidden = sheet.cols(lesson.columns, 56);
-        sheet.edit(|page| page.set_column_range_hidden(hidden.start as u16, hidden.last() as u16));
-
-        let mut page = Self { sheet, lesson, labels, cells, hidden };
-        page.title();
-        page.paragraph(style::prose(), lesson.teaching.passages(lang));
-        let mut task = vec![Passage::Prose(lang.pick("Your turn. ", "Tocca a te. ").into())];
-        task.extend(lesson.task.passages(lang));
-        page.paragraph(style::prose().set_bold().set_font_color(style::BLUE), task);
-        page.grid();
-        page.check();
-        page.hints();
-        page.free_cells();
-        page
-    }
-
+impl Page<'_> {
     fn block(&self, place: Place) -> Block {
         block(self.lesson, self.sheet.lang, place)
     }
@@ -239,7 +235,7 @@ impl<'a> Page<'a> {
         );
         let free = self.labelled(self.lesson.free_cells(), label);
         self.sheet.values(free, &steps_style(), |_| "");
-        let rows = Span { start: 0, len: 1 }.to(free.rows);
+        let rows = Span::FIRST.to(free.rows);
         self.sheet.print_only(self.sheet.block(rows, self.labels.to(self.cells)));
         self.sheet.edit(|page| Ok(page.set_print_headings(true)));
     }

@@ -7,8 +7,9 @@ use rust_xlsxwriter::{Format, FormatBorder};
 use super::rules::Rules;
 use super::{COLOURS, PLACES, TURNS};
 use crate::games::deal::GameNumber;
-use crate::games::kit::{Block, Sheet, Span, Workings, quote, style};
-use crate::games::{Tabs, banner, restart};
+use crate::games::kit::{At, Block, Sheet, Span, Workings, quote, style};
+use crate::games::play::Kind;
+use crate::games::{banner, restart};
 use crate::value::Lang;
 
 const BOARD: u32 = style::INK;
@@ -29,6 +30,7 @@ pub struct Inputs {
 pub struct Board {
     pub inputs: Inputs,
     pub sheet: Sheet,
+    /// The defined names of the two settings that change only what is displayed.
     pegs: String,
     show_hint: String,
     rows: Rows,
@@ -62,7 +64,7 @@ struct Cols {
 impl Board {
     /// Lays the sheet out and writes its inputs.
     pub fn new(lang: Lang, game: u32) -> Self {
-        let mut sheet = Sheet::new(Tabs::mastermind(lang).play, lang, style::RED);
+        let mut sheet = Sheet::new(Kind::Mastermind.title(lang), lang, style::RED);
         sheet.cols(1, 16);
         let panel = sheet.cols(COLOURS, 52);
         sheet.cols(1, 24);
@@ -86,7 +88,7 @@ impl Board {
         let [first, second] = rows.settings;
         let game = GameNumber::new(
             &mut sheet,
-            "Mastermind",
+            Kind::Mastermind,
             game,
             (first.labels, first.inputs),
             [third(0), third(1)],
@@ -220,7 +222,7 @@ impl Board {
 
         let (exact, misplaced) = (rules.score.exact, rules.score.misplaced);
         let answers = sheet.block(rows.turns, cols.pegs);
-        let answer = |at: (u32, u32)| {
+        let answer = |at: At| {
             let (exact, misplaced) = (exact.at(at), misplaced.at(at));
             let row = format!("REPT({exact_peg},{exact})&REPT({misplaced_peg},{misplaced})");
             format!(r#"IF({exact}="","",MID({row},{},1))"#, at.1 + 1)
