@@ -16,13 +16,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     println!("Guess four colours from 1 to 6, such as 1122.");
     for line in std::io::stdin().lines() {
-        let colours: Vec<f64> =
-            line?.chars().filter_map(|c| c.to_digit(7)).map(f64::from).collect();
-        let Ok(guess) = <[f64; 4]>::try_from(colours) else {
+        let digits: Vec<_> = line?.chars().filter_map(|c| c.to_digit(10)).collect();
+        let [a @ 1..=6, b @ 1..=6, c @ 1..=6, d @ 1..=6] = digits[..] else {
             println!("That is not four colours.");
             continue;
         };
-        book.set("A2:D2", [guess])?;
+        book.set("A2:D2", [[a, b, c, d].map(f64::from)])?;
         println!("{} exact, {} misplaced", book.get("F1")?, book.get("F2")?);
         if book.get("F1")? == 4.into() {
             println!("You have it.");

@@ -1,6 +1,6 @@
 //! `foglio check`
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use foglio::{Finding, Lang, Options, Result, Severity, Warning, WarningKind, audit, in_parallel};
@@ -32,7 +32,7 @@ pub struct Check {
 /// What comes of one file.
 struct Checked {
     findings: Vec<Finding>,
-    /// About how the file was read, which no finding tells.
+    /// The warnings that are not findings too, such as a guess at how to read the file.
     doubts: Vec<Warning>,
 }
 
@@ -44,16 +44,19 @@ impl Check {
         in_parallel(&self.files, &common.options()?, check, |file, checked| {
             bar.suspend(|| match checked {
                 Ok(Checked { findings, doubts }) => {
-                    doubts.iter().for_each(|doubt| output::warn_about(file, doubt, lang));
-                    let counts = |one: &Finding| self.strict || one.severity() == Severity::Error;
-                    if findings.iter().any(counts) {
+                    for doubt in doubts.iter().map(|doubt| output::warning_line(doubt, lang)) {
+                        output::warning(&format!("{}: {doubt}", file.display()), lang);
+                    }
+                    let fails = |one: &Finding| self.strict || one.severity() == Severity::Error;
+                    if findings.iter().any(fails) {
                         status = status.max(Status::Found);
                     }
-                    let lines = match common.json {
-                        true => findings.iter().map(|finding| as_json(file, finding)).collect(),
-                        false => self.as_text(file, &findings, lang),
+                    let lines = if common.json {
+                        findings.iter().map(|finding| as_json(file, finding)).collect()
+                    } else {
+                        self.as_text(file, &findings, lang)
                     };
-                    written = write_lines(io::stdout().lock(), lines);
+                    written = output::write_lines(io::stdout().lock(), lines);
                 }
                 Err(error) => status = output::report(&error, lang),
             });
@@ -123,14 +126,4 @@ pub fn as_json(file: &Path, finding: &Finding) -> String {
         "range": **range, "count": count,
     });
     line.to_string()
-}
-
-/// A reader that has seen enough must not turn the findings into a success, so a closed pipe is
-/// no failure here.
-pub fn write_lines(out: impl Write, lines: Vec<String>) -> io::Result<()> {
-    let mut out = io::BufWriter::new(out);
-    match lines.iter().try_for_each(|line| writeln!(out, "{line}")).and_then(|()| out.flush()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        written => written,
-    }
 }

@@ -7,8 +7,8 @@ use foglio::teach::{Comparison, Counterexample};
 use serde_json::json;
 
 use super::flags::{Common, Input};
-use super::output::{self, Outcome, Status, printable};
-use super::sweep::{Varying, json_inputs};
+use super::output::{self, Outcome, Status, json_inputs, printable};
+use super::sweep::Varying;
 use super::words::Pick;
 
 #[derive(clap::Args)]
@@ -30,7 +30,10 @@ impl Compare {
     pub fn run(self, common: &Common) -> Outcome {
         let (workbook, lang) = (self.input.open(common)?, common.lang);
         let formulas = [self.first.as_str(), self.second.as_str()];
-        formulas.iter().try_for_each(|formula| workbook.formula_kind(formula).map(drop))?;
+        // A formula that does not parse is reported before any fault in the flags.
+        for formula in formulas {
+            workbook.formula_kind(formula)?;
+        }
         let (mut experiment, bar) = (self.varying.experiment(workbook)?, output::progress(0));
         let comparison = experiment.compare(formulas, |progress| output::advance(&bar, progress));
         bar.finish_and_clear();
@@ -41,7 +44,8 @@ impl Compare {
             if !common.json {
                 writeln!(out, "{}", equal(&comparison, lang))?;
                 return Ok(Status::Fine);
-            } else if !comparison.is_exhaustive && self.varying.trials.is_none() {
+            }
+            if !comparison.is_exhaustive && self.varying.trials.is_none() {
                 output::warning(&equal(&comparison, lang), lang);
             }
             let line = json!({ "equal": true, "tried": tried, "inputs": null, "values": null });
@@ -57,11 +61,10 @@ impl Compare {
             return Ok(Status::Found);
         }
         let inputs = scenario.description.in_lang(lang);
-        match inputs.is_empty() {
-            true => {
-                writeln!(out, "{} {tried}", lang.pick("Different in trial", "Diverse alla prova"))?
-            }
-            false => writeln!(out, "{} {inputs}", lang.pick("Different with", "Diverse con"))?,
+        if inputs.is_empty() {
+            writeln!(out, "{} {tried}", lang.pick("Different in trial", "Diverse alla prova"))?;
+        } else {
+            writeln!(out, "{} {inputs}", lang.pick("Different with", "Diverse con"))?;
         }
         for (formula, result) in formulas.into_iter().zip(&results) {
             let line =

@@ -31,7 +31,9 @@ impl Eval {
             }
             out.flush()
         };
-        self.formulas.iter().try_for_each(|formula| answer(formula))?;
+        for formula in &self.formulas {
+            answer(formula)?;
+        }
         if self.formulas.is_empty() {
             for line in input::lines(io::stdin().lock(), common.limits()?) {
                 let line = line?;
@@ -65,7 +67,8 @@ pub fn print(
             }
         }
         Err(error) => {
-            return writeln!(out, "{}", if json { "null" } else { "" }).map(|()| Err(error));
+            writeln!(out, "{}", if json { "null" } else { "" })?;
+            return Ok(Err(error));
         }
     }
     Ok(Ok(()))

@@ -1,14 +1,14 @@
 //! `foglio exercise`
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use foglio::Workbook;
 use foglio::teach::{Hints, handout};
 use serde_json::json;
 
 use super::flags::Common;
-use super::input::{self, is_stream};
+use super::input::{self, is_same_file, is_stream};
 use super::output::{self, Outcome, Status};
 use super::words::{message, wrong_call};
 
@@ -40,8 +40,7 @@ impl Exercise {
         }
         // The seed is that of `grade`, so that both find the same fault in a marking sheet.
         let options = common.options()?.seed(common.seed.unwrap_or(0));
-        let mut solved = input::open(&self.solved, &options)?;
-        self.sheet.iter().try_for_each(|sheet| solved.select_sheet(sheet))?;
+        let solved = input::open_at(&self.solved, self.sheet.as_deref(), &options)?;
         let hints = if self.no_hints { Hints::LeftOut } else { Hints::OnRequest };
         let handout = handout(&solved, hints).map_err(|e| e.about(self.solved.display()))?;
         output::note(&handout.notes, common.lang);
@@ -59,9 +58,4 @@ impl Exercise {
         }
         Ok(Status::Fine)
     }
-}
-
-/// Whether two paths lead to one file that exists.
-pub fn is_same_file(first: &Path, second: &Path) -> bool {
-    first.canonicalize().is_ok_and(|first| second.canonicalize().is_ok_and(|other| other == first))
 }

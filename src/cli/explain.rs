@@ -4,11 +4,11 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use foglio::teach::{Slip, explain, explain_values};
-use foglio::{Lang, Result, Workbook};
+use foglio::{Result, Workbook};
 use serde_json::json;
 
 use super::flags::{Common, Input};
-use super::input::is_stream;
+use super::input::{extension, is_stream};
 use super::output::{self, Outcome, Status};
 use super::steps;
 use super::words::{file_error, message};
@@ -60,14 +60,22 @@ pub fn print(workbook: &mut Workbook, formula: &str, as_json: bool) -> Outcome {
         })?;
         written?;
     } else {
-        let terminal = io::stdout().is_terminal().then(ratatui::crossterm::terminal::size);
-        let width = terminal.and_then(io::Result::ok).map(|size| size.0).filter(|&width| width > 0);
-        let (width, colour) = (width.map_or(100, usize::from), output::wants_colour(&io::stdout()));
-        let lines = steps::lines(&explain(workbook, formula)?, width, colour);
+        let colour = output::wants_colour(&io::stdout());
+        let lines = steps::lines(&explain(workbook, formula)?, width(), colour);
         lines.iter().try_for_each(|line| writeln!(out, "{line}"))?;
     }
     out.flush()?;
     Ok(Status::Fine)
+}
+
+/// The columns that a line may take.
+fn width() -> usize {
+    if io::stdout().is_terminal()
+        && let Ok((width @ 1.., _)) = ratatui::crossterm::terminal::size()
+    {
+        return width.into();
+    }
+    steps::USUAL_WIDTH
 }
 
 /// A step without slips has no key for them.
@@ -75,16 +83,14 @@ fn write_slips(out: &mut impl Write, slips: &[Slip]) -> io::Result<()> {
     if slips.is_empty() {
         return Ok(());
     }
-    let one =
-        |slip: &Slip| json!({"kind": slip.kind.name(), "message": slip.message.in_lang(Lang::En)});
-    write!(out, r#","slips":{}"#, json!(slips.iter().map(one).collect::<Vec<_>>()))
+    write!(out, r#","slips":{}"#, output::json_slips(slips))
 }
 
-/// A mistake on the command line must cost no workbook. The one being explained is told by its
-/// content, since a link can give it any name.
+/// Never writes over a workbook. The one being explained is recognised by its content, since a
+/// link can give it any name.
 fn write_page(path: &Path, page: &str, explained: Option<&Path>) -> Result<()> {
     if path.is_file() {
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let extension = extension(path);
         let named_like_one =
             extension.starts_with("xl") || ["ods", "csv", "tsv"].contains(&&*extension);
         let content = std::fs::read(path).map_err(file_error)?;

@@ -1,4 +1,6 @@
 //! The flags that mean the same in every command.
+//!
+//! A group of flags has a plain comment, because clap would print a doc comment in the help.
 
 use std::path::{Path, PathBuf};
 
@@ -101,23 +103,40 @@ fn locales() -> impl TypedValueParser<Value = Locale> {
 impl Common {
     pub fn options(&self) -> Result<Options> {
         let mut options = Options::new().lang(self.lang).plain(self.plain).limits(self.limits()?);
-        options = self.locale.into_iter().fold(options, Options::locale);
-        options = self.seed.into_iter().fold(options, Options::seed);
-        options = self.now.into_iter().filter_map(serial).fold(options, Options::now);
-        options = self.csv_delimiter.into_iter().fold(options, Options::csv_delimiter);
-        options = self.csv_decimal.into_iter().fold(options, Options::csv_decimal);
-        options =
-            self.csv_dates.iter().map(|order| order == "dmy").fold(options, Options::csv_day_first);
-        options = self.csv_encoding.as_deref().into_iter().fold(options, Options::csv_encoding);
-        options = options.csv_formulas(self.csv_formulas).csv_style(self.csv_style()?);
-        Ok(self.threads.into_iter().fold(options, Options::threads))
+        if let Some(locale) = self.locale {
+            options = options.locale(locale);
+        }
+        if let Some(seed) = self.seed {
+            options = options.seed(seed);
+        }
+        if let Some(now) = self.now.and_then(serial) {
+            options = options.now(now);
+        }
+        if let Some(threads) = self.threads {
+            options = options.threads(threads);
+        }
+        if let Some(delimiter) = self.csv_delimiter {
+            options = options.csv_delimiter(delimiter);
+        }
+        if let Some(mark) = self.csv_decimal {
+            options = options.csv_decimal(mark);
+        }
+        if let Some(order) = &self.csv_dates {
+            options = options.csv_day_first(order == "dmy");
+        }
+        if let Some(encoding) = &self.csv_encoding {
+            options = options.csv_encoding(encoding);
+        }
+        Ok(options.csv_formulas(self.csv_formulas).csv_style(self.csv_style()?))
     }
 
     /// How CSV is written. For a workbook's dates take its own `csv_style`, which comes from this.
     pub fn csv_style(&self) -> Result<CsvStyle> {
-        let style = CsvStyle::new(self.lang).dates(self.out_dates);
-        let style = self.out_delimiter.into_iter().try_fold(style, CsvStyle::delimiter)?;
-        self.out_decimal.into_iter().try_fold(style, CsvStyle::decimal)
+        let mut style = CsvStyle::new(self.lang).dates(self.out_dates);
+        if let Some(delimiter) = self.out_delimiter {
+            style = style.delimiter(delimiter)?;
+        }
+        self.out_decimal.map_or(Ok(style), |mark| style.decimal(mark))
     }
 
     pub fn limits(&self) -> Result<Limits> {
@@ -144,7 +163,7 @@ impl Common {
 pub struct Edits {
     /// The sheet of references that name none [default: the first]
     #[arg(long, value_name = "NAME")]
-    pub sheet: Option<String>,
+    sheet: Option<String>,
     /// Type VALUE in a cell, a range or a defined name: 5, text, '5, =A1*2, {1,2;3,4} or nothing
     #[arg(long, value_name = "REF=VALUE")]
     set: Vec<String>,
@@ -197,7 +216,9 @@ impl Edits {
 
     /// Makes the edits in a workbook that is open already.
     pub fn apply(&self, workbook: &mut Workbook) -> Result<()> {
-        self.sheet.iter().try_for_each(|sheet| workbook.select_sheet(sheet))?;
+        if let Some(sheet) = &self.sheet {
+            workbook.select_sheet(sheet)?;
+        }
         self.names.define(workbook)?;
         for edit in &self.set {
             let (reference, typed) = assignment(edit).ok_or_else(|| {

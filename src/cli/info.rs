@@ -35,9 +35,10 @@ impl Info {
     pub fn run(self, common: &Common) -> Outcome {
         let mut workbook = self.edits.open(Some(&self.file), common)?;
         let info = audit::info(&mut workbook)?;
-        let text = match common.json {
-            true => self.as_json(&info).to_string(),
-            false => self.as_text(&info, &mut workbook).join("\n"),
+        let text = if common.json {
+            self.as_json(&info).to_string()
+        } else {
+            self.as_text(&info, &mut workbook).join("\n")
         };
         writeln!(io::stdout(), "{text}")?;
         output::warn(&workbook);
@@ -63,7 +64,7 @@ impl Info {
         };
         section("Sheets", "Fogli", sheets(info, lang), usize::MAX);
         let names = info.names.iter().map(|name| {
-            let scope = name.sheet.iter().map(|sheet| format!("{sheet}!")).collect::<String>();
+            let scope = name.sheet.as_ref().map_or(String::new(), |sheet| format!("{sheet}!"));
             row([&(scope + &name.name), name.formula.in_lang(lang)])
         });
         section("Names", "Nomi", names.collect(), most);

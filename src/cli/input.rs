@@ -7,12 +7,22 @@ use foglio::{Error, ErrorKind, Limits, Options, Workbook};
 
 use super::words::{file_error, message, wrong_call};
 
-/// Far more than a formula within the default limit takes.
-const LEAST_BOUND: u64 = 16 << 20;
+/// The bytes that a line may always have: far more than a formula within the default limit takes.
+const LONG_LINE: u64 = 16 << 20;
 
 /// Whether a file's name is `-`, which stands for standard input or output.
 pub fn is_stream(file: &Path) -> bool {
     file.as_os_str() == "-"
+}
+
+/// The end of a file's name, in lower case and without its dot.
+pub fn extension(file: &Path) -> String {
+    file.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Whether two paths lead to one file that exists.
+pub fn is_same_file(first: &Path, second: &Path) -> bool {
+    first.canonicalize().is_ok_and(|first| second.canonicalize().is_ok_and(|other| other == first))
 }
 
 /// The workbook in a file, or on standard input.
@@ -22,6 +32,15 @@ pub fn open(file: &Path, options: &Options) -> Result<Workbook, Error> {
     }
     Workbook::from_reader(io::stdin().lock(), options)
         .map_err(|error| error.about("standard input"))
+}
+
+/// [`open`], with a sheet selected if one is named.
+pub fn open_at(file: &Path, sheet: Option<&str>, options: &Options) -> Result<Workbook, Error> {
+    let mut workbook = open(file, options)?;
+    if let Some(sheet) = sheet {
+        workbook.select_sheet(sheet)?;
+    }
+    Ok(workbook)
 }
 
 /// For a command that is about to read its own lines from standard input.
@@ -40,7 +59,7 @@ pub fn lines(
     mut input: impl BufRead,
     limits: Limits,
 ) -> impl Iterator<Item = Result<String, Error>> {
-    let most = limits.formula_length.saturating_mul(4).max(LEAST_BOUND);
+    let most = limits.formula_length.saturating_mul(4).max(LONG_LINE);
     std::iter::from_fn(move || {
         let mut line = Vec::new();
         match input.by_ref().take(most).read_until(b'\n', &mut line) {
@@ -52,7 +71,11 @@ pub fn lines(
                     "una riga dell'input è più lunga di {most} byte"
                 ),
             ))),
-            Ok(_) => Some(Ok(String::from_utf8_lossy(&line).trim_end().to_string())),
+            Ok(_) => {
+                // Some programs on Windows start a text with a byte order mark.
+                let line = String::from_utf8_lossy(&line);
+                Some(Ok(line.trim_start_matches('\u{feff}').trim_end().into()))
+            }
             Err(error) => Some(Err(file_error(error))),
         }
     })

@@ -117,17 +117,23 @@ impl Cli {
     }
 }
 
-/// Lets a formula start with a minus sign: no flag's name holds a digit or a bracket.
+/// Lets a formula start with a minus sign, by putting a space before it. No flag's name holds a
+/// digit or a bracket.
 fn shield_formula(arg: OsString) -> OsString {
-    let is_formula = |text: &&str| {
-        let name = text.split('=').next().unwrap_or_default();
-        let has_value = name.starts_with("-f") && name.contains('.')
-            || name.starts_with("-o") && name.contains('.');
-        name.starts_with('-')
-            && !has_value
-            && name.contains(|c: char| !c.is_ascii_alphabetic() && c != '-')
-    };
-    arg.to_str().filter(is_formula).map_or_else(|| arg.clone(), |text| format!(" {text}").into())
+    let Some(text) = arg.to_str() else { return arg };
+    let name = text.split('=').next().unwrap_or_default();
+    let is_flag_name = name.chars().all(|c| c.is_ascii_alphabetic() || c == '-');
+    if name.starts_with('-') && !is_flag_name && !is_flag_with_file(name) {
+        return format!(" {text}").into();
+    }
+    arg
+}
+
+/// Tells `-fbook.xlsx` and `-ocopy(2).csv` from the formula `-floor(2.5,1)`.
+fn is_flag_with_file(text: &str) -> bool {
+    let Some((_, ending)) = text.rsplit_once('.') else { return false };
+    let is_call = text.contains('(') && !ending.chars().all(|c| c.is_ascii_alphabetic());
+    (text.starts_with("-f") || text.starts_with("-o")) && !is_call
 }
 
 /// Runs the command and gives its exit status. The first argument is the program's name.

@@ -2,10 +2,9 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use foglio::teach::Progress;
+use foglio::teach::{Progress, Slip};
 use foglio::{Error, Lang, Rows, Value, Warning, Workbook};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value as Json, json};
@@ -25,8 +24,10 @@ pub enum Status {
     Failed = 2,
 }
 
+/// Why a command stops early.
 pub enum Failure {
     Error(Error),
+    /// Whoever reads the output has seen enough, which is no fault.
     ClosedPipe,
 }
 
@@ -50,6 +51,7 @@ impl From<io::Error> for Failure {
 
 pub fn json(value: &Value) -> Json {
     match value {
+        // A whole number that is exact is written without `.0`.
         Value::Number(n) if n.fract() == 0.0 && n.abs() < 9e15 => json!(*n as i64),
         Value::Number(n) => json!(n),
         Value::Text(text) => json!(text),
@@ -62,6 +64,17 @@ pub fn json(value: &Value) -> Json {
     }
 }
 
+/// Values under their labels, such as the `"inputs"` of a line of JSON.
+pub fn json_inputs(cells: impl IntoIterator<Item = (String, Value)>) -> Json {
+    cells.into_iter().map(|(label, value)| (label, json(&value))).collect()
+}
+
+pub fn json_slips(slips: &[Slip]) -> Json {
+    let one =
+        |slip: &Slip| json!({"kind": slip.kind.name(), "message": slip.message.in_lang(Lang::En)});
+    slips.iter().map(one).collect()
+}
+
 /// Writes [`json`] row by row, since a whole column as one tree would take gigabytes.
 pub fn write_json(out: &mut impl Write, rows: Rows) -> io::Result<()> {
     if rows.len() == 1 {
@@ -72,6 +85,16 @@ pub fn write_json(out: &mut impl Write, rows: Rows) -> io::Result<()> {
         write!(out, "{}{values}", if index == 0 { '[' } else { ',' })?;
     }
     write!(out, "]")
+}
+
+/// A reader that has seen enough must not turn what was found into a success, so a closed pipe is
+/// no failure here.
+pub fn write_lines(out: impl Write, lines: Vec<String>) -> io::Result<()> {
+    let mut out = io::BufWriter::new(out);
+    match lines.iter().try_for_each(|line| writeln!(out, "{line}")).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written,
+    }
 }
 
 /// Writes a text file on standard output. A terminal gets nothing that could steer it.
@@ -120,6 +143,11 @@ pub fn error_line(error: &Error, lang: Lang) -> String {
     with_flag(&error.in_lang(lang), error.remedy(), lang)
 }
 
+/// A warning on one line.
+pub fn warning_line(warning: &Warning, lang: Lang) -> String {
+    with_flag(warning.message.in_lang(lang), warning.remedy, lang)
+}
+
 /// Prints an error on standard error, with a formula's fault underlined.
 pub fn report(error: &Error, lang: Lang) -> Status {
     let renderer = if wants_colour(&io::stderr()) { Renderer::styled() } else { Renderer::plain() };
@@ -149,8 +177,8 @@ pub fn warning(text: &str, lang: Lang) {
 /// Prints a workbook's warnings, such as the cells that kept their saved values.
 pub fn warn(workbook: &Workbook) {
     let lang = workbook.lang();
-    for Warning { message, remedy, .. } in workbook.warning_details().take(WARNINGS) {
-        warning(&with_flag(message.in_lang(lang), remedy, lang), lang);
+    for found in workbook.warning_details().take(WARNINGS) {
+        warning(&warning_line(&found, lang), lang);
     }
     if let more @ 1.. = workbook.warning_count().saturating_sub(WARNINGS) {
         let english = format!("and {more} more cells like these");
@@ -158,19 +186,10 @@ pub fn warn(workbook: &Workbook) {
     }
 }
 
-/// Prints a warning about one file among several.
-pub fn warn_about(file: &Path, Warning { message, remedy, .. }: &Warning, lang: Lang) {
-    warning(
-        &format!("{}: {}", file.display(), with_flag(message.in_lang(lang), *remedy, lang)),
-        lang,
-    );
-}
-
 /// Prints what a saved file could not take.
 pub fn note(notes: &[Warning], lang: Lang) {
-    for Warning { message, remedy, .. } in notes {
-        let text = with_flag(message.in_lang(lang), *remedy, lang);
-        remark(&format!("{}: {text}", lang.pick("note", "nota")));
+    for note in notes {
+        remark(&format!("{}: {}", lang.pick("note", "nota"), warning_line(note, lang)));
     }
 }
 

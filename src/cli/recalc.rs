@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::check;
 use super::flags::{Common, Edits};
-use super::input::is_stream;
+use super::input::{extension, is_stream};
 use super::output::{self, Failure, Outcome, Status, printable};
 use super::words::{message, wrong_call};
 
@@ -61,14 +61,18 @@ impl Recalc {
         output::warn(&workbook);
         output::note(&notes, common.lang);
         let findings = if self.strict { workbook.errors()? } else { Vec::new() };
-        let line = |finding| match common.json {
-            true => check::as_json(&self.file, finding),
-            false => check::as_text(finding, common.lang),
+        let line = |finding| {
+            if common.json {
+                check::as_json(&self.file, finding)
+            } else {
+                check::as_text(finding, common.lang)
+            }
         };
         let lines = findings.iter().map(line).collect();
-        match is_stream(&self.output) {
-            true => check::write_lines(io::stderr(), lines)?,
-            false => check::write_lines(io::stdout(), lines)?,
+        if is_stream(&self.output) {
+            output::write_lines(io::stderr(), lines)?;
+        } else {
+            output::write_lines(io::stdout(), lines)?;
         }
         // The process is about to end, which frees a large workbook faster than its drop would.
         std::mem::forget(workbook);
@@ -76,15 +80,15 @@ impl Recalc {
     }
 
     fn check_output(&self) -> foglio::Result<()> {
-        let extension = self.output.extension().unwrap_or_default().to_ascii_lowercase();
         let is_named_as_a_file =
-            ["csv", "tsv", "xlsx"].iter().any(|known| extension == *known) && !self.output.is_dir();
+            matches!(&*extension(&self.output), "csv" | "tsv" | "xlsx") && !self.output.is_dir();
         if self.all_sheets && (is_stream(&self.output) || is_named_as_a_file) {
             return Err(wrong_call(message!(
                 "--all-sheets writes a file for each sheet: give -o a folder",
                 "--all-sheets scrive un file per ogni foglio: indica una cartella con -o"
             )));
-        } else if self.to.is_some() && !is_stream(&self.output) {
+        }
+        if self.to.is_some() && !is_stream(&self.output) {
             return Err(wrong_call(message!(
                 "--to goes with -o -; a file's format is told by the end of its name",
                 "--to va con -o -; il formato di un file dipende da come finisce il suo nome"
@@ -105,11 +109,14 @@ impl Recalc {
     /// Lists the files, since a sheet's name may have had to change.
     fn write_sheets(&self, workbook: &mut Workbook, as_json: bool) -> Result<(), Failure> {
         let files = workbook.save_sheets(&self.output)?;
-        let line = |(file, sheet): (&PathBuf, &str)| match as_json {
-            true => json!({ "sheet": sheet, "file": file.to_string_lossy() }).to_string(),
-            false => printable(&file.to_string_lossy()),
+        let line = |(file, sheet): (&PathBuf, &str)| {
+            if as_json {
+                json!({ "sheet": sheet, "file": file.to_string_lossy() }).to_string()
+            } else {
+                printable(&file.to_string_lossy())
+            }
         };
         let lines = files.iter().zip(workbook.sheet_names()).map(line).collect();
-        Ok(check::write_lines(io::stdout(), lines)?)
+        Ok(output::write_lines(io::stdout(), lines)?)
     }
 }

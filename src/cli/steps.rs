@@ -5,6 +5,9 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::columns::{aligned, right};
 
+/// The columns of a line where no terminal says how wide it is.
+pub const USUAL_WIDTH: usize = 100;
+
 /// With `colour`, escape codes bring out the part being evaluated.
 pub fn lines(explanation: &Explanation, width: usize, colour: bool) -> Vec<String> {
     let (width, mut lines) = (width.max(24), Vec::new());
@@ -17,7 +20,9 @@ pub fn lines(explanation: &Explanation, width: usize, colour: bool) -> Vec<Strin
         let indent = step.depth * if width < 60 { 1 } else { 4 };
         let (label, margin) = (indent + digits, indent + digits + 2);
         lines.push(String::new());
-        step.heading.iter().for_each(|heading| wrap(&mut lines, indent, width, heading));
+        if let Some(heading) = &step.heading {
+            wrap(&mut lines, indent, width, heading);
+        }
         let [before, part, after] = window(&step.formula, width - margin);
         lines.push(format!("{:>label$}. {before}{on}{part}{off}{after}", step.number));
         let (gap, marks) = (margin + before.width(), "^".repeat(part.width()));
@@ -34,9 +39,9 @@ pub fn lines(explanation: &Explanation, width: usize, colour: bool) -> Vec<Strin
                 _ => {}
             }
         }
-        step.slips
-            .iter()
-            .for_each(|s| wrap(&mut lines, margin, width, &s.in_lang(explanation.lang)));
+        for slip in &step.slips {
+            wrap(&mut lines, margin, width, &slip.in_lang(explanation.lang));
+        }
     }
     lines.push(String::new());
     explanation.closing.iter().for_each(|text| wrap(&mut lines, 0, width, text));
@@ -46,9 +51,10 @@ pub fn lines(explanation: &Explanation, width: usize, colour: bool) -> Vec<Strin
 /// As much of a formula as fits in `room`, around its marked part.
 fn window([before, part, after]: &[String; 3], room: usize) -> [String; 3] {
     let most = room - (before.width() + after.width()).min(room / 5);
-    let part = match part.width() > most {
-        true => start(part, most * 2 / 3) + &end(part, most - most * 2 / 3).replacen('…', "", 1),
-        false => part.clone(),
+    let part = if part.width() > most {
+        start(part, most * 2 / 3) + &end(part, most - most * 2 / 3).replacen('…', "", 1)
+    } else {
+        part.clone()
     };
     let room = room - part.width().min(room);
     let before = end(before, room - after.width().min(room / 2));
@@ -56,6 +62,7 @@ fn window([before, part, after]: &[String; 3], room: usize) -> [String; 3] {
     [before, part, after]
 }
 
+/// As much of the start of a text as fits in `room`, with `…` for the rest.
 fn start(text: &str, room: usize) -> String {
     if text.width() <= room {
         return text.into();
@@ -67,9 +74,11 @@ fn end(text: &str, room: usize) -> String {
     start(&text.chars().rev().collect::<String>(), room).chars().rev().collect()
 }
 
-fn fitting(chars: impl Iterator<Item = char>, mut room: usize) -> impl Iterator<Item = char> {
+fn fitting(chars: impl Iterator<Item = char>, room: usize) -> impl Iterator<Item = char> {
+    let mut used = 0;
     chars.take_while(move |c| {
-        room.checked_sub(c.width().unwrap_or(0)).map(|left| room = left).is_some()
+        used += c.width().unwrap_or(0);
+        used <= room
     })
 }
 

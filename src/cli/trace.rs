@@ -56,7 +56,7 @@ pub fn print(workbook: &mut Workbook, reference: &str, dependents: bool, dot: bo
 struct Drawing<'a> {
     nodes: &'a [Node],
     dependents: bool,
-    /// The selected one, which goes without saying.
+    /// The selected sheet, which addresses leave out.
     sheet: &'a str,
     lang: Lang,
 }
@@ -76,13 +76,14 @@ impl Drawing<'_> {
         for (place, link) in node.links.iter().enumerate() {
             let last = place + 1 == node.links.len() && rest.is_none();
             let (twig, stem) = if last { ("└─ ", "   ") } else { ("├─ ", "│  ") };
-            // Below the first line, that line's sheet goes without saying.
+            // Below the first line, addresses leave out that line's sheet.
             let mut label = label(&self.nodes[link.to], self.nodes[0].address.sheet());
             if link.is_repeated {
                 label.truncate(1);
-                label.push(match link.is_circular {
-                    true => self.lang.pick("(cycle)", "(ciclo)").into(),
-                    false => self.lang.pick("(repeated)", "(ripetuta)").into(),
+                label.push(if link.is_circular {
+                    self.lang.pick("(cycle)", "(ciclo)").into()
+                } else {
+                    self.lang.pick("(repeated)", "(ripetuta)").into()
                 });
             }
             lines.push(format!("{indent}{twig}{}", label.join("   ")));
@@ -90,7 +91,9 @@ impl Drawing<'_> {
                 self.branch(&self.nodes[link.to], &format!("{indent}{stem}"), lines);
             }
         }
-        lines.extend(rest.map(|rest| format!("{indent}└─ {rest}")));
+        if let Some(rest) = rest {
+            lines.push(format!("{indent}└─ {rest}"));
+        }
     }
 
     /// A graph for Graphviz, whose arrows go the way that the values do.
@@ -101,9 +104,9 @@ impl Drawing<'_> {
             };
             format!("\"{}\"", lines.iter().map(escaped).collect::<Vec<_>>().join("\\n"))
         };
-        let arrow = |near: String, far: String, style| match self.dependents {
-            true => format!("  {near} -> {far}{style};"),
-            false => format!("  {far} -> {near}{style};"),
+        let arrow = |near: String, far: String, style| {
+            let (from, to) = if self.dependents { (near, far) } else { (far, near) };
+            format!("  {from} -> {to}{style};")
         };
         let mut lines =
             vec!["digraph trace {".into(), "  rankdir=LR;".into(), "  node [shape=box];".into()];

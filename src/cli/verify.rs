@@ -10,7 +10,6 @@ use foglio::{
 use serde_json::json;
 
 use super::flags::{Common, Names};
-use super::hints::with_flag;
 use super::input;
 use super::output::{self, Outcome, Status, printable};
 use super::words::Pick;
@@ -70,17 +69,20 @@ impl Verify {
             let mut workbook = input::open(file, options)?;
             self.names.define(&mut workbook).map_err(|error| error.about(file.display()))?;
             let verification = Verification::of_workbook(workbook)?;
-            let report = match common.json {
-                true => as_json(file, &verification).to_string(),
-                false => self.as_text(file, &verification, lang),
+            let report = if common.json {
+                as_json(file, &verification).to_string()
+            } else {
+                self.as_text(file, &verification, lang)
             };
             Ok((report, Counts::of(&verification)))
         };
         let mut print = |file: &Path, checked: Result<(String, Counts)>| match checked {
             Ok((report, counts)) => {
-                status =
-                    status.max(if counts.different > 0 { Status::Found } else { Status::Fine });
-                clean += usize::from(counts.different == 0);
+                if counts.different == 0 {
+                    clean += 1;
+                } else {
+                    status = status.max(Status::Found);
+                }
                 totals.add(counts);
                 writeln!(io::stdout(), "{report}")
             }
@@ -97,8 +99,8 @@ impl Verify {
             bar.inc(1);
             output::while_written(&printed)
         });
-        printed?;
         bar.finish_and_clear();
+        printed?;
         if files > 1 && !common.json {
             let summary = lang.pick(
                 format!("{clean} of {files} files without a difference"),
@@ -119,8 +121,8 @@ impl Verify {
             ));
         }
         let mut lines = vec![format!("{}: {}", file.display(), counts.in_words(lang))];
-        if let Some(Warning { message, remedy, .. }) = verification.other_locale() {
-            lines.push(format!("  {}", with_flag(message.in_lang(lang), *remedy, lang)));
+        if let Some(warning) = verification.other_locale() {
+            lines.push(format!("  {}", output::warning_line(warning, lang)));
         }
         lines.extend(verification.differences().take(most).map(|found| difference(&found, lang)));
         if let more @ 1.. = counts.different.saturating_sub(most) {

@@ -5,7 +5,8 @@ use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::common::{command, finish, foglio, run};
+use crate::common::{command, finish, foglio, project, run};
+use crate::fixture::Folder;
 
 #[test]
 fn json_holds_each_kind_of_value() {
@@ -40,6 +41,13 @@ fn json_holds_each_kind_of_value() {
 fn a_failing_formula_does_not_stop_the_rest() {
     let ran = run(&mut command(&["eval", "--json"]), "1+\nNOSUCH(1)\r\n\n=2\n");
     assert_eq!((ran.status, ran.out.as_str()), (2, "null\nnull\n2\n"));
+}
+
+#[test]
+fn a_formula_may_start_with_a_minus_and_a_file_may_follow_its_flag() {
+    assert_eq!(foglio(&["eval", "-floor(2.5,1)", "-odd(1.5)*0.5"]).out, "-2\n-1.5\n");
+    let folder = Folder::with("copy(2).csv", "7\n");
+    assert_eq!(folder.foglio(&["eval", "-fcopy(2).csv", "-A1"]).out, "-7\n");
 }
 
 #[test]
@@ -100,7 +108,7 @@ fn luigis_dice_show_every_face_in_italian() {
 #[test]
 fn a_file_that_cannot_be_read_gets_a_message() {
     let folder = tempfile::tempdir().unwrap();
-    let games = std::fs::read(crate::common::project("workbooks/games.xlsx")).unwrap();
+    let games = std::fs::read(project("workbooks/games.xlsx")).unwrap();
     let files: [(_, &[u8], _); 3] = [
         ("empty", b"", "empty"),
         ("cut", &games[..games.len() / 2], "cut short"),
@@ -188,7 +196,7 @@ fn every_command_has_an_example_and_completions() {
 
 #[test]
 fn show_gives_json_for_each_filled_cell_in_any_language() {
-    let folder = crate::fixture::Folder::with("in.csv", "x\n");
+    let folder = Folder::with("in.csv", "x\n");
     let shown = |lang, formula| {
         folder.foglio(&["show", "in.csv", "--json", "--lang", lang, "--set", formula]).out
     };

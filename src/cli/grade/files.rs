@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use foglio::{Error, Result};
 
-use crate::cli::exercise::is_same_file;
+use crate::cli::input::{extension, is_same_file};
 use crate::cli::words::{file_error, message};
 
 const WORKBOOKS: [&str; 8] = ["xlsx", "xlsm", "xltx", "xltm", "xlsb", "xls", "ods", "ots"];
@@ -59,7 +59,6 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
 fn add_workbooks(mut paths: Vec<PathBuf>, found: &mut Vec<PathBuf>, errors: &mut Vec<Error>) {
     paths.sort();
     for path in paths {
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         if is_lock_file(&path) || name(&path).starts_with('.') {
             continue;
         }
@@ -69,7 +68,7 @@ fn add_workbooks(mut paths: Vec<PathBuf>, found: &mut Vec<PathBuf>, errors: &mut
                 Ok(inside) => add_workbooks(inside, found, errors),
                 Err(error) => errors.push(error.about(path.display())),
             }
-        } else if WORKBOOKS.contains(&&*extension) {
+        } else if WORKBOOKS.contains(&&*extension(&path)) {
             found.push(path);
         }
     }

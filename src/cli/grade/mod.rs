@@ -101,8 +101,7 @@ impl Grade {
             )));
         }
         let Some(path) = &self.key else { return Marker::lessons(options, self.varying.trials) };
-        let mut key = input::open(path, options)?;
-        self.sheet.iter().try_for_each(|sheet| key.select_sheet(sheet))?;
+        let key = input::open_at(path, self.sheet.as_deref(), options)?;
         let marker = if self.answer.is_empty() {
             let marker = Marker::of_sheet(&key, options, self.varying.trials);
             marker.inspect(|marker| marker.key().into_iter().for_each(output::warn))

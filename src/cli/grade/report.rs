@@ -2,14 +2,13 @@
 
 use std::io::{self, Write};
 
-use foglio::teach::{Exercise, Gradebook, Mark, Marker, Pupil, Slip};
+use foglio::teach::{Exercise, Gradebook, Mark, Marker, Pupil};
 use foglio::{Lang, Value};
 use serde_json::json;
 
 use crate::cli::columns::{Entry, aligned, left, right};
 use crate::cli::hints::with_flag;
-use crate::cli::output::{self, printable};
-use crate::cli::sweep::json_inputs;
+use crate::cli::output::{self, json_inputs, printable};
 use crate::cli::words::Pick;
 
 pub fn write_json(file: &str, marker: &Marker, marks: &[Option<Mark>]) -> io::Result<()> {
@@ -35,16 +34,12 @@ pub fn write_json(file: &str, marker: &Marker, marks: &[Option<Mark>]) -> io::Re
                 line["cause"] = with_flag(cause.in_lang(Lang::En), mistake.remedy, Lang::En).into();
             }
             if !mistake.slips.is_empty() {
-                line["slips"] = mistake.slips.iter().map(json_slip).collect();
+                line["slips"] = output::json_slips(&mistake.slips);
             }
         }
         writeln!(io::stdout(), "{line}")?;
     }
     Ok(())
-}
-
-fn json_slip(slip: &Slip) -> serde_json::Value {
-    json!({ "kind": slip.kind.name(), "message": slip.message.in_lang(Lang::En) })
 }
 
 /// The table, and under it what went wrong in each file.

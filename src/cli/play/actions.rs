@@ -6,8 +6,8 @@ use foglio::play::{At, Game};
 use foglio::teach::explain_move;
 use foglio::{Result, Workbook};
 
-use crate::cli::steps;
 use crate::cli::words::{Pick, message, wrong_call};
+use crate::cli::{input, steps};
 
 /// The steps of the formulas behind a square or a guess.
 pub fn why(game: &mut Game, at: At, width: usize) -> Result<Vec<String>> {
@@ -22,8 +22,7 @@ pub fn why(game: &mut Game, at: At, width: usize) -> Result<Vec<String>> {
 
 /// Saves the game as a workbook, but never over a file that holds something other than this game.
 pub fn save(game: &mut Game, path: &Path) -> Result<String> {
-    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    let is_named = extension == "xlsx" || extension == "xlsm";
+    let is_named = matches!(&*input::extension(path), "xlsx" | "xlsm");
     let path = &if is_named { path.to_owned() } else { path.with_added_extension("xlsx") };
     let (shown, state) = (path.display(), game.kind().defined_name("State"));
     let taken = path.metadata().is_ok_and(|file| file.len() > 0);

@@ -9,6 +9,7 @@ use crate::cli::words::Pick;
 /// What a key or a click asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
+    /// Moves the cursor down and to the right.
     Step(isize, isize),
     /// A click on a square or a peg.
     Point(At),
@@ -20,11 +21,13 @@ pub enum Action {
     Hint,
     Why,
     New,
+    /// Starts Minesweeper on the next size of field.
     Size,
     Save,
     Quit,
 }
 
+/// A part of a line in one style.
 #[derive(Clone)]
 pub struct Piece {
     pub text: String,
@@ -159,9 +162,15 @@ fn wood(peg: &str) -> Style {
     painted(if peg == "○" { WHITE } else { BLACK }, 0xAF875F)
 }
 
-/// Mastermind's board. `draft` is the guess being put together in the next row; without one, only
-/// the rows that were played are drawn.
-pub fn guesses(view: &View, lang: Lang, draft: Option<(&[String], At)>) -> Vec<Line> {
+/// The guess that is being put together in the next row, and where the cursor is.
+#[derive(Clone, Copy)]
+pub struct Draft<'a> {
+    pub colours: &'a [String],
+    pub cursor: At,
+}
+
+/// Mastermind's board. Without a `draft`, only the rows that were played are drawn.
+pub fn guesses(view: &View, lang: Lang, draft: Option<Draft>) -> Vec<Line> {
     let (rows, places) = view.shape();
     let (exact_peg, misplaced_peg) =
         if view.white_is_exact { ("○", "●") } else { ("●", "○") };
@@ -196,9 +205,9 @@ pub fn guesses(view: &View, lang: Lang, draft: Option<(&[String], At)>) -> Vec<L
         let next = draft.filter(|_| row == turn && view.playing());
         let mark = if next.is_some() { '>' } else { ' ' };
         let mut line = vec![plain(format!("{mark}{:>2} ", row + 1))];
-        for (place, digit) in next.map_or(&view.board[row][..], |draft| draft.0).iter().enumerate()
-        {
-            let cursor = draft.is_some_and(|draft| draft.1 == (row, place));
+        let digits = next.map_or(&view.board[row][..], |draft| draft.colours);
+        for (place, digit) in digits.iter().enumerate() {
+            let cursor = draft.is_some_and(|draft| draft.cursor == (row, place));
             line.extend(peg(digit, cursor, Action::Point((row, place))));
         }
         let (answer, count) = (&view.answers[row], |text: &str| text.parse().unwrap_or(0));

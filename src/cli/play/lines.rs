@@ -9,6 +9,7 @@ use foglio::play::{At, Game, Kind};
 
 use super::{actions, draw};
 use crate::cli::output::{Status, error_line, printable};
+use crate::cli::steps::USUAL_WIDTH;
 use crate::cli::words::{Pick, wrong_call};
 
 enum Move {
@@ -30,7 +31,7 @@ pub fn play(game: &mut Game, input: impl BufRead, out: &mut impl Write) -> io::R
     writeln!(out, "{}", board(game))?;
     for line in crate::cli::input::lines(input, foglio::Limits::default()) {
         let line = line.map_err(io::Error::other)?;
-        let line = line.trim_start_matches('\u{feff}').trim();
+        let line = line.trim();
         if line.is_empty() || line.starts_with('#') {
             continue;
         }
@@ -42,7 +43,9 @@ pub fn play(game: &mut Game, input: impl BufRead, out: &mut impl Write) -> io::R
         match asked.and_then(|asked| answer(game, asked, &mut last)) {
             Ok(text) => writeln!(out, "\n{text}")?,
             Err(refusal) => {
-                status = if saving { Status::Failed } else { status };
+                if saving {
+                    status = Status::Failed;
+                }
                 let refusal = error_line(&refusal, game.workbook().lang());
                 writeln!(io::stderr(), "{}: {refusal}", printable(line))?;
             }
@@ -56,15 +59,22 @@ pub fn play(game: &mut Game, input: impl BufRead, out: &mut impl Write) -> io::R
 fn answer(game: &mut Game, asked: Move, last: &mut At) -> Result<String> {
     match asked {
         Move::Guess(colours) => game.guess(&colours)?,
-        Move::Dig(at) => game.dig(at).map(|()| *last = at)?,
-        Move::Flag(at) => game.flag(at).map(|()| *last = at)?,
+        Move::Dig(at) => {
+            game.dig(at)?;
+            *last = at;
+        }
+        Move::Flag(at) => {
+            game.flag(at)?;
+            *last = at;
+        }
         Move::New(number) => game.restart(number)?,
         Move::Hint => return hint(game),
         Move::Why(at) => {
             if game.kind() == Kind::Mastermind {
                 last.0 = game.view().turn().unwrap_or(game.view().shape().0).saturating_sub(1);
             }
-            return Ok(actions::why(game, at.unwrap_or(*last), 100)?.join("\n").trim_end().into());
+            let lines = actions::why(game, at.unwrap_or(*last), USUAL_WIDTH)?;
+            return Ok(lines.join("\n").trim_end().into());
         }
         Move::Save(path) => return actions::save(game, &path),
         Move::Show | Move::Quit => {}
@@ -93,7 +103,9 @@ fn board(game: &Game) -> String {
     });
     let mut lines: Vec<String> =
         lines.iter().map(|line| draw::text(line).trim_end().into()).collect();
-    lines.extend(draw::verdict(game).map(|verdict| verdict.text.trim().into()));
+    if let Some(verdict) = draw::verdict(game) {
+        lines.push(verdict.text.trim().into());
+    }
     lines.join("\n")
 }
 
@@ -145,8 +157,11 @@ fn read(game: &Game, line: &str) -> Result<Move> {
 /// One colour a digit, with any separators between. Anything else makes no guess at all.
 fn colours(text: &str) -> Vec<String> {
     let marks = text.chars().filter(|&c| !c.is_whitespace() && !",;-{}".contains(c));
-    let digits = marks.map(|c| c.is_ascii_digit().then(|| c.to_string()));
-    digits.collect::<Option<_>>().unwrap_or_default()
+    if marks.clone().all(|c| c.is_ascii_digit()) {
+        marks.map(String::from).collect()
+    } else {
+        Vec::new()
+    }
 }
 
 /// `b3`, or a row and a column such as `3 2`, both counted from 1.

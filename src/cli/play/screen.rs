@@ -77,7 +77,11 @@ fn press(table: &mut Table, key: KeyEvent) {
         (Mode::Reading { top, .. }, KeyCode::PageUp) => *top = top.saturating_sub(10),
         (Mode::Reading { top, .. }, KeyCode::PageDown) => *top += 10,
         (Mode::Reading { .. }, _) => table.mode = Mode::Playing,
-        _ => action(key).into_iter().for_each(|action| table.act(action)),
+        _ => {
+            if let Some(action) = action(key) {
+                table.act(action);
+            }
+        }
     }
 }
 
@@ -106,7 +110,7 @@ fn action(key: KeyEvent) -> Option<Action> {
 
 fn click(table: &mut Table, mouse: MouseEvent, targets: &Targets) {
     let place = Position::new(mouse.column, mouse.row);
-    let target = targets.iter().find(|target| target.0.contains(place)).map(|target| target.1);
+    let target = targets.iter().find(|(area, _)| area.contains(place)).map(|&(_, action)| action);
     match (&table.mode, mouse.kind, target) {
         (Mode::Reading { .. }, MouseEventKind::ScrollUp, _) => press(table, KeyCode::Up.into()),
         (Mode::Reading { .. }, MouseEventKind::ScrollDown, _) => press(table, KeyCode::Down.into()),
@@ -152,7 +156,9 @@ fn paint(frame: &mut Frame, lines: &[Line], margin: u16, colour: bool) -> Target
             let span = Span::styled(&piece.text, if colour { piece.style } else { bare });
             let place = Rect::new(x, y, span.width() as u16, 1);
             frame.render_widget(span, place);
-            targets.extend(piece.click.map(|action| (place, action)));
+            if let Some(action) = piece.click {
+                targets.push((place, action));
+            }
             x = place.right();
         }
     }

@@ -10,7 +10,7 @@ use ratatui::style::Style;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::actions;
-use super::draw::{self, Action, Line, Piece, plain, styled};
+use super::draw::{self, Action, Draft, Line, Piece, plain, styled};
 use crate::cli::output::error_line;
 use crate::cli::words::{Pick, wrong_call};
 
@@ -56,16 +56,15 @@ pub struct Table<'a> {
 
 impl<'a> Table<'a> {
     pub fn new(game: &'a mut Game, file: Option<PathBuf>, options: Options) -> Self {
-        let (clock, draft, message) = (Clock::Stopped(Duration::ZERO), Vec::new(), String::new());
         let mut table = Self {
             game,
             file,
             options,
             mode: Mode::Playing,
             cursor: (0, 0),
-            draft,
-            clock,
-            message,
+            draft: Vec::new(),
+            clock: Clock::Stopped(Duration::ZERO),
+            message: String::new(),
             width: 80,
         };
         table.begin();
@@ -78,6 +77,12 @@ impl<'a> Table<'a> {
         self.next_turn();
     }
 
+    fn restart(&mut self) -> Result<()> {
+        self.game.restart(None)?;
+        self.begin();
+        Ok(())
+    }
+
     fn next_turn(&mut self) {
         let view = self.game.view();
         if let Some(turn) = view.turn().filter(|_| view.playing()) {
@@ -85,14 +90,14 @@ impl<'a> Table<'a> {
         }
     }
 
-    fn mastermind(&self) -> bool {
+    fn is_mastermind(&self) -> bool {
         self.game.kind() == Kind::Mastermind
     }
 
     /// A click puts the cursor on a peg or a square, and on a square it makes the move too.
     pub fn point(&mut self, at: At, action: Action) {
         self.cursor = at;
-        if !self.mastermind() && self.game.view().playing() {
+        if !self.is_mastermind() && self.game.view().playing() {
             self.act(action);
         }
     }
@@ -116,10 +121,10 @@ impl<'a> Table<'a> {
                     |from: usize, by, len: usize| from.saturating_add_signed(by).min(len - 1);
                 self.cursor = (step(row, down, rows), step(col, right, cols));
             }
-            (Action::Go, _) if self.mastermind() => {
+            (Action::Go, _) if self.is_mastermind() => {
                 self.game.guess(&self.draft)?;
                 self.next_turn();
-                self.moved();
+                self.update_clock();
             }
             // A slip of the finger should not lose the game.
             (Action::Go, _) if self.game.view().board[row][col] == "F" => {
@@ -127,9 +132,13 @@ impl<'a> Table<'a> {
                     lang.pick("Take the flag off first.", "Prima togli la bandiera."),
                 ));
             }
-            (Action::Go, _) => self.game.dig(self.cursor).map(|()| self.moved())?,
-            (Action::Flag, _) if !self.mastermind() => {
-                self.game.flag(self.cursor).map(|()| self.moved())?;
+            (Action::Go, _) => {
+                self.game.dig(self.cursor)?;
+                self.update_clock();
+            }
+            (Action::Flag, _) if !self.is_mastermind() => {
+                self.game.flag(self.cursor)?;
+                self.update_clock();
             }
             (Action::Colour(digit), Some(turn)) => {
                 let place = if row == turn { col } else { 0 };
@@ -155,14 +164,14 @@ impl<'a> Table<'a> {
                     top: 0,
                 };
             }
-            (Action::New, _) => self.game.restart(None).map(|()| self.begin())?,
-            (Action::Size, _) if self.resizable() => {
+            (Action::New, _) => self.restart()?,
+            (Action::Size, _) if self.is_resizable() => {
                 let now = SIZES.iter().position(|&size| size == (cols as u32, rows as u32));
                 let next = SIZES[now.map_or(0, |now| (now + 1) % SIZES.len())];
                 let resized =
                     generate::games(lang, FIRST_GAME, Field::new(next, None)?, &self.options)?;
                 self.game.edit(|workbook| Ok(std::mem::replace(workbook, resized)))?;
-                self.game.restart(None).map(|()| self.begin())?;
+                self.restart()?;
             }
             (Action::Save, _) => self.mode = Mode::Saving(self.file_name()),
             (Action::Quit, _) => self.mode = Mode::Done,
@@ -171,11 +180,11 @@ impl<'a> Table<'a> {
         Ok(())
     }
 
-    fn resizable(&self) -> bool {
+    fn is_resizable(&self) -> bool {
         self.game.kind() == Kind::Minesweeper && self.file.is_none()
     }
 
-    fn moved(&mut self) {
+    fn update_clock(&mut self) {
         self.clock = match (&self.clock, self.game.view().playing()) {
             (Clock::Stopped(_), true) => Clock::Running(Instant::now()),
             (&Clock::Running(since), true) => Clock::Running(since),
@@ -219,8 +228,9 @@ impl<'a> Table<'a> {
             page.push(vec![styled(keys, Style::new().reversed())]);
             return vec![page];
         }
-        let boards = if self.mastermind() {
-            let mut board = draw::guesses(view, lang, Some((&self.draft, self.cursor)));
+        let boards = if self.is_mastermind() {
+            let draft = Draft { colours: &self.draft, cursor: self.cursor };
+            let mut board = draw::guesses(view, lang, Some(draft));
             board.extend([Line::new(), draw::colours()]);
             vec![board]
         } else {
@@ -263,7 +273,7 @@ impl<'a> Table<'a> {
 
     fn buttons(&self) -> Vec<(&'static str, &'static str, Action)> {
         let pick = |english, italian| self.game.workbook().lang().pick(english, italian);
-        let mut buttons = if self.mastermind() {
+        let mut buttons = if self.is_mastermind() {
             vec![
                 ("1-6", pick("colour", "colore"), Action::Step(0, 0)),
                 (pick("Enter", "Invio"), pick("guess", "prova"), Action::Go),
@@ -278,7 +288,7 @@ impl<'a> Table<'a> {
         };
         buttons.push(("w", pick("why", "perché"), Action::Why));
         buttons.push(("n", pick("new", "nuova"), Action::New));
-        if self.resizable() {
+        if self.is_resizable() {
             buttons.push(("z", pick("size", "misura"), Action::Size));
         }
         buttons.push(("s", pick("save", "salva"), Action::Save));

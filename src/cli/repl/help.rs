@@ -90,7 +90,7 @@ impl Command {
         COMMANDS[self as usize].1[lang.pick(0, 1)][0]
     }
 
-    pub fn needs_more(self) -> bool {
+    pub fn needs_argument(self) -> bool {
         matches!(self, Self::Explain | Self::Trace | Self::Load)
     }
 }

@@ -34,6 +34,7 @@ struct Session<'a> {
     interactive: bool,
     /// The command that was just held back because it destroys something. Given again, it runs.
     held_back: Option<(Command, String)>,
+    /// How many of the workbook's warnings have been printed.
     warnings: usize,
     over: bool,
 }
@@ -58,7 +59,7 @@ impl Repl {
             (Status::Fine, input::lines(io::stdin().lock(), common.limits()?));
         while !session.over {
             let line = lines.next().transpose()?.unwrap_or("quit".into());
-            status = status.max(session.answer(line.trim_start_matches('\u{feff}'))?);
+            status = status.max(session.answer(&line)?);
         }
         Ok(status)
     }
@@ -84,7 +85,7 @@ impl Session<'_> {
         let (rest, held_back) = (rest.trim(), self.held_back.take());
         let Some(command) = Command::named(word) else { return self.cell_or_formula(line) };
         let (lang, call) = (self.workbook.lang(), Some((command, rest.to_string())));
-        if rest.is_empty() && command.needs_more() {
+        if rest.is_empty() && command.needs_argument() {
             let write = lang.pick("write", "scrivi");
             return Err(wrong_call(format!("{write} {}", command.usage(lang))).into());
         }
@@ -140,6 +141,7 @@ impl Session<'_> {
     /// What a command would destroy.
     fn loss(&self, command: Command, rest: &str) -> Option<String> {
         let lang = self.workbook.lang();
+        let is_other_file = |file: PathBuf| file.exists() && self.file != Some(file);
         match command {
             Command::Quit | Command::Load if self.unsaved => Some(
                 lang.pick(
@@ -148,25 +150,25 @@ impl Session<'_> {
                 )
                 .into(),
             ),
-            Command::Save if self.interactive && !rest.is_empty() => {
-                let other = path(rest).exists() && self.file != Some(path(rest));
-                other.then(|| format!("{rest} {}", lang.pick("already exists", "esiste già")))
+            Command::Save if self.interactive && is_other_file(path(rest)) => {
+                Some(format!("{rest} {}", lang.pick("already exists", "esiste già")))
             }
             _ => None,
         }
     }
 
     fn save(&mut self, name: &str) -> Result<(), Error> {
-        let (lang, named) = (self.workbook.lang(), (!name.is_empty()).then(|| path(name)));
+        let lang = self.workbook.lang();
+        let file = if name.is_empty() { self.file.clone() } else { Some(path(name)) };
         let unnamed = lang.pick("name a file: save mine.xlsx", "indica un file: salva mio.xlsx");
-        let file = named.or(self.file.clone()).ok_or_else(|| wrong_call(unnamed))?;
+        let file = file.ok_or_else(|| wrong_call(unnamed))?;
         output::note(&self.workbook.save_with_details(&file)?, lang);
         if self.interactive {
             remark(&format!("{} {}", lang.pick("saved", "salvato"), file.display()));
         }
         // A CSV file keeps the values of one sheet, which may not be all that was typed.
-        let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
-        if extension != "csv" && extension != "tsv" || self.is_one_sheet_of_values()? {
+        let is_csv = matches!(&*input::extension(&file), "csv" | "tsv");
+        if !is_csv || self.is_one_sheet_of_values()? {
             (self.file, self.unsaved) = (Some(file), false);
         }
         Ok(())

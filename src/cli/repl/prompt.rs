@@ -15,13 +15,16 @@ use super::{Command, Session, remark};
 use crate::cli::output::{Outcome, Status, printable};
 use crate::cli::words::Pick;
 
+/// Reads lines and has the session answer them, until it is over.
 pub(super) fn converse(session: &mut Session) -> Outcome {
     let config = Config::builder().completion_type(CompletionType::List).auto_add_history(true);
     let config = config.max_history_size(1000).map_err(io::Error::other)?.build();
     let mut editor = Editor::<Names, FileHistory>::with_config(config).map_err(io::Error::other)?;
     let (history, lang) = (history_file(), session.workbook.lang());
     // A first run has no history.
-    let _ = history.as_ref().map(|file| editor.load_history(file));
+    if let Some(file) = &history {
+        let _ = editor.load_history(file);
+    }
     let interrupted = catch_interrupt()?;
     remark(lang.pick(
         "Type a formula, or A1 = 5 to fill a cell. For more, type help.",
@@ -39,7 +42,9 @@ pub(super) fn converse(session: &mut Session) -> Outcome {
             Err(error) => return Err(io::Error::other(error).into()),
         };
         // The prompt works without its history too.
-        let _ = history.as_ref().map(|file| editor.append_history(file));
+        if let Some(file) = &history {
+            let _ = editor.append_history(file);
+        }
         interrupted.store(false, Ordering::Relaxed);
         // Set for each line, since `load` replaces the workbook.
         let flag = interrupted.clone();

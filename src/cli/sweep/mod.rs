@@ -5,8 +5,7 @@ mod print;
 use std::path::PathBuf;
 
 use foglio::teach::{Experiment, Values};
-use foglio::{ErrorKind, Result, Value, Workbook};
-use serde_json::Value as Json;
+use foglio::{ErrorKind, Result, Workbook};
 
 use super::flags::{Common, Input, assignment};
 use super::input;
@@ -86,18 +85,18 @@ impl Varying {
     }
 }
 
-/// Values under their labels, such as the `"inputs"` of a line of JSON.
-pub fn json_inputs(cells: impl IntoIterator<Item = (String, Value)>) -> Json {
-    cells.into_iter().map(|(label, value)| (label, output::json(&value))).collect()
-}
-
 impl Sweep {
     pub fn run(self, common: &Common) -> Outcome {
         let (mut experiment, lang) = (self.experiment(common)?, common.lang);
-        // A slip in a formula is told at once, and not after a long run of the others.
-        let slips =
-            self.formulas.iter().filter_map(|f| experiment.workbook().formula_kind(f).err());
-        if slips.inspect(|error| _ = output::report(error, lang)).count() == self.formulas.len() {
+        // A formula that does not parse is reported at once, not after a long run of the others.
+        let mut any_parses = false;
+        for formula in &self.formulas {
+            match experiment.workbook().formula_kind(formula) {
+                Ok(_) => any_parses = true,
+                Err(error) => _ = output::report(&error, lang),
+            }
+        }
+        if !any_parses {
             return Ok(Status::Failed);
         }
         let failures = if self.tally {
@@ -127,8 +126,7 @@ impl Sweep {
             Ok((heading.to_string(), reference.to_string()))
         };
         let map = self.map.iter().map(pair).collect::<Result<Vec<_>>>()?;
-        let mut table = input::open(path, &common.options()?)?;
-        self.rows_sheet.iter().try_for_each(|sheet| table.select_sheet(sheet))?;
+        let mut table = input::open_at(path, self.rows_sheet.as_deref(), &common.options()?)?;
         table.calculate_all().map_err(|error| error.about(path.display()))?;
         output::warn(&table);
         let lists = self.varying.lists(&workbook)?;

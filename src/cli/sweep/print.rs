@@ -6,10 +6,10 @@ use foglio::teach::{ColumnKind, Experiment, Summary, Trial};
 use foglio::{CsvField, CsvStyle, Error, Lang, Value};
 use serde_json::{Value as Json, json};
 
-use super::{Sweep, json_inputs};
+use super::Sweep;
 use crate::cli::columns::{aligned, left, right};
 use crate::cli::flags::Common;
-use crate::cli::output::{self, Failure, printable};
+use crate::cli::output::{self, Failure, json_inputs, printable};
 use crate::cli::words::Pick;
 
 /// The length of a histogram's longest bar.
@@ -37,6 +37,7 @@ fn csv_row<'a>(
     }))
 }
 
+/// The errors of the formulas that failed in a trial, unless the whole run did.
 type Failures = Result<Vec<Error>, Failure>;
 
 impl Sweep {
@@ -50,9 +51,10 @@ impl Sweep {
         let (labels, style) = (experiment.labels(), experiment.workbook().csv_style());
         let kinds =
             if common.json { Vec::new() } else { experiment.column_kinds(&self.formulas)? };
-        let mut heading = match common.json {
-            true => String::new(),
-            false => csv_heading([labels.clone(), self.names()].concat(), style),
+        let mut heading = if common.json {
+            String::new()
+        } else {
+            csv_heading([labels.clone(), self.names()].concat(), style)
         };
         let line = |trial: Trial| {
             if !common.json {
