@@ -88,3 +88,30 @@ fn drain(mut pipe: impl Read + Send + 'static) -> std::thread::JoinHandle<String
 pub fn foglio(args: &[&str]) -> Ran {
     run(&mut command(args), "")
 }
+
+/// A tmux server of a test's own, in a folder of its own. It ends with the test.
+pub struct Tmux(tempfile::TempDir);
+
+impl Tmux {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// What a command of tmux prints.
+    pub fn run(&self, args: &[&str]) -> String {
+        let mut tmux = Command::new("tmux");
+        tmux.args(["-u", "-f", "/dev/null", "-S", "socket"]).args(args).current_dir(&self.0);
+        tmux.env("XDG_STATE_HOME", self.0.path()).env_remove("FOGLIO_LANG").env_remove("NO_COLOR");
+        String::from_utf8_lossy(&tmux.output().unwrap().stdout).into()
+    }
+
+    pub fn screen(&self) -> String {
+        self.run(&["capture-pane", "-p"])
+    }
+}
+
+impl Drop for Tmux {
+    fn drop(&mut self) {
+        self.run(&["kill-server"]);
+    }
+}

@@ -1,21 +1,45 @@
 //! The generated workbooks as files, and what the tests of the games share.
 
 use std::fmt::Debug;
-use std::io::Read;
 use std::path::Path;
-use std::sync::LazyLock;
 
 use foglio::{Lang, Options, Value, Workbook};
 
 use crate::common::{files_in, foglio, project};
+use crate::fixture::Parts;
 
 pub const GAMES: [&str; 3] = ["Mastermind", "CampoMino", "Minesweeper"];
 
 /// The committed `games.xlsx`, dealt from game 1.
 pub fn english() -> Workbook {
-    static BOOK: LazyLock<Vec<u8>> =
-        LazyLock::new(|| std::fs::read(project("workbooks/games.xlsx")).unwrap());
-    dealt_from(Workbook::from_bytes(BOOK.clone(), &Options::new()).unwrap(), 1)
+    dealt_from(Workbook::open(project("workbooks/games.xlsx")).unwrap(), 1)
+}
+
+/// The parts of a committed workbook.
+pub fn parts(file: &str) -> Parts {
+    Parts::unzip(&std::fs::read(project(file)).unwrap())
+}
+
+/// What `check` makes of each case, in order. Each core takes a share, on its own copy of `book`.
+pub fn on_every_core<C: Send, T: Send>(
+    book: &Workbook,
+    cases: impl Iterator<Item = C>,
+    check: impl Fn(&mut Workbook, C) -> T + Sync,
+) -> Vec<T> {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let (mut cases, check) = (cases.collect::<Vec<_>>(), &check);
+    let share = cases.len().div_ceil(cores);
+    std::thread::scope(|scope| {
+        let mut threads = Vec::new();
+        while !cases.is_empty() {
+            let own: Vec<_> = cases.drain(..share.min(cases.len())).collect();
+            let mut book = book.clone();
+            let work =
+                move || own.into_iter().map(|case| check(&mut book, case)).collect::<Vec<_>>();
+            threads.push(scope.spawn(work));
+        }
+        threads.into_iter().flat_map(|thread| thread.join().unwrap()).collect()
+    })
 }
 
 pub fn dealt_from(mut book: Workbook, number: i32) -> Workbook {
@@ -23,7 +47,7 @@ pub fn dealt_from(mut book: Workbook, number: i32) -> Workbook {
     book
 }
 
-pub fn generate(folder: &Path, options: &[&str]) {
+fn generate(folder: &Path, options: &[&str]) {
     let ran = foglio(&[&["generate", folder.to_str().unwrap()], options].concat());
     assert_eq!(ran.status, 0, "{}", ran.err);
 }
@@ -61,6 +85,21 @@ pub fn constant(values: &[impl Debug], cols: usize) -> String {
     let row =
         |row: &[_]| row.iter().map(|value| format!("{value:?}")).collect::<Vec<_>>().join(",");
     format!("{{{}}}", values.chunks(cols).map(row).collect::<Vec<_>>().join(";"))
+}
+
+/// The same as a value, which long checks set so that no time goes into parsing.
+pub fn array(values: &[impl Into<Value> + Copy], cols: usize) -> Value {
+    Value::Array(
+        values.chunks(cols).map(|row| row.iter().map(|&one| one.into()).collect()).collect(),
+    )
+}
+
+/// The functions that a formula calls.
+pub fn calls(formula: &str) -> impl Iterator<Item = &str> {
+    let befores = formula.rsplit('(').skip(1);
+    let names =
+        befores.filter_map(|before| before.rsplit(|c: char| !c.is_ascii_uppercase()).next());
+    names.filter(|name| !name.is_empty())
 }
 
 /// The dealing method of docs/games.md, in whole numbers.
@@ -116,7 +155,7 @@ fn the_committed_workbooks_are_up_to_date() {
     let folder = tempfile::tempdir().unwrap();
     generate(folder.path(), &[]);
     let fresh = files_in(folder.path());
-    assert!(fresh.len() >= 2);
+    assert_eq!(fresh.len(), 4);
     for path in fresh {
         let committed = project("workbooks").join(path.file_name().unwrap());
         let same = std::fs::read(&committed).unwrap() == std::fs::read(path).unwrap();
@@ -155,9 +194,8 @@ fn a_game_number_always_deals_the_same_game() {
 #[test]
 fn the_italian_workbook_in_an_italian_excel_gives_the_same_results() {
     let options = Options::new().lang(Lang::It);
-    let italian =
-        dealt_from(Workbook::open_with(project("workbooks/giochi.xlsx"), &options).unwrap(), 1);
-    let (mut italian, mut english) = (italian, english());
+    let italian = Workbook::open_with(project("workbooks/giochi.xlsx"), &options).unwrap();
+    let (mut italian, mut english) = (dealt_from(italian, 1), english());
     let mastermind =
         ["Game", "Custom", "Secret", "Exact", "Misplaced", "Remaining", "Hint", "Pegs"];
     let mut names = mastermind.map(|name| format!("Mastermind_{name}")).to_vec();
@@ -195,20 +233,14 @@ fn the_files_hold_only_what_excel_2010_has_and_no_macros_or_arrays() {
     let known = "ADDRESS AND CHAR COLUMN COUNT COUNTA COUNTIF FLOOR IF IFERROR INDEX INT ISNUMBER LEN \
                  MATCH MEDIAN MID MIN MOD OR RAND RANDBETWEEN REPT ROW ROWS SMALL SUBSTITUTE SUM SUMIF VALUE";
     let known: Vec<&str> = known.split_whitespace().collect();
-    let file = std::fs::File::open(project("workbooks/games.xlsx")).unwrap();
-    let (mut zip, mut sheets) = (zip::ZipArchive::new(file).unwrap(), 0);
-    for index in 0..zip.len() {
-        let mut xml = String::new();
-        zip.by_index(index).unwrap().read_to_string(&mut xml).unwrap();
+    let (parts, mut sheets) = (parts("workbooks/games.xlsx"), 0);
+    for xml in parts.0.keys().map(|name| parts.text(name)) {
         for banned in ["vbaProject", "iterate=", "t=\"array\"", "_xlfn", "password="] {
             assert!(!xml.contains(banned), "{banned}");
         }
         if xml.contains("<sheetData>") {
             assert!(xml.contains("<sheetProtection") && xml.contains("showGridLines=\"0\""));
-            for before in xml.rsplit('(').skip(1) {
-                let name = before.rsplit(|c: char| !c.is_ascii_uppercase()).next().unwrap();
-                assert!(name.is_empty() || known.contains(&name), "{name}");
-            }
+            assert_eq!(calls(&xml).find(|name| !known.contains(name)), None);
             sheets += 1;
         }
     }

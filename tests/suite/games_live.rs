@@ -12,6 +12,7 @@ use tempfile::TempDir;
 
 use crate::common::project;
 use crate::games_mastermind::dealt;
+use crate::games_office::soffice;
 
 /// No tips, no welcome, and no question about the format when saving.
 const QUIET: &str = r#"<oor:items xmlns:oor="http://openoffice.org/2001/registry">
@@ -58,10 +59,8 @@ fn wait_for<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
 impl Window {
     fn open(workbook: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let (file, profile) = (folder.path().join("live.xlsx"), folder.path().join("profile"));
+        let file = folder.path().join("live.xlsx");
         std::fs::copy(project(workbook), &file).unwrap();
-        std::fs::create_dir_all(profile.join("user")).unwrap();
-        std::fs::write(profile.join("user/registrymodifications.xcu"), QUIET).unwrap();
 
         let mut xvfb = Command::new("Xvfb");
         xvfb.args(["-displayfd", "1", "-screen", "0", "1366x768x24"]).stdout(Stdio::piped());
@@ -69,8 +68,7 @@ impl Window {
         BufReader::new(screen.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
         let display = format!(":{}", number.trim());
 
-        let mut soffice = Command::new("soffice");
-        soffice.arg(format!("-env:UserInstallation=file://{}", profile.display()));
+        let mut soffice = soffice(folder.path(), QUIET);
         soffice.args(["--norestore", "--nologo"]).arg(&file);
         let office =
             Running::start(soffice.env("DISPLAY", &display).env("SAL_USE_VCLPLUGIN", "gen"));

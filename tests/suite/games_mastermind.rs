@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use foglio::Workbook;
+use foglio::{Value, Workbook};
 
-use crate::games::{assert_uniform, constant, english, mix, numbers, text, texts};
+use crate::games::{assert_uniform, constant, english, mix, numbers, on_every_core, text, texts};
 
 pub type Code = [i64; 4];
 
@@ -14,8 +14,8 @@ fn code(index: usize) -> Code {
 
 /// Crosses pegs off one by one, which is not how the workbook counts.
 fn score(secret: Code, guess: Code) -> (i64, i64) {
-    let (mut left, wrong): (Vec<_>, Vec<_>) =
-        secret.iter().zip(&guess).filter(|(a, b)| a != b).unzip::<_, _, Vec<i64>, Vec<i64>>();
+    let (mut left, wrong): (Vec<i64>, Vec<i64>) =
+        secret.into_iter().zip(guess).filter(|(a, b)| a != b).unzip();
     let mut misplaced = 0;
     for colour in &wrong {
         if let Some(place) = left.iter().position(|other| other == colour) {
@@ -38,24 +38,25 @@ fn play(book: &mut Workbook, secret: Code, guesses: &[Code]) {
 
 /// Scores every `step`th pair in the first row, and tallies the answers.
 fn tally_pairs(step: usize) -> BTreeMap<(i64, i64), usize> {
-    let (mut book, mut tally) = (english(), BTreeMap::new());
-    let codes: Vec<String> = (0..1296).map(|index| constant(&code(index), 4)).collect();
-    let mut last_secret = usize::MAX;
-    for pair in (0..1296 * 1296).step_by(step) {
-        let (secret, guess) = (pair / 1296, pair % 1296);
-        if std::mem::replace(&mut last_secret, secret) != secret {
-            book.enter("Mastermind_Custom", &codes[secret]).unwrap();
+    let mut book = english();
+    // Reading a whole column would calculate the nine empty rows again for each pair.
+    let first_row = ["Mastermind_Exact", "Mastermind_Misplaced"]
+        .map(|name| book.resolve(name).unwrap().cell(0, 0).unwrap());
+    let as_value = |code: Code| Value::from([code.map(|colour| colour as f64)]);
+    let answers = on_every_core(&book, 0..1296, |book, index| {
+        let (secret, mut answers) = (code(index), Vec::new());
+        book.set("Mastermind_Custom", as_value(secret)).unwrap();
+        for guess in (0..1296).filter(|guess| (index * 1296 + guess).is_multiple_of(step)).map(code)
+        {
+            book.set("Mastermind_Guesses", as_value(guess)).unwrap();
+            let [exact, misplaced] = first_row.each_ref().map(|cell| numbers(book, cell)[0]);
+            assert_eq!((exact, misplaced), score(secret, guess), "{secret:?} {guess:?}");
+            answers.push((exact, misplaced));
         }
-        book.enter("Mastermind_Guesses", &codes[guess]).unwrap();
-        let mut first = |name| numbers(&mut book, name)[0];
-        let answer = (first("Mastermind_Exact"), first("Mastermind_Misplaced"));
-        assert_eq!(
-            answer,
-            score(code(secret), code(guess)),
-            "{:?} {:?}",
-            code(secret),
-            code(guess)
-        );
+        answers
+    });
+    let mut tally = BTreeMap::new();
+    for answer in answers.into_iter().flatten() {
         *tally.entry(answer).or_default() += 1;
     }
     tally
@@ -109,24 +110,23 @@ fn codes_left_after_1122_are_knuths_first_split() {
 
 /// The most guesses that the hint took over every `step`th secret.
 fn follow_hints(step: usize) -> usize {
-    let mut book = english();
-    let turns = |secret: Code| {
+    let turns = |book: &mut Workbook, secret: Code| {
         book.enter("Mastermind_Custom", &constant(&secret, 4)).unwrap();
         book.enter("Mastermind_Guesses", "").unwrap();
         let (mut guesses, mut fitting) = (Vec::new(), (0..1296).map(code).collect::<Vec<_>>());
-        while text(&mut book, "Mastermind_State") == "playing" {
-            let hint: Code = numbers(&mut book, "Mastermind_Hint").try_into().unwrap();
+        while text(book, "Mastermind_State") == "playing" {
+            let hint: Code = numbers(book, "Mastermind_Hint").try_into().unwrap();
             assert!(fitting.contains(&hint), "{hint:?} does not fit {guesses:?}");
             guesses.push(hint);
-            play(&mut book, secret, &guesses);
+            play(book, secret, &guesses);
             fitting.retain(|&other| score(other, hint) == score(secret, hint));
-            let left = numbers(&mut book, "Mastermind_Remaining");
+            let left = numbers(book, "Mastermind_Remaining");
             assert_eq!((left.len(), left[left.len() - 1]), (guesses.len(), fitting.len() as i64));
         }
-        assert_eq!(text(&mut book, "Mastermind_State"), "won", "{secret:?}");
+        assert_eq!(text(book, "Mastermind_State"), "won", "{secret:?}");
         guesses.len()
     };
-    (0..1296).step_by(step).map(code).map(turns).max().unwrap()
+    on_every_core(&english(), (0..1296).step_by(step).map(code), turns).into_iter().max().unwrap()
 }
 
 #[test]

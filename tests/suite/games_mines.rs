@@ -2,7 +2,9 @@
 
 use foglio::Workbook;
 
-use crate::games::{assert_uniform, constant, english, generated, mix, numbers, text, texts};
+use crate::games::{
+    array, assert_uniform, constant, english, generated, mix, numbers, on_every_core, text, texts,
+};
 
 /// Width and height.
 pub type Size = (usize, usize);
@@ -39,16 +41,12 @@ fn expected(size: Size, tags: &[i64], moves: &[&str], flood: bool) -> (Vec<Strin
         _ => String::new(),
     });
     let cleared = tags.iter().zip(&shown).all(|(&tag, &shown)| shown || tag == -1);
-    (
-        board.collect(),
-        if lost {
-            "lost"
-        } else if cleared {
-            "won"
-        } else {
-            "playing"
-        },
-    )
+    let state = match (lost, cleared) {
+        (true, _) => "lost",
+        (false, true) => "won",
+        (false, false) => "playing",
+    };
+    (board.collect(), state)
 }
 
 /// Plays `moves`, checks the board, and returns the state.
@@ -59,10 +57,10 @@ fn check(
     tags: &[i64],
     moves: &[&str],
 ) -> &'static str {
-    book.enter(&format!("{game}_Moves"), &constant(moves, size.0)).unwrap();
+    book.set(&format!("{game}_Moves"), array(moves, size.0)).unwrap();
     let (board, state) = expected(size, tags, moves, game == "Minesweeper");
     assert_eq!(texts(book, &format!("{game}_Board")), board, "{tags:?} {moves:?}");
-    assert_eq!(text(book, &format!("{game}_State")), state, "{tags:?} {moves:?}");
+    assert_eq!(texts(book, &format!("{game}_State")), [state], "{tags:?} {moves:?}");
     state
 }
 
@@ -90,7 +88,7 @@ fn smallest(
     keys[..count].iter().map(|key| key.1).collect()
 }
 
-pub fn campo_mino_mines(game: u64) -> Vec<usize> {
+fn campo_mino_mines(game: u64) -> Vec<usize> {
     smallest(game, 271_828, 0..16, 3)
 }
 
@@ -153,25 +151,26 @@ fn many_campo_mino_deals_are_fair() {
 }
 
 /// Deals consecutive games, and plays the star and then random moves in each.
-fn play_minesweeper(mut book: Workbook, size: Size, mines: usize, games: u64) {
+fn play_minesweeper(book: Workbook, size: Size, mines: usize, games: u64) {
     let squares = size.0 * size.1;
-    let (mut by_square, mut kept, mut before) = (vec![0; squares], 0, Vec::new());
-    for game in 1..=games {
-        book.enter("Minesweeper_Game", &game.to_string()).unwrap();
+    let deals = on_every_core(&book, 1..=games, |book, game| {
+        book.set("Minesweeper_Game", game as f64).unwrap();
         let (start, dealt) = minesweeper_deal(game, size, mines);
         let tags = tags(size, &dealt);
-        assert_eq!(numbers(&mut book, "Minesweeper_Tags"), tags, "game {game}");
-        assert_eq!(numbers(&mut book, "Minesweeper_Start"), [start as i64]);
+        assert_eq!(numbers(book, "Minesweeper_Tags"), tags, "game {game}");
+        assert_eq!(numbers(book, "Minesweeper_Start"), [start as i64]);
         assert_eq!(tags[start], 0);
 
         let mut first = vec!["."; squares];
         first[start] = "x";
-        check(&mut book, "Minesweeper", size, &tags, &first);
-        check(&mut book, "Minesweeper", size, &tags, &random_moves(&tags, game));
-        dealt.iter().for_each(|&mine| by_square[mine] += 1);
-        kept += dealt.iter().filter(|mine| before.contains(*mine)).count();
-        before = dealt;
-    }
+        check(book, "Minesweeper", size, &tags, &first);
+        check(book, "Minesweeper", size, &tags, &random_moves(&tags, game));
+        dealt
+    });
+    let mut by_square = vec![0; squares];
+    deals.iter().flatten().for_each(|&mine| by_square[mine] += 1);
+    let in_both = |two: &[Vec<usize>]| two[0].iter().filter(|mine| two[1].contains(mine)).count();
+    let kept: usize = deals.windows(2).map(in_both).sum();
     assert_uniform("Minesweeper's mines by square", &by_square);
     let by_chance = (games - 1) as f64 * (mines * mines) as f64 / squares as f64;
     assert!(

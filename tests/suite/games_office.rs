@@ -15,13 +15,19 @@ const ALWAYS_RECALCULATE: &str = r#"<oor:items xmlns:oor="http://openoffice.org/
 <prop oor:name="OOXMLRecalcMode" oor:op="fuse"><value>0</value></prop>
 </item></oor:items>"#;
 
-/// Writes LibreOffice's copies of `files` into `folder`/out.
-pub fn recalculate(folder: &Path, files: &[PathBuf]) {
+/// LibreOffice, with a profile in `folder` that has these settings.
+pub fn soffice(folder: &Path, settings: &str) -> Command {
     let profile = folder.join("profile");
     std::fs::create_dir_all(profile.join("user")).unwrap();
-    std::fs::write(profile.join("user/registrymodifications.xcu"), ALWAYS_RECALCULATE).unwrap();
+    std::fs::write(profile.join("user/registrymodifications.xcu"), settings).unwrap();
     let mut soffice = Command::new("soffice");
     soffice.arg(format!("-env:UserInstallation=file://{}", profile.display()));
+    soffice
+}
+
+/// Writes LibreOffice's copies of `files` into `folder`/out.
+pub fn recalculate(folder: &Path, files: &[PathBuf]) {
+    let mut soffice = soffice(folder, ALWAYS_RECALCULATE);
     soffice.args(["--headless", "--convert-to", "xlsx", "--outdir"]).arg(folder.join("out"));
     assert!(soffice.args(files).output().unwrap().status.success());
 }

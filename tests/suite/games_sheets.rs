@@ -1,42 +1,29 @@
 //! What the games' sheets say and show, and games that were saved by the first edition.
 
-use std::io::{Cursor, Read, Write};
-
-use foglio::{Options, Value, Workbook};
+use foglio::{Value, Workbook};
 
 use crate::common::{command, project, run};
-use crate::games::{GAMES, PLAYING_SHEETS, english, numbers, situations, text, texts, values};
-
-fn archive(file: &str) -> zip::ZipArchive<std::fs::File> {
-    zip::ZipArchive::new(std::fs::File::open(project(file)).unwrap()).unwrap()
-}
+use crate::games::{
+    GAMES, PLAYING_SHEETS, dealt_from, english, numbers, parts, situations, text, texts, values,
+};
 
 fn sheet_xml(file: &str, number: usize) -> String {
-    let (mut zip, mut xml) = (archive(file), String::new());
-    zip.by_name(&format!("xl/worksheets/sheet{number}.xml"))
-        .unwrap()
-        .read_to_string(&mut xml)
-        .unwrap();
-    xml
+    parts(file).text(&format!("xl/worksheets/sheet{number}.xml"))
 }
 
 /// `games.xlsx` with its references rewritten, as a cut and paste rewrites them.
 fn with_references(changes: &[(&str, &str)]) -> Workbook {
-    let (mut zip, mut copy) =
-        (archive("workbooks/games.xlsx"), zip::ZipWriter::new(Cursor::new(Vec::new())));
-    for index in 0..zip.len() {
-        let (mut part, mut xml) = (zip.by_index(index).unwrap(), String::new());
-        part.read_to_string(&mut xml).unwrap();
+    let mut parts = parts("workbooks/games.xlsx");
+    for bytes in parts.0.values_mut() {
+        let mut xml = String::from_utf8(std::mem::take(bytes)).unwrap();
         for (old, new) in changes {
             for end in [")", ","] {
                 xml = xml.replace(&format!("{old}{end}"), &format!("{new}{end}"));
             }
         }
-        let name = part.enclosed_name().unwrap();
-        copy.start_file_from_path(name, zip::write::SimpleFileOptions::default()).unwrap();
-        copy.write_all(xml.as_bytes()).unwrap();
+        *bytes = xml.into();
     }
-    Workbook::from_bytes(copy.finish().unwrap().into_inner(), &Options::new()).unwrap()
+    parts.open()
 }
 
 #[test]
@@ -83,7 +70,7 @@ fn a_cut_and_paste_is_explained_and_nothing_is_scored() {
     let lost =
         [("Mastermind!L9", "#REF!"), ("'Campo Mino'!I8", "#REF!"), ("Minesweeper!I8", "#REF!")];
     for changes in [&followed[..], &lost] {
-        let mut book = crate::games::dealt_from(with_references(changes), 1);
+        let mut book = dealt_from(with_references(changes), 1);
         for (_, inputs) in situations() {
             inputs.iter().for_each(|(name, typed)| book.enter(name, typed).unwrap());
             assert_eq!(texts(&mut book, "Mastermind_Exact"), [""; 10]);
@@ -101,7 +88,7 @@ fn a_cut_and_paste_is_explained_and_nothing_is_scored() {
 #[test]
 fn the_star_is_a_value_on_the_sheet_and_the_banner_names_its_cell() {
     // Game 2026 starts on square 19, which is in the third row and the second column.
-    let mut book = crate::games::dealt_from(english(), 2026);
+    let mut book = dealt_from(english(), 2026);
     book.enter("Minesweeper_Moves", "").unwrap();
     let shown = texts(&mut book, PLAYING_SHEETS[2]);
     assert!(shown.contains(&"To start, type x on the ★, in cell H8.".into()));

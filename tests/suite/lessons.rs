@@ -1,11 +1,12 @@
 //! The lessons as a learner meets them, and the answers that the tests of `grade` hand in.
 
-use std::io::Read;
-
 use foglio::lessons;
 use foglio::{Lang, Options, Value, Workbook};
 
 use crate::common::{foglio, project};
+use crate::games::{calls, parts};
+use crate::lessons_answers::EVERYDAY;
+use crate::lessons_course::answered;
 
 pub const FILES: [&str; 2] = ["workbooks/lessons.xlsx", "workbooks/lezioni.xlsx"];
 
@@ -126,8 +127,9 @@ fn shown(book: &mut Workbook, sheet: usize) -> String {
 #[test]
 fn the_names_and_their_shapes_never_change() {
     for mut book in FILES.map(|file| filled(file, &[])) {
-        for (lesson, parts) in LESSONS {
-            for (part, shape) in parts.split(", ").map(|part| part.split_once(' ').unwrap()) {
+        let everyday = EVERYDAY.map(|lesson| (lesson.id, lesson.names));
+        for (lesson, names) in LESSONS.into_iter().chain(everyday) {
+            for (part, shape) in names.split(", ").map(|part| part.split_once(' ').unwrap()) {
                 let size =
                     book.eval(&format!(r#"ROWS({lesson}_{part})&"x"&COLUMNS({lesson}_{part})"#));
                 assert_eq!(size.unwrap(), shape.into(), "{lesson}_{part}");
@@ -164,7 +166,7 @@ fn the_check_says_what_kind_of_mistake_it_is() {
 
 #[test]
 fn nothing_typed_brings_an_error_value_to_the_check() {
-    let mut answered = crate::lessons_course::answered(FILES[0], "as taught");
+    let mut answered = answered(FILES[0], |lesson| lesson.as_taught);
     (0..).zip(CONSTANTS).for_each(|(lesson, entries)| enter(&mut answered, lesson, entries));
     for typed in ["", "text", "=NA()", "TRUE", "-7.5"] {
         for (place, described) in lessons::all().into_iter().enumerate() {
@@ -228,16 +230,13 @@ fn the_files_suit_excel_2010_and_have_their_results_saved() {
     let known = "ABS AND AVERAGE COUNT COUNTA COUNTIF DATE DAY FIND FLOOR IF IFERROR INDEX INT ISBLANK \
                  ISERROR ISLOGICAL ISNA ISNUMBER ISTEXT LEFT LEN MATCH MAX MIN MOD MONTH NOT OR RAND \
                  RIGHT ROUND SUBSTITUTE SUM SUMIF SUMPRODUCT VLOOKUP YEAR";
+    let known: Vec<&str> = known.split_whitespace().collect();
     for file in FILES {
         let ran = foglio(&["verify", "--json", file]);
         assert_eq!((ran.status, &ran.json()[0]["skipped"]), (0, &1.into()), "{}", ran.out);
-        let mut zip = zip::ZipArchive::new(std::fs::File::open(project(file)).unwrap()).unwrap();
+        let parts = parts(file);
         for sheet in 1..=lessons::all().len() + 1 {
-            let mut xml = String::new();
-            zip.by_name(&format!("xl/worksheets/sheet{sheet}.xml"))
-                .unwrap()
-                .read_to_string(&mut xml)
-                .unwrap();
+            let xml = parts.text(&format!("xl/worksheets/sheet{sheet}.xml"));
             assert!(
                 xml.contains("<sheetProtection")
                     && !xml.contains("password")
@@ -250,13 +249,7 @@ fn the_files_suit_excel_2010_and_have_their_results_saved() {
                     formula.split('"').skip(1).step_by(2).all(|text| text.chars().count() <= 255)
                 );
                 let code: String = formula.split('"').step_by(2).collect();
-                for before in code.rsplit('(').skip(1) {
-                    let name = before.rsplit(|c: char| !c.is_ascii_uppercase()).next().unwrap();
-                    assert!(
-                        name.is_empty() || known.split(' ').any(|known| known == name),
-                        "{name}"
-                    );
-                }
+                assert_eq!(calls(&code).find(|name| !known.contains(name)), None);
             }
         }
     }

@@ -5,19 +5,16 @@ use foglio::{Lang, Workbook};
 use serde_json::Value as Json;
 
 use crate::common::{foglio, project};
+use crate::fixture::Folder;
+use crate::games_office::{recalculate, saved_results};
 use crate::lessons::{CLASSIC_MISTAKES, FILES, SLY_MISTAKES, enter, filled};
 use crate::lessons_answers::{EVERYDAY, Everyday, MISTAKES};
 
 /// The workbook with one kind of answer in each lesson on everyday data.
-pub fn answered(file: &str, answer: &str) -> Workbook {
+pub fn answered(file: &str, answer: fn(&Everyday) -> &'static str) -> Workbook {
     let mut book = filled(file, &[]);
     for (place, lesson) in (FIRST_EDITION..).zip(&EVERYDAY) {
-        let entries = match answer {
-            "as taught" => lesson.as_taught,
-            "another way" => lesson.another_way,
-            _ => lesson.sly,
-        };
-        enter(&mut book, place, entries);
+        enter(&mut book, place, answer(lesson));
     }
     book
 }
@@ -28,11 +25,9 @@ fn verdict(book: &mut Workbook, lesson: &Lesson, lang: Lang) -> String {
 }
 
 fn grade(book: &mut Workbook, flags: &[&str]) -> (i32, String) {
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("a.xlsx");
-    book.save(&file).unwrap();
-    let mut command = crate::common::command(&[&["grade", "a.xlsx"], flags].concat());
-    let ran = crate::common::run(command.current_dir(folder.path()), "");
+    let folder = Folder::new();
+    book.save(folder.path("a.xlsx")).unwrap();
+    let ran = folder.foglio(&[&["grade", "a.xlsx"], flags].concat());
     (ran.status, ran.out)
 }
 
@@ -45,21 +40,10 @@ fn everyday_marks(book: &mut Workbook, flags: &[&str]) -> Vec<Json> {
 }
 
 #[test]
-fn the_everyday_names_and_their_shapes_never_change() {
-    for mut book in FILES.map(|file| filled(file, &[])) {
-        for Everyday { id, names, .. } in EVERYDAY {
-            for (part, shape) in names.split(", ").map(|name| name.split_once(' ').unwrap()) {
-                let size = book.eval(&format!(r#"ROWS({id}_{part})&"x"&COLUMNS({id}_{part})"#));
-                assert_eq!(size.unwrap(), shape.into(), "{id}_{part}");
-            }
-        }
-    }
-}
-
-#[test]
 fn two_different_right_answers_pass_the_check_and_the_marking() {
-    for (file, answer) in FILES.into_iter().zip(["as taught", "another way"]) {
-        let mut book = answered(file, answer);
+    let as_taught = answered(FILES[0], |lesson| lesson.as_taught);
+    let another_way = answered(FILES[1], |lesson| lesson.another_way);
+    for (mut book, answer) in [(as_taught, "as taught"), (another_way, "another way")] {
         for Everyday { id, shows, .. } in EVERYDAY {
             let shown = book.get(&format!("{id}_Answer")).unwrap().to_string();
             assert_eq!(shown.to_lowercase(), shows.to_lowercase(), "{id} {answer}");
@@ -75,7 +59,7 @@ fn two_different_right_answers_pass_the_check_and_the_marking() {
 
 #[test]
 fn what_is_right_only_on_the_first_inputs_passes_the_check_but_not_the_marking() {
-    let mut book = answered(FILES[1], "sly");
+    let mut book = answered(FILES[1], |lesson| lesson.sly);
     for (lesson, line) in EVERYDAY.iter().zip(everyday_marks(&mut book, &[])) {
         let check = book.get(&format!("{}_Check", lesson.id)).unwrap();
         assert_eq!((check, &line["result"]), ("right".into(), &"wrong".into()), "{line}");
@@ -84,10 +68,10 @@ fn what_is_right_only_on_the_first_inputs_passes_the_check_but_not_the_marking()
 
 #[test]
 fn a_counterexample_shows_dates_and_percentages_as_the_sheet_does() {
-    let (_, out) = grade(&mut answered(FILES[0], "sly"), &[]);
+    let (_, out) = grade(&mut answered(FILES[0], |lesson| lesson.sly), &[]);
     let month = "gives 2026-03-04 instead of 2026-03-01 with Month_Joined=2026-02-01";
     assert!(out.contains(month) && out.contains("Percent_Discount=10%"), "{out}");
-    let (_, out) = grade(&mut answered(FILES[1], "sly"), &["--lang", "it"]);
+    let (_, out) = grade(&mut answered(FILES[1], |lesson| lesson.sly), &["--lang", "it"]);
     assert!(out.contains("Month_Joined=01/02/2026"), "{out}");
 }
 
@@ -173,16 +157,16 @@ fn libreoffice_agrees_with_the_checks_of_the_everyday_lessons() {
         files.push(folder.path().join(format!("{}.xlsx", files.len())));
         book.save(&files[files.len() - 1]).unwrap();
     };
-    save(answered(FILES[0], "as taught"));
-    save(answered(FILES[1], "another way"));
+    save(answered(FILES[0], |lesson| lesson.as_taught));
+    save(answered(FILES[1], |lesson| lesson.another_way));
     for nth in 0..4 {
         let entries = MISTAKES.map(|examples| examples[nth % examples.len()]);
         save(filled(FILES[0], &entries));
     }
-    crate::games_office::recalculate(folder.path(), &files);
+    recalculate(folder.path(), &files);
     for file in &files {
         let saved = folder.path().join("out").join(file.file_name().unwrap());
-        let [mut ours, mut theirs] = [file, &saved].map(crate::games_office::saved_results);
+        let [mut ours, mut theirs] = [file, &saved].map(saved_results);
         for lesson in lessons::all() {
             let lang = if file == &files[1] { Lang::It } else { Lang::En };
             let (tab, at) = (lesson.tab.in_lang(lang), lesson.verdict());

@@ -1,37 +1,28 @@
 //! `foglio play` in a real terminal, driven through a tmux server of the test's own.
 
-use std::process::Command;
 use std::time::Duration;
 
-use tempfile::TempDir;
-
+use crate::common::Tmux;
 use crate::games_mines::minesweeper_deal;
 
-struct Terminal(TempDir);
+struct Terminal(Tmux);
 
 impl Terminal {
     /// A window of 80 by 24 that plays game 1, and afterwards reports whether its settings are back.
     fn play(before: &str, args: &str) -> Self {
-        let terminal = Self(tempfile::tempdir().unwrap());
+        let terminal = Self(Tmux::new());
         let script = format!(
-            "unset FOGLIO_LANG NO_COLOR; was=$(stty -g); {before} '{}' play {args} --game 1; \
+            "was=$(stty -g); {before} '{}' play {args} --game 1; \
              echo status $?; [ $was = $(stty -g) ] && echo restored; read line",
             env!("CARGO_BIN_EXE_foglio")
         );
-        terminal.tmux(&["new-session", "-d", "-x", "80", "-y", "24", "sh", "-c", &script]);
+        terminal.0.run(&["new-session", "-d", "-x", "80", "-y", "24", "sh", "-c", &script]);
         terminal.wait_for("quit");
         terminal
     }
 
-    fn tmux(&self, args: &[&str]) -> String {
-        let mut tmux = Command::new("tmux");
-        tmux.args(["-u", "-f", "/dev/null", "-S"]).arg(self.0.path().join("socket"));
-        let output = tmux.args(args).current_dir(self.0.path()).output().unwrap();
-        String::from_utf8_lossy(&output.stdout).into()
-    }
-
     fn press(&self, keys: &str) {
-        self.tmux(&[&["send-keys"], &keys.split_whitespace().collect::<Vec<_>>()[..]].concat());
+        self.0.run(&[&["send-keys"], &keys.split_whitespace().collect::<Vec<_>>()[..]].concat());
     }
 
     /// Clicks a button (0 left, 2 right) on the first place where the screen shows `text`.
@@ -40,18 +31,18 @@ impl Terminal {
         let (row, line) = screen.lines().enumerate().find(|line| line.1.contains(text)).unwrap();
         let col = line[..line.find(text).unwrap()].chars().count();
         let event = format!("\x1b[<{button};{};{}", col + 1, row + 1);
-        self.tmux(&["send-keys", "-l", &format!("{event}M{event}m")]);
+        self.0.run(&["send-keys", "-l", &format!("{event}M{event}m")]);
     }
 
     fn wait_for(&self, text: &str) -> String {
         for _ in 0..600 {
-            let screen = self.tmux(&["capture-pane", "-p"]);
+            let screen = self.0.screen();
             if screen.contains(text) {
                 return screen;
             }
             std::thread::sleep(Duration::from_millis(50));
         }
-        panic!("no `{text}` in\n{}", self.tmux(&["capture-pane", "-p"]));
+        panic!("no `{text}` in\n{}", self.0.screen());
     }
 
     /// Walks from the top left corner to each square in turn, and digs it. The walk is short
@@ -66,12 +57,6 @@ impl Terminal {
             self.press(&format!("{down} {} x", steps(from % side, to % side, "Left ", "Right ")));
             to
         });
-    }
-}
-
-impl Drop for Terminal {
-    fn drop(&mut self) {
-        self.tmux(&["kill-server"]);
     }
 }
 
@@ -139,11 +124,11 @@ fn the_mouse_digs_and_flags_and_the_clock_stops_at_the_end() {
 fn a_small_window_gets_a_message_and_ctrl_c_restores_the_terminal() {
     let terminal = Terminal::play("", "minesweeper");
     let modes =
-        || terminal.tmux(&["display", "-p", "#{alternate_on}#{mouse_any_flag}#{cursor_flag}"]);
+        || terminal.0.run(&["display", "-p", "#{alternate_on}#{mouse_any_flag}#{cursor_flag}"]);
     assert_eq!(modes(), "110\n");
-    terminal.tmux(&["resize-window", "-x", "30", "-y", "8"]);
+    terminal.0.run(&["resize-window", "-x", "30", "-y", "8"]);
     terminal.wait_for("too small");
-    terminal.tmux(&["resize-window", "-x", "80", "-y", "24"]);
+    terminal.0.run(&["resize-window", "-x", "80", "-y", "24"]);
     terminal.wait_for("mines 10");
     terminal.press("C-c");
     terminal.wait_for("status 0\nrestored");
@@ -154,7 +139,7 @@ fn a_small_window_gets_a_message_and_ctrl_c_restores_the_terminal() {
 #[ignore = "needs tmux"]
 fn no_color_is_respected() {
     for (before, coloured) in [("", true), ("NO_COLOR=1", false)] {
-        let screen = Terminal::play(before, "mastermind").tmux(&["capture-pane", "-p", "-e"]);
+        let screen = Terminal::play(before, "mastermind").0.run(&["capture-pane", "-p", "-e"]);
         assert_eq!(screen.contains("8;5;"), coloured, "{screen}");
     }
 }

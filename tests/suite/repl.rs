@@ -1,10 +1,9 @@
 //! `foglio repl`, from a pipe and on a terminal.
 
 use std::path::Path;
-use std::process::Command;
 use std::time::Duration;
 
-use crate::common::{Ran, command, run};
+use crate::common::{Ran, Tmux, command, run};
 
 fn repl(folder: &Path, args: &[&str], input: &str) -> Ran {
     run(command(&[&["repl"], args].concat()).current_dir(folder), input)
@@ -80,42 +79,31 @@ fn never_drops_edits_without_a_word() {
 }
 
 /// A terminal of its own, with a shell in it.
-struct Terminal<'a>(&'a Path);
+struct Terminal(Tmux);
 
-impl Terminal<'_> {
-    fn tmux(&self, args: &[&str]) -> String {
-        let mut tmux = Command::new("tmux");
-        tmux.args(["-u", "-f", "/dev/null", "-S", "socket"]).args(args).current_dir(self.0);
-        tmux.env("XDG_STATE_HOME", self.0).env_remove("FOGLIO_LANG");
-        String::from_utf8(tmux.output().unwrap().stdout).unwrap()
-    }
-
+impl Terminal {
     /// Presses keys, and waits until the screen ends with `expected`.
     #[track_caller]
     fn keys(&self, keys: &[&str], expected: &str) {
-        self.tmux(&[&["send-keys"], keys].concat());
-        let screen = || self.tmux(&["capture-pane", "-p"]);
+        self.0.run(&[&["send-keys"], keys].concat());
         let shown = |_| {
             std::thread::sleep(Duration::from_millis(50));
-            screen().trim_end().ends_with(expected)
+            self.0.screen().trim_end().ends_with(expected)
         };
-        assert!((0..1200).any(shown), "no `{expected}` at the end of\n{}", screen().trim_end());
-    }
-}
-
-impl Drop for Terminal<'_> {
-    fn drop(&mut self) {
-        self.tmux(&["kill-server"]);
+        assert!(
+            (0..1200).any(shown),
+            "no `{expected}` at the end of\n{}",
+            self.0.screen().trim_end()
+        );
     }
 }
 
 #[test]
 #[ignore = "needs tmux"]
 fn on_a_terminal_it_completes_remembers_and_asks_before_losing_edits() {
-    let folder = tempfile::tempdir().unwrap();
-    let terminal = Terminal(folder.path());
+    let terminal = Terminal(Tmux::new());
     let start = format!("'{}' repl --limit work=1e15", env!("CARGO_BIN_EXE_foglio"));
-    terminal.tmux(&["new-session", "-d", "-x", "100", "-y", "50", "PS1=shell: sh"]);
+    terminal.0.run(&["new-session", "-d", "-x", "100", "-y", "50", "PS1=shell: sh"]);
     terminal.keys(&[&start, "Enter"], "Sheet1>");
     terminal.keys(&["A1 = 5", "Enter"], "A1 = 5\nSheet1>");
     terminal.keys(&["countb", "Tab"], "> COUNTBLANK(");
@@ -132,7 +120,7 @@ fn on_a_terminal_it_completes_remembers_and_asks_before_losing_edits() {
     terminal.keys(&["C-u", "A1 = 21", "Enter"], "A1 = 21\nSheet1>");
     terminal.keys(&[endless, "Enter"], endless);
     // The terminal has to leave its raw mode before Ctrl-C is a signal.
-    std::thread::sleep(std::time::Duration::from_secs(1));
+    std::thread::sleep(Duration::from_secs(1));
     terminal.keys(&["C-c"], "the calculation was stopped\nSheet1>");
     terminal.keys(&["A1*2", "Enter"], "42\nSheet1>");
 }
