@@ -13,7 +13,7 @@ Formulas = str | Iterable[str] | Mapping[str, str]
 
 
 class Plan:
-    """The compiled module reads the attributes of this."""
+    """`src/scenarios.rs` reads its attributes by name."""
 
     def __init__(
         self,
@@ -79,7 +79,7 @@ def _flat(values: Any) -> object:
 
 
 def _rows_of_dicts(dicts: list[Any]) -> list[list[Any]]:
-    """A key that is missing would clear its input, so all must have the same."""
+    """A header and rows. A missing key would clear its input, so all the dicts must have the same keys."""
     if not dicts or not all(isinstance(row, Mapping) for row in dicts):
         raise InputError("rows must be a file, a data frame, or one dict or more", "argument")
     for number, row in enumerate(dicts):

@@ -39,7 +39,7 @@ def is_a(value: object, module: str, *classes: str) -> bool:
     return loaded is not None and isinstance(value, tuple(getattr(loaded, name) for name in classes))
 
 
-def plain(value: Any) -> object:
+def to_builtin(value: Any) -> object:
     """What a value of another type stands for: a built-in value, or a list of values or of rows."""
     if is_a(value, "pandas", "DataFrame"):
         return rows_of_frame(value)

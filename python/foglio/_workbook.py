@@ -84,7 +84,8 @@ class Workbook:
         Rows, a NumPy array or a data frame with its header are laid from the top left cell.
         A flat list is a row, unless the range is a column.
         """
-        if hasattr(value, "columns") and self._table(reference):
+        is_frame = hasattr(value, "columns")
+        if is_frame and self._table(reference):
             advice = "give frame.to_numpy(), or set its columns one by one"
             raise InputError(f"{reference} is a table's rows, without a header: {advice}", "argument")
         self._book.set(reference, value)
@@ -128,7 +129,8 @@ class Workbook:
         from ._frames import frame_of
 
         if reference is not None and (table := self._table(reference)):
-            return frame_of([table.columns, *_as_rows(self[reference])][not header :], header)
+            rows = _as_rows(self[reference])
+            return frame_of([table.columns, *rows] if header else rows, header)
         if reference is None or reference.casefold() in map(str.casefold, self.sheets):
             return frame_of(self.rows(reference), header)
         return frame_of(_as_rows(self[reference]), header)
@@ -217,7 +219,7 @@ class Workbook:
 
     @property
     def warnings(self) -> list[WorkbookWarning]:
-        """All that stand so far. The first 20 are also issued through Python's `warnings`, as they arise."""
+        """All of them so far. The first 20 are also issued through Python's `warnings`, as they arise."""
         return [WorkbookWarning(*parts) for parts in self._book.warnings()]
 
     def errors(self) -> list[Finding]:
@@ -296,7 +298,7 @@ class Workbook:
         try:
             self._book.resolve(key)
         except Error:
-            # A column that passes through has no such mark, so this is a misspelt sheet or cell.
+            # A heading with ! was meant as a reference, so its sheet or its cell is misspelt.
             if "!" in key:
                 raise
             return False

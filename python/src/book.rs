@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use foglio::{Calendar, Options, Verification, Warning, Workbook, audit, teach};
+use foglio::{Address, Calendar, Options, Verification, Warning, Workbook, audit, teach};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyDict;
@@ -11,10 +11,8 @@ use pyo3::types::PyDict;
 use crate::errors::{WarningParts, exception, warning_parts};
 use crate::scenarios::Plan;
 use crate::shared::Shared;
-use crate::values::{Given, Read, moment_to_python, to_python};
+use crate::values::{Given, Object, Objects, Read, moment_to_python, to_python};
 use crate::{functions, interrupt, options, reports};
-
-type Object<'py> = PyResult<Bound<'py, PyAny>>;
 
 /// A file, or its content.
 #[derive(FromPyObject)]
@@ -35,7 +33,7 @@ impl Source {
 #[pyfunction]
 pub fn verify<'py>(py: Python<'py>, source: Source, options: &Bound<PyDict>) -> Object<'py> {
     let (options, lang) = options::read(options)?;
-    let verification = interrupt::aside(py, move |watch| {
+    let verification = interrupt::on_own_thread(py, move |watch| {
         let mut workbook = source.open(&options)?;
         watch.over(&mut workbook);
         Verification::of_workbook(workbook)
@@ -69,11 +67,11 @@ impl Book {
         let (options, lang) = options::read(options)?;
         let workbook = match source {
             None => Workbook::new_with(&options),
-            Some(source) => interrupt::aside(py, move |_| source.open(&options))?
+            Some(source) => interrupt::on_own_thread(py, move |_| source.open(&options))?
                 .map_err(|error| exception(py, &error, lang))?,
         };
         let book = Self::of(py, workbook, false)?;
-        // This tells the doubts about the file.
+        // An empty job issues the warnings that reading the file has left.
         book.shared.run(py, |_| Ok(()))?;
         Ok(book)
     }
@@ -106,16 +104,15 @@ impl Book {
 
     fn formula(&self, py: Python, reference: &str) -> PyResult<Option<String>> {
         self.shared.run(py, |workbook| {
-            let (range, lang) = (workbook.resolve(reference)?, workbook.lang());
-            let first = range.cell(0, 0).unwrap_or(range);
+            let (first, lang) = (top_left(workbook, reference)?, workbook.lang());
             Ok(workbook.cells_uncalculated(&first)?.next().and_then(|cell| cell.formula(lang)))
         })
     }
 
     fn text(&self, py: Python, reference: &str) -> PyResult<String> {
         self.shared.run(py, |workbook| {
-            let (range, lang) = (workbook.resolve(reference)?, workbook.lang());
-            let first = range.cell(0, 0).unwrap_or(range);
+            let (first, lang) = (top_left(workbook, reference)?, workbook.lang());
+            // `cell` alone would pass over a failure, such as a cycle.
             workbook.calculate_range(&first)?;
             Ok(workbook.cell(&first)?.text(lang).unwrap_or_default())
         })
@@ -129,7 +126,7 @@ impl Book {
     fn used_range(&self, py: Python, sheet: &str) -> PyResult<Option<String>> {
         self.shared.run(py, |workbook| {
             if workbook.used_range(sheet)?.is_some() {
-                workbook.calculate_range(&foglio::Address::whole_sheet(sheet))?;
+                workbook.calculate_range(&Address::whole_sheet(sheet))?;
             }
             Ok(workbook.used_range(sheet)?.map(|range| range.to_string()))
         })
@@ -156,11 +153,11 @@ impl Book {
         self.shared.run(py, |workbook| workbook.add_sheet(name))
     }
 
-    fn names<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    fn names<'py>(&self, py: Python<'py>) -> Objects<'py> {
         reports::names(py, &self.shared.run(py, |workbook| Ok(workbook.names()))?, self.shared.lang)
     }
 
-    fn tables<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    fn tables<'py>(&self, py: Python<'py>) -> Objects<'py> {
         reports::tables(py, &self.shared.run(py, |workbook| Ok(workbook.tables()))?)
     }
 
@@ -196,11 +193,11 @@ impl Book {
         Ok((saved.bytes, self.parts(saved.notes)))
     }
 
-    fn errors<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    fn errors<'py>(&self, py: Python<'py>) -> Objects<'py> {
         reports::findings(py, &self.shared.run(py, Workbook::errors)?, self.shared.lang)
     }
 
-    fn check<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    fn check<'py>(&self, py: Python<'py>) -> Objects<'py> {
         reports::findings(py, &self.shared.run(py, audit::check)?, self.shared.lang)
     }
 
@@ -235,4 +232,9 @@ impl Book {
     fn statistics<'py>(&self, py: Python<'py>, plan: Plan) -> Object<'py> {
         plan.statistics(py, self)
     }
+}
+
+fn top_left(workbook: &mut Workbook, reference: &str) -> foglio::Result<Address> {
+    let range = workbook.resolve(reference)?;
+    Ok(range.cell(0, 0).unwrap_or(range))
 }

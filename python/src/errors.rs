@@ -7,24 +7,22 @@ use pyo3::prelude::*;
 
 use crate::functions::Raised;
 
-/// A workbook may have a warning for each of a million cells, and only so many are told.
+/// A workbook may have a warning for each of a million cells, so only the first ones are issued.
 pub const MOST_WARNINGS: usize = 20;
 
 /// The exception for an error. What a Python function raised becomes its `__cause__`.
 pub fn exception(py: Python, error: &Error, lang: Lang) -> PyErr {
-    let (class, kind) = match error.kind() {
-        ErrorKind::Syntax => ("InputError", "syntax"),
-        ErrorKind::Argument => ("InputError", "argument"),
-        ErrorKind::File => ("FileError", "file"),
-        ErrorKind::Limit => ("Error", "limit"),
-        ErrorKind::Cycle => ("Error", "cycle"),
-        ErrorKind::Unsupported => ("Error", "unsupported"),
-        ErrorKind::Function => ("Error", "function"),
-        _ => ("Error", "other"),
+    let class = match error.kind() {
+        ErrorKind::Syntax | ErrorKind::Argument => "InputError",
+        ErrorKind::File => "FileError",
+        _ => "Error",
     };
-    let arguments = (words(error, lang), kind, error.cell().map(|cell| &**cell));
+    let arguments = (words(error, lang), error.kind().name(), error.cell().map(|cell| &**cell));
     let made = py.import("foglio._errors").and_then(|module| module.call_method1(class, arguments));
-    let exception = made.map_or_else(|failure| failure, PyErr::from_value);
+    let exception = match made {
+        Ok(exception) => PyErr::from_value(exception),
+        Err(failure) => return failure,
+    };
     if let Some(raised) = error.source().and_then(|source| source.downcast_ref::<Raised>()) {
         exception.set_cause(py, Some(raised.exception.clone_ref(py)));
     }
@@ -54,7 +52,7 @@ pub fn warning_parts(warning: &Warning, lang: Lang) -> WarningParts {
     (message, kind, warning.cell.as_ref().map(ToString::to_string))
 }
 
-/// As many as are told, and one to show that there are more.
+/// The warnings to issue, and one beyond them to show that there are more.
 pub fn first_warnings(workbook: &Workbook) -> Vec<WarningParts> {
     let first = workbook.warning_details().take(MOST_WARNINGS + 1);
     first.map(|warning| warning_parts(&warning, workbook.lang())).collect()

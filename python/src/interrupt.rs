@@ -71,21 +71,28 @@ impl Watch {
     }
 }
 
-/// Does a job on the calling thread.
-pub fn here<T: Send>(py: Python, job: impl FnOnce(&Arc<Watch>) -> T + Send) -> PyResult<T> {
+/// Does a job without the interpreter's lock, and raises what interrupted it, if anything did.
+pub fn on_this_thread<T: Send>(
+    py: Python,
+    job: impl FnOnce(&Arc<Watch>) -> T + Send,
+) -> PyResult<T> {
     let result = py.detach(|| job(&Watch::new()));
-    INTERRUPTION.take().map_or(Ok(result), Err)
+    match INTERRUPTION.take() {
+        Some(exception) => Err(exception),
+        None => Ok(result),
+    }
 }
 
 /// Does a job on a thread of its own, because it may go long without asking the watch on the thread
 /// that started it: reading a file never asks, and scenarios ask only on their workers. When the
 /// call is stopped, the job is left to end by itself, so it must change nothing outside itself.
-pub fn aside<T: Send + 'static>(
+pub fn on_own_thread<T: Send + 'static>(
     py: Python,
     job: impl FnOnce(&Arc<Watch>) -> T + Send + 'static,
 ) -> PyResult<T> {
-    let result = here(py, |watch| -> PyResult<Option<T>> {
-        let ((sender, receiver), its_watch) = (channel(), watch.clone());
+    let result = on_this_thread(py, |watch| -> PyResult<Option<T>> {
+        let (sender, receiver) = channel();
+        let its_watch = watch.clone();
         let worker = thread::Builder::new().spawn(move || _ = sender.send(job(&its_watch)))?;
         while !watch.is_stopped() {
             match receiver.recv_timeout(BETWEEN_LOOKS) {

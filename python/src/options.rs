@@ -12,14 +12,15 @@ use crate::values::Given;
 
 /// The options, and their language. An argument that is `None` is as good as left out.
 pub fn read(arguments: &Bound<PyDict>) -> PyResult<(Options, Lang)> {
-    let (py, mut options, mut lang) = (arguments.py(), Options::new(), Lang::En);
+    let py = arguments.py();
+    let (mut options, mut lang) = (Options::new(), Lang::En);
     for (name, value) in arguments.iter().filter(|(_, value)| !value.is_none()) {
         let name: String = name.extract()?;
         options = with_argument(options, &mut lang, &name, &value).map_err(|cause| {
-            if cause.is_instance_of::<PyTypeError>(py) {
-                return PyTypeError::new_err(format!("option {name}: {}", cause.value(py)));
-            }
             let message = format!("option {name}: {}", cause.value(py));
+            if cause.is_instance_of::<PyTypeError>(py) {
+                return PyTypeError::new_err(message);
+            }
             exception(py, &Error::new(ErrorKind::Argument, message), Lang::En)
         })?;
     }
@@ -59,9 +60,10 @@ fn with_argument(
         "limits" => {
             let mut limits = Limits::default();
             for (name, most) in value.extract::<BTreeMap<String, f64>>()? {
-                let limit = limits.named(&name).filter(|_| most >= 0.0);
-                *limit.ok_or_else(|| wrong(&format!("there is no limit {name} of {most}")))? =
-                    most as u64;
+                match limits.named(&name) {
+                    Some(limit) if most >= 0.0 => *limit = most as u64,
+                    _ => return Err(wrong(&format!("there is no limit {name} of {most}"))),
+                }
             }
             options.limits(limits)
         }

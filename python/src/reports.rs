@@ -10,25 +10,22 @@ use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;
 
 use crate::errors::{warning_parts, words};
-use crate::values::Plain;
+use crate::values::{AsPython, Object, Objects};
 
 /// A recursive formula may take millions of steps.
 const MOST_STEPS: usize = 1000;
 /// The width of an explanation's text.
 const COLUMNS: usize = 100;
 
-type Object<'py> = PyResult<Bound<'py, PyAny>>;
-type List<'py> = PyResult<Vec<Bound<'py, PyAny>>>;
-
 fn make<'py>(py: Python<'py>, class: &str, fields: impl PyCallArgs<'py>) -> Object<'py> {
     py.import("foglio._reports")?.call_method1(class, fields)
 }
 
-fn all<'py, T>(items: impl IntoIterator<Item = T>, one: impl Fn(T) -> Object<'py>) -> List<'py> {
+fn all<'py, T>(items: impl IntoIterator<Item = T>, one: impl Fn(T) -> Object<'py>) -> Objects<'py> {
     items.into_iter().map(one).collect()
 }
 
-pub fn findings<'py>(py: Python<'py>, findings: &[Finding], lang: Lang) -> List<'py> {
+pub fn findings<'py>(py: Python<'py>, findings: &[Finding], lang: Lang) -> Objects<'py> {
     all(findings, |found| {
         let (kind, severity) = (found.kind.name(), found.severity().name());
         let message = found.message.in_lang(lang);
@@ -36,11 +33,11 @@ pub fn findings<'py>(py: Python<'py>, findings: &[Finding], lang: Lang) -> List<
     })
 }
 
-pub fn names<'py>(py: Python<'py>, names: &[DefinedName], lang: Lang) -> List<'py> {
+pub fn names<'py>(py: Python<'py>, names: &[DefinedName], lang: Lang) -> Objects<'py> {
     all(names, |name| make(py, "Name", (&name.name, name.formula.in_lang(lang), &name.sheet)))
 }
 
-pub fn tables<'py>(py: Python<'py>, tables: &[Table]) -> List<'py> {
+pub fn tables<'py>(py: Python<'py>, tables: &[Table]) -> Objects<'py> {
     all(tables, |table| make(py, "Table", (&table.name, &*table.address, &table.columns)))
 }
 
@@ -50,7 +47,7 @@ pub fn info<'py>(py: Python<'py>, info: &Info, lang: Lang) -> Object<'py> {
     })?;
     let key_cells = |list: &[KeyCells]| {
         all(list, |key| {
-            let value = key.value.as_ref().map(Plain);
+            let value = key.value.as_ref().map(AsPython);
             make(py, "KeyCell", (&*key.cells, &key.name, &key.label, value))
         })
     };
@@ -76,8 +73,8 @@ pub fn info<'py>(py: Python<'py>, info: &Info, lang: Lang) -> Object<'py> {
 /// The report, and the warnings that go with it.
 pub fn verification<'py>(py: Python<'py>, verified: &Verification, lang: Lang) -> Object<'py> {
     let differences = all(verified.differences(), |found| {
-        let (formula, saved) = (found.formula.in_lang(lang), Plain(&found.saved));
-        let value = found.value.as_ref().ok().map(Plain);
+        let (formula, saved) = (found.formula.in_lang(lang), AsPython(&found.saved));
+        let value = found.value.as_ref().ok().map(AsPython);
         let cause = found.value.as_ref().err().map(|error| words(error, lang));
         make(py, "Difference", (&*found.cell, formula, saved, value, cause, found.is_root))
     })?;
@@ -92,10 +89,10 @@ pub fn verification<'py>(py: Python<'py>, verified: &Verification, lang: Lang) -
 
 pub fn goal<'py>(py: Python<'py>, goal: &Goal, lang: Lang) -> Object<'py> {
     let reason = goal.reason.as_ref().map(|reason| reason.in_lang(lang));
-    make(py, "Goal", (goal.found, goal.input, Plain(&goal.value), reason))
+    make(py, "Goal", (goal.found, goal.input, AsPython(&goal.value), reason))
 }
 
-pub fn summaries<'py>(py: Python<'py>, summaries: &[Summary]) -> List<'py> {
+pub fn summaries<'py>(py: Python<'py>, summaries: &[Summary]) -> Objects<'py> {
     all(summaries, |Summary { count, others, mean, stdev, min, max, percentiles, .. }| {
         let percentiles = percentiles.iter().copied().into_py_dict(py)?;
         make(py, "Summary", (count, others, mean, stdev, min, max, percentiles))
@@ -115,6 +112,7 @@ impl Explained {
         // The words come from a copy, so that they and the data draw the same random numbers.
         let (mut copy, mut steps) = (workbook.clone(), Vec::new());
         teach::explain_values(workbook, formula, |expression, value, slips| {
+            // Past the limit each step replaces the one before, so the whole formula stays last.
             steps.truncate(MOST_STEPS - 1);
             steps.push((expression.into(), value.into(), slips.to_vec()));
             Continue(())
@@ -127,7 +125,7 @@ impl Explained {
     pub fn into_python(self, py: Python<'_>) -> Object<'_> {
         let steps = all(&self.steps, |(expression, value, slips)| {
             let slip = |slip: &Slip| make(py, "Slip", (slip.kind.name(), slip.in_lang(self.lang)));
-            make(py, "Step", (expression, Plain(value), all(slips, slip)?))
+            make(py, "Step", (expression, AsPython(value), all(slips, slip)?))
         })?;
         make(py, "Explanation", (steps, self.text, self.page))
     }

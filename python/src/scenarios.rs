@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use foglio::teach::{ColumnKind, Experiment, Trial, Values};
-use foglio::{Result, Value, Workbook};
+use foglio::{Error, Result, Value, Workbook};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
@@ -14,7 +14,7 @@ use crate::book::Book;
 use crate::errors::{exception, first_warnings};
 use crate::interrupt::{self, Watch};
 use crate::reports;
-use crate::values::{Given, moment_to_python, to_python};
+use crate::values::{Given, Object, moment_to_python, to_python};
 
 /// Reads a `_scenarios.Plan`.
 #[derive(FromPyObject)]
@@ -70,7 +70,7 @@ impl Varied {
 
 impl Plan {
     /// The labels of the inputs, and a row for each trial.
-    pub fn sweep<'py>(self, py: Python<'py>, book: &Book) -> PyResult<Bound<'py, PyAny>> {
+    pub fn sweep<'py>(self, py: Python<'py>, book: &Book) -> Object<'py> {
         let (labels, kinds, trials) = self.run(py, book, |experiment, formulas, watch| {
             let (kinds, mut trials) = (experiment.column_kinds(formulas)?, Vec::new());
             let failures = experiment.sweep(formulas, std::convert::identity, |batch, _| {
@@ -78,7 +78,8 @@ impl Plan {
                 trials.extend(batch);
                 if has_failed || watch.is_stopped() { Break(()) } else { Continue(()) }
             })?;
-            failures.into_iter().next().map_or(Ok((experiment.labels(), kinds, trials)), Err)
+            fail_on_first(failures)?;
+            Ok((experiment.labels(), kinds, trials))
         })?;
         let calendar = book.calendar;
         let field = |(value, kind): (Value, &ColumnKind)| {
@@ -102,11 +103,12 @@ impl Plan {
     }
 
     /// A summary for each formula.
-    pub fn statistics<'py>(self, py: Python<'py>, book: &Book) -> PyResult<Bound<'py, PyAny>> {
+    pub fn statistics<'py>(self, py: Python<'py>, book: &Book) -> Object<'py> {
         let summaries = self.run(py, book, |experiment, formulas, watch| {
             let go_on = |_| if watch.is_stopped() { Break(()) } else { Continue(()) };
             let statistics = experiment.statistics(formulas, go_on)?;
-            statistics.failures.into_iter().next().map_or(Ok(statistics.summaries), Err)
+            fail_on_first(statistics.failures)?;
+            Ok(statistics.summaries)
         })?;
         reports::summaries(py, &summaries)?.into_bound_py_any(py)
     }
@@ -120,31 +122,42 @@ impl Plan {
         let Self { formulas, mut table, map, vary, trials } = self;
         let job = move |mut workbook: Workbook, watch: &Arc<Watch>| {
             watch.over(&mut workbook);
-            table.iter_mut().for_each(|table| watch.over(table));
+            if let Some(table) = &mut table {
+                watch.over(table);
+            }
             // A slip in a formula is told at once, and not after a long run of the others.
-            formulas.iter().try_for_each(|formula| workbook.formula_kind(formula).map(drop))?;
+            for formula in &formulas {
+                workbook.formula_kind(formula)?;
+            }
             let mut varied = Vec::new();
             for (reference, values) in vary {
                 let values = values.into_values(&mut workbook, &reference);
                 varied.push((reference.clone(), values.map_err(|error| error.about(reference))?));
             }
-            let experiment = match table {
+            let mut experiment = match table {
                 Some(table) => Experiment::of_rows(workbook, table, &map, varied)?,
                 None => Experiment::new(workbook, varied)?,
             };
-            let mut experiment = trials.into_iter().fold(experiment, Experiment::sample);
+            if let Some(trials) = trials {
+                experiment = experiment.sample(trials);
+            }
             let result = work(&mut experiment, &formulas, watch)?;
             Ok((result, first_warnings(experiment.workbook())))
         };
         let (result, warnings) = if book.has_functions.load(Relaxed) {
-            // A function runs on this thread, and must not read the workbook for one of its trials.
+            // Functions must run on this thread. The workbook stays borrowed, so a function that
+            // reads it gets an error, and not the values from before its trial.
             book.shared.run_watched(py, |workbook, watch| job(workbook.clone(), watch))?
         } else {
             let copy = book.shared.run(py, |workbook| Ok(workbook.clone()))?;
-            interrupt::aside(py, |watch| job(copy, watch))?
+            interrupt::on_own_thread(py, |watch| job(copy, watch))?
                 .map_err(|error| exception(py, &error, book.shared.lang))?
         };
         book.shared.tell(py, warnings)?;
         Ok(result)
     }
+}
+
+fn fail_on_first(failures: Vec<Error>) -> Result<()> {
+    failures.into_iter().next().map_or(Ok(()), Err)
 }

@@ -48,7 +48,7 @@ impl Shared {
         py: Python,
         job: impl FnOnce(&mut Workbook, &Arc<Watch>) -> Result<T> + Send,
     ) -> PyResult<T> {
-        let outcome = interrupt::here(py, |watch| {
+        let outcome = interrupt::on_this_thread(py, |watch| {
             let turn = loop {
                 match self.workbook.try_lock_for(BETWEEN_LOOKS) {
                     Some(turn) => break turn,

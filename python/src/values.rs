@@ -1,6 +1,6 @@
 //! Values on their way from Python to a workbook, and back.
 
-use foglio::{Calendar, Moment, Value, Workbook};
+use foglio::{Address, Calendar, Moment, Value, Workbook};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
@@ -10,10 +10,13 @@ use pyo3::types::{
     PyString, PyTime, PyTimeAccess, PyType, PyTzInfoAccess,
 };
 
+pub type Object<'py> = PyResult<Bound<'py, PyAny>>;
+pub type Objects<'py> = PyResult<Vec<Bound<'py, PyAny>>>;
+
 const SECONDS_A_DAY: f64 = 86_400.0;
 
 static ERROR_VALUE: PyOnceLock<Py<PyType>> = PyOnceLock::new();
-static PLAIN: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+static TO_BUILTIN: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
 
 fn error_value_class(py: Python<'_>) -> PyResult<&Bound<'_, PyType>> {
     ERROR_VALUE.import(py, "foglio._values", "ErrorValue")
@@ -31,7 +34,7 @@ impl Given {
         Self::nested(object, 0)
     }
 
-    /// Only the built-in types are known here. `_values.plain` turns any other into one of them.
+    /// Only the built-in types are known here. `_values.to_builtin` converts any other.
     fn nested(object: &Bound<PyAny>, depth: usize) -> PyResult<Self> {
         Ok(if object.is_none() {
             Self::Value(Value::Blank)
@@ -55,8 +58,8 @@ impl Given {
             let name: String = object.getattr("value")?.extract()?;
             Self::Value(Value::Error(name.parse().map_err(|_| PyValueError::new_err(name))?))
         } else {
-            let plain = PLAIN.import(object.py(), "foglio._values", "plain")?;
-            Self::nested(&plain.call1((object,))?, depth)?
+            let to_builtin = TO_BUILTIN.import(object.py(), "foglio._values", "to_builtin")?;
+            Self::nested(&to_builtin.call1((object,))?, depth)?
         })
     }
 
@@ -66,13 +69,10 @@ impl Given {
             Self::Value(value) => Ok(value),
             Self::Moment(moment) => calendar.serial(moment).map(Value::Number),
             Self::List(items) => {
-                let row =
-                    |row: Vec<Self>| row.into_iter().map(|v| v.into_value(calendar)).collect();
-                rows_of(items, false)
-                    .into_iter()
-                    .map(row)
-                    .collect::<Result<_, _>>()
-                    .map(Value::Array)
+                let convert = |item: Self| item.into_value(calendar);
+                let row = |row: Vec<Self>| row.into_iter().map(convert).collect();
+                let rows = rows_of(items, false).into_iter().map(row);
+                Ok(Value::Array(rows.collect::<Result<_, _>>()?))
             }
         }
     }
@@ -91,15 +91,18 @@ impl Given {
             for (column, item) in items.iter().enumerate() {
                 if let Self::Moment(moment) = item {
                     let (row, column) = (target.row() + row, target.column() + column);
-                    moments.push((foglio::Address::new(target.sheet(), row, column), *moment));
+                    moments.push((Address::new(target.sheet(), row, column), *moment));
                 }
             }
         }
-        // All goes in at once first, so that rows which do not fit change nothing.
+        // The numbers go in first and in one step, so that rows which do not fit change nothing.
+        // Setting each date again then gives its cell a format.
         let all = Self::List(rows.into_iter().map(Self::List).collect());
         workbook.set(&target, all.into_value(workbook.calendar())?)?;
         for (cell, moment) in moments {
-            cell.map_or(Ok(()), |cell| workbook.set_moment(&cell, moment))?;
+            if let Some(cell) = cell {
+                workbook.set_moment(&cell, moment)?;
+            }
         }
         Ok(())
     }
@@ -125,7 +128,7 @@ fn exactly(whole: &Bound<PyInt>) -> PyResult<f64> {
     Ok(number)
 }
 
-/// A subclass is not one, since pandas makes its missing moment a `datetime`.
+/// Subclasses are left to `_values.to_builtin`: pandas' missing value `NaT` is a `datetime` too.
 fn moment_of(object: &Bound<PyAny>) -> PyResult<Option<Moment>> {
     let (moment, zone) = if let Ok(at) = object.cast_exact::<PyDateTime>() {
         let (year, seconds) = (at.get_year() as i16, seconds_of(at));
@@ -154,7 +157,7 @@ fn seconds_of(time: &impl PyTimeAccess) -> f64 {
     minutes * 60.0 + f64::from(time.get_second()) + f64::from(time.get_microsecond()) / 1e6
 }
 
-pub fn to_python<'py>(py: Python<'py>, value: &Value) -> PyResult<Bound<'py, PyAny>> {
+pub fn to_python<'py>(py: Python<'py>, value: &Value) -> Object<'py> {
     match value {
         Value::Number(number) => number.into_bound_py_any(py),
         Value::Text(text) => text.into_bound_py_any(py),
@@ -168,10 +171,10 @@ pub fn to_python<'py>(py: Python<'py>, value: &Value) -> PyResult<Bound<'py, PyA
     }
 }
 
-/// A value in one of the package's results.
-pub struct Plain<'a>(pub &'a Value);
+/// Lets a value be a field of one of the package's reports.
+pub struct AsPython<'a>(pub &'a Value);
 
-impl<'py> IntoPyObject<'py> for Plain<'_> {
+impl<'py> IntoPyObject<'py> for AsPython<'_> {
     type Target = PyAny;
     type Output = Bound<'py, PyAny>;
     type Error = PyErr;
@@ -181,7 +184,7 @@ impl<'py> IntoPyObject<'py> for Plain<'_> {
     }
 }
 
-pub fn moment_to_python(py: Python<'_>, moment: Moment) -> PyResult<Bound<'_, PyAny>> {
+pub fn moment_to_python(py: Python<'_>, moment: Moment) -> Object<'_> {
     let clock = |seconds: f64| {
         let micros = (seconds * 1e6).round() as u64;
         let (hour, minute) = (micros / 3_600_000_000, micros / 60_000_000 % 60);
@@ -213,7 +216,8 @@ pub struct Read {
 
 impl Read {
     pub fn of(workbook: &mut Workbook, reference: &str, with_dates: bool) -> foglio::Result<Self> {
-        let (value, mut moments) = (workbook.get(reference)?, Vec::new());
+        let value = workbook.get(reference)?;
+        let mut moments = Vec::new();
         match value {
             Value::Number(_) if with_dates => {
                 moments.extend(workbook.cell(reference)?.moment().map(|moment| (0, 0, moment)));
@@ -223,11 +227,8 @@ impl Read {
                 for cell in workbook.cells_uncalculated(reference)? {
                     if let Some(moment) = cell.moment() {
                         let at = cell.address();
-                        moments.push((
-                            at.row() - range.row(),
-                            at.column() - range.column(),
-                            moment,
-                        ));
+                        let (row, column) = (at.row() - range.row(), at.column() - range.column());
+                        moments.push((row, column, moment));
                     }
                 }
             }
@@ -236,7 +237,7 @@ impl Read {
         Ok(Self { value, moments })
     }
 
-    pub fn into_python(self, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
+    pub fn into_python(self, py: Python<'_>) -> Object<'_> {
         if let (Value::Number(_), [(.., moment)]) = (&self.value, &self.moments[..]) {
             return moment_to_python(py, *moment);
         }
