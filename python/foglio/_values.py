@@ -48,9 +48,7 @@ def to_builtin(value: Any) -> object:
     if is_a(value, "pandas.api.typing", "NAType", "NaTType"):
         return None
     if is_a(value, "numpy", "ndarray", "generic"):
-        # Nanoseconds would come out as whole numbers.
-        units = {"M": "datetime64[us]", "m": "timedelta64[us]", "f": "float64"}
-        return value.astype(units.get(value.dtype.kind, value.dtype)).tolist()
+        return _from_numpy(value)
     if isinstance(value, datetime):
         return datetime.combine(value.date(), value.timetz())
     if isinstance(value, date):
@@ -68,6 +66,17 @@ def to_builtin(value: Any) -> object:
     raise TypeError(f"a cell cannot hold a value of type {type(value).__name__}")
 
 
+def _from_numpy(array: Any) -> object:
+    """`tolist` keeps a long double as it is, and makes an int of a moment that `datetime` cannot hold."""
+    types = {"M": "datetime64[us]", "m": "timedelta64[us]", "f": "float64", "c": "complex128"}
+    array = array.astype(types.get(array.dtype.kind, array.dtype))
+    if array.dtype.kind == "M":
+        first, last = map(sys.modules["numpy"].datetime64, [datetime.min, datetime.max])
+        if (array < first).any() or (array > last).any():
+            raise ValueError("a cell cannot hold a date before the year 1900 or after 9999")
+    return array.tolist()
+
+
 def rows_of_frame(frame: Any) -> list[list[object]]:
     """A data frame's header and rows. Its index is among the columns only if it has a name."""
     if any(name is not None for name in frame.index.names):
@@ -77,10 +86,12 @@ def rows_of_frame(frame: Any) -> list[list[object]]:
 
 
 def _column(values: Any) -> list[object]:
-    """pandas has NaN for a missing value, and no type for a date without a time."""
+    """A missing value becomes None. pandas has no type for dates, so a column of midnights becomes them."""
     items = [None if gap else item for item, gap in zip(values.tolist(), values.isna(), strict=True)]
-    if values.dtype.kind == "M" and all(
-        item is None or item.tzinfo is None and item.time() == time() for item in items
-    ):
-        return [item and item.date() for item in items]
+    if values.dtype.kind == "M" and all(item is None or _is_plain_day(item) for item in items):
+        return [None if item is None else item.date() for item in items]
     return items
+
+
+def _is_plain_day(moment: datetime) -> bool:
+    return moment.tzinfo is None and moment.time() == time()

@@ -53,6 +53,19 @@ def test_the_types_of_pandas_and_numpy_are_values(book, value, rows):
     assert book["A1:A2"] == rows
 
 
+@pytest.mark.parametrize(
+    ("value", "error", "words"),
+    [
+        (numpy.clongdouble(1), TypeError, "complex"),
+        (numpy.datetime64("10000-01-01"), ValueError, "after 9999"),
+        (numpy.array(["2026-01-31", "0000-12-31"], "datetime64[D]"), ValueError, "before the year"),
+    ],
+)
+def test_what_numpy_has_and_cells_cannot_hold_is_refused(book, value, error, words):
+    with pytest.raises(error, match=words):
+        book["A1"] = value
+
+
 def test_a_table_is_a_frame(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "table.xlsx") as file:
         columns = [{"header": "Item"}, {"header": "Price"}]
