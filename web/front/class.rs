@@ -5,7 +5,7 @@ use std::ops::ControlFlow::Continue;
 use foglio::teach::{
     Exercise, Gradebook, Hints, Mark, Marker, Marks, Progress, handout, page_names,
 };
-use foglio::{Error, Lang, Result, Workbook};
+use foglio::{Error, ErrorKind, Lang, Result, Workbook};
 use serde_json::{Value as Json, json};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -22,8 +22,13 @@ extern "C" {
 #[derive(Default)]
 pub struct Class {
     marker: Option<Marker>,
-    /// Each file so far, with its marks or why it has none.
-    pupils: Vec<(String, Result<Marks>)>,
+    files: Vec<HandedIn>,
+}
+
+/// A pupil's file, with its marks or why it has none.
+struct HandedIn {
+    path: String,
+    marks: Result<Marks>,
 }
 
 #[wasm_bindgen]
@@ -42,7 +47,7 @@ impl Foglio {
             let warnings = marker.key().into_iter().flat_map(Workbook::warning_details);
             let warnings =
                 warnings.map(|warning| json!(warning.message.in_lang(foglio.lang))).collect();
-            foglio.class = Class { marker: Some(marker), pupils: Vec::new() };
+            foglio.class = Class { marker: Some(marker), files: Vec::new() };
             Ok(warnings)
         })
     }
@@ -53,15 +58,17 @@ impl Foglio {
         self.reply(|foglio| {
             let marked = mark(foglio.class.marker()?, path, bytes);
             let page = json!(marked.as_ref().ok().map(|(_, page)| page));
-            foglio.class.pupils.push((path.into(), marked.map(|(marks, _)| marks)));
+            let marks = marked.map(|(marks, _)| marks);
+            foglio.class.files.push(HandedIn { path: path.into(), marks });
             Ok(page)
         })
     }
 
-    /// Lists a file that could not be marked, for a reason of the page's.
+    /// Lists a file without marks, because it could not be read or crashed a worker.
     #[wasm_bindgen(js_name = passOver)]
     pub fn pass_over(&mut self, path: &str, reason: &str) {
-        self.class.pupils.push((path.into(), Err(Error::new(foglio::ErrorKind::File, reason))));
+        let marks = Err(Error::new(ErrorKind::File, reason));
+        self.class.files.push(HandedIn { path: path.into(), marks });
     }
 
     /// The marks so far.
@@ -88,41 +95,47 @@ impl Class {
     fn table(&self, lang: Lang) -> Result<Json> {
         let marker = self.marker()?;
         let mut gradebook = Gradebook::new(marker);
-        for (path, marks) in &self.pupils {
+        for HandedIn { path, marks } in &self.files {
             gradebook.add(path, marks.as_ref().ok().cloned());
         }
         let exercises = gradebook.exercises();
         let column = |(place, exercise): (usize, &Exercise)| {
             let lesson = exercise.lesson();
+            let number = lesson.map(|lesson| lesson.number().to_string());
             json!({
-                "heading": lesson.map_or(exercise.name().into(), |lesson| lesson.number().to_string()),
+                "heading": number.as_deref().unwrap_or(exercise.name()),
                 "title": lesson.map(|lesson| lesson.title.in_lang(lang)),
                 "right": gradebook.count_right(place),
             })
         };
-        let pages = page_names(&self.pupils.iter().map(|(path, _)| path).collect::<Vec<_>>());
-        let row = |((path, marks), page): (&(String, Result<Marks>), String)| match marks {
+        let pages = page_names(&self.files.iter().map(|file| &file.path).collect::<Vec<_>>());
+        let signs = |marks: &Marks| -> Json {
+            marks.iter().take(exercises.len()).map(|mark| sign(mark.as_ref(), lang)).collect()
+        };
+        let row = |(HandedIn { path, marks }, page): (&HandedIn, String)| match marks {
             Ok(marks) => json!({
                 "file": path,
                 "page": page,
                 "score": marker.score(marks).in_lang(lang),
-                "marks": Json::from_iter(marks.iter().take(exercises.len()).map(|mark| sign(mark.as_ref(), lang))),
+                "marks": signs(marks),
             }),
             Err(error) => json!({ "file": path, "failure": error.in_lang(lang) }),
         };
         Ok(json!({
             "columns": Json::from_iter(exercises.iter().enumerate().map(column)),
-            "rows": Json::from_iter(self.pupils.iter().zip(pages).map(row)),
+            "rows": Json::from_iter(self.files.iter().zip(pages).map(row)),
             "csv": gradebook.to_csv(lang),
         }))
     }
 }
 
+/// A file's marks, and its feedback page.
 fn mark(marker: &Marker, path: &str, bytes: Vec<u8>) -> Result<(Marks, String)> {
-    let (workbook, mut told) = (Workbook::from_bytes(bytes, marker.options())?, 0);
+    let workbook = Workbook::from_bytes(bytes, marker.options())?;
+    let mut reported = 0;
     let marks = marker.mark(&workbook, |Progress { done, total, .. }| {
-        if done - told.min(done) > total / 20 {
-            told = done;
+        if done > reported + total / 20 {
+            reported = done;
             report_progress(done as f64 / total as f64);
         }
         Continue(())

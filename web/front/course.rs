@@ -37,27 +37,28 @@ fn lesson(lesson: &Lesson, lang: Lang) -> Json {
 }
 
 fn passages(words: Words, lang: Lang) -> Json {
-    let passage = |passage: &Passage| json!({ "text": passage.text(), "isFormula": matches!(passage, Passage::Formula(_)) });
+    let passage = |passage: &Passage| {
+        let is_formula = matches!(passage, Passage::Formula(_));
+        json!({ "text": passage.text(), "isFormula": is_formula })
+    };
     words.passages(lang).iter().map(passage).collect()
 }
 
 fn block(cells: &Cells, lang: Lang) -> Json {
-    let role = match cells.role {
-        Role::Label(_) => "label",
-        Role::Heading(_) => "heading",
-        Role::Note(_) => "note",
-        Role::Input(_) => "input",
-        Role::Steps => "steps",
-        Role::Answer { .. } => "answer",
-        _ => "given",
+    let (role, words) = match cells.role {
+        Role::Label(words) => ("label", Some(words)),
+        Role::Heading(words) => ("heading", Some(words)),
+        Role::Note(words) => ("note", Some(words)),
+        Role::Input(_) => ("input", None),
+        Role::Steps => ("steps", None),
+        Role::Answer { .. } => ("answer", None),
+        _ => ("given", None),
     };
-    let words = match cells.role {
-        Role::Label(words) | Role::Heading(words) | Role::Note(words) => Some(words.in_lang(lang)),
-        _ => None,
-    };
+    let words = words.map(|words| words.in_lang(lang));
     json!({ "role": role, "words": words, "rect": rectangle(cells.place) })
 }
 
 fn rectangle(place: Place) -> Json {
-    json!({ "top": place.top, "left": place.left, "bottom": place.bottom(), "right": place.right() })
+    let Place { top, left, .. } = place;
+    json!({ "top": top, "left": left, "bottom": place.bottom(), "right": place.right() })
 }

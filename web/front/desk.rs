@@ -8,15 +8,15 @@ use wasm_bindgen::prelude::wasm_bindgen;
 use crate::reply::{Reply, area, file, readings};
 use crate::{Foglio, study};
 
-/// More would not be read.
+/// A workbook may have a warning for each of a million cells, so only the first ones are listed.
 const MOST_WARNINGS: usize = 50;
 
 pub struct Desk {
     history: History,
     /// The lesson whose rules hold for edits, if the workbook is the lessons'.
     pub lesson: Option<&'static Lesson>,
-    /// A lesson's random numbers are drawn anew at each edit, as in a spreadsheet.
-    draws: u64,
+    /// It changes at each edit of a lesson, so that random numbers are new, as in a spreadsheet.
+    seed: u64,
 }
 
 impl Desk {
@@ -24,7 +24,7 @@ impl Desk {
     pub fn new(mut book: Workbook) -> Self {
         // A cell that fails is shown as such.
         let _ = book.calculate_all();
-        Self { history: History::new(book), lesson: None, draws: 0 }
+        Self { history: History::new(book), lesson: None, seed: 0 }
     }
 }
 
@@ -48,20 +48,23 @@ impl Foglio {
     /// Calculates what the edits so far have reached, and tells how the workbook stands.
     pub fn calculate(&mut self) -> Reply {
         self.reply(|foglio| {
-            let (can_undo, can_redo) = (foglio.desk.history.can_undo(), foglio.desk.history.can_redo());
-            if foglio.desk.lesson.is_some() {
-                foglio.desk.draws += 1;
-                foglio.desk.history.workbook().set_seed(foglio.desk.draws);
+            let desk = &mut foglio.desk;
+            let (can_undo, can_redo) = (desk.history.can_undo(), desk.history.can_redo());
+            if desk.lesson.is_some() {
+                desk.seed += 1;
+                desk.history.workbook().set_seed(desk.seed);
             }
             let (lang, book) = (foglio.lang, foglio.book());
             // A cell that fails is shown as such, and tells why when it is selected.
             let _ = book.calculate_all();
             let mut sheets = Vec::new();
             for name in book.sheet_names() {
-                sheets.push(json!({ "name": name, "used": book.used_range(name)?.as_ref().map(area) }));
+                let used = book.used_range(name)?;
+                sheets.push(json!({ "name": name, "used": used.as_ref().map(area) }));
             }
             let warnings = book.warning_details().take(MOST_WARNINGS).map(|warning| {
-                json!({ "message": warning.message.in_lang(lang), "readings": readings(warning.remedy) })
+                let message = warning.message.in_lang(lang);
+                json!({ "message": message, "readings": readings(warning.remedy) })
             });
             Ok(json!({
                 "sheets": sheets,
@@ -118,13 +121,14 @@ impl Foglio {
         })
     }
 
-    /// An undo may have taken the workbook back to another language.
+    /// The workbook in the page's language, from which an undo may have taken it back.
     pub(crate) fn book(&mut self) -> &mut Workbook {
         let book = self.desk.history.workbook();
         book.set_lang(self.lang);
         book
     }
 
+    /// Replies with what `look` finds, once this sheet is selected.
     pub(crate) fn read(
         &mut self,
         sheet: &str,

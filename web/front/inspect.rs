@@ -1,7 +1,7 @@
 //! Looking at the workbook on the desk.
 
 use foglio::teach::{Direction, Link, Node, explain, trace};
-use foglio::{Address, Lang, Value, Workbook};
+use foglio::{Address, FunctionHelp, Lang, Value, Workbook};
 use serde_json::{Value as Json, json};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -23,14 +23,17 @@ impl Foglio {
         })
     }
 
-    /// What the name box and the formula bar show of a cell, and why it has no value if it has none.
+    /// What the name box and the formula bar show of a cell, and why it fails if it does.
     pub fn cell(&mut self, sheet: &str, cell: &str) -> Reply {
         self.read(sheet, |book| {
             let (lang, address) = (book.lang(), book.resolve(cell)?);
+            let entry = book.entry(cell, lang)?;
+            let view = book.cell(cell)?;
+            let is_calculated = view.formula(lang).is_some() || view.block().is_some();
             Ok(json!({
-                "entry": book.entry(cell, lang)?,
+                "entry": entry,
                 "name": name_of(book, &address),
-                "isCalculated": book.cell(cell).map(|view| view.formula(lang).is_some() || view.block().is_some())?,
+                "isCalculated": is_calculated,
                 "failure": book.get(cell).err().map(|error| error.in_lang(lang)),
             }))
         })
@@ -45,14 +48,22 @@ impl Foglio {
         self.read(sheet, |book| {
             let (lang, text) = (book.lang(), format!("{before}{after}"));
             let typing = book.typing(&text, before.len());
-            let references = typing.references.iter().map(|(bytes, address)| json!({ "span": span(&text, bytes), "area": area(address) }));
+            let references = typing.references.iter().map(|(bytes, address)| {
+                let span = span(&text, bytes);
+                json!({ "span": span, "area": area(address) })
+            });
             let completions = typing.completions.iter().take(MOST_COMPLETIONS).map(|word| {
-                let function = word.strip_suffix('(').map(|name| foglio::FunctionHelp::find(name, lang));
-                json!({ "word": word, "about": function.and_then(Result::ok).map_or("", |help| help.about(lang)) })
+                let function =
+                    word.strip_suffix('(').and_then(|name| FunctionHelp::find(name, lang).ok());
+                json!({ "word": word, "about": function.map_or("", |help| help.about(lang)) })
+            });
+            let call = typing.call.as_ref().map(|call| {
+                let about = call.function.about(lang);
+                json!({ "usage": call.usage, "about": about })
             });
             Ok(json!({
                 "references": Json::from_iter(references),
-                "call": typing.call.map(|call| json!({ "usage": call.usage, "about": call.function.about(lang) })),
+                "call": call,
                 "word": span(&text, &typing.word),
                 "completions": Json::from_iter(completions),
                 "wantsValue": typing.wants_value,
@@ -75,7 +86,10 @@ impl Foglio {
 
     pub fn trace(&mut self, sheet: &str, cell: &str, dependents: bool) -> Reply {
         let direction = if dependents { Direction::Dependents } else { Direction::Precedents };
-        let link = |link: &Link| json!({ "to": link.to, "isRepeated": link.is_repeated, "isCircular": link.is_circular });
+        let link = |link: &Link| {
+            let Link { to, is_repeated, is_circular, .. } = link;
+            json!({ "to": to, "isRepeated": is_repeated, "isCircular": is_circular })
+        };
         let node = |node: &Node| {
             json!({
                 "name": node.address.seen_from(sheet),

@@ -11,7 +11,7 @@ mod play;
 mod reply;
 mod study;
 
-use foglio::{Lang, Limits, Options, Value};
+use foglio::{Lang, Limits, Options, Value, Workbook};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 /// A browser's stack is small and cannot grow. So many calls of a plain `LAMBDA` fit in it.
@@ -23,26 +23,32 @@ const MEMORY: u64 = 1 << 30;
 #[wasm_bindgen]
 pub struct Foglio {
     lang: Lang,
-    /// Without the language, which can change.
-    machine: Options,
-    games: Vec<play::Table>,
+    /// The seed, the clock and the limits. `options` adds the language, which can change.
+    base_options: Options,
+    games: Vec<play::OpenGame>,
     desk: desk::Desk,
     class: class::Class,
-    /// The lessons' marker, which takes a while to make.
-    tutor: Option<foglio::teach::Marker>,
+    /// Made when it is first needed, since that takes a while.
+    lesson_marker: Option<foglio::teach::Marker>,
 }
 
 #[wasm_bindgen]
 impl Foglio {
-    /// The browser gives the chance and the local time, which the library cannot ask for here.
+    /// The browser gives the seed and the local time, which the library cannot ask for here.
     #[wasm_bindgen(constructor)]
     pub fn new(seed: u32, year: i16, month: i8, day: i8, seconds: f64) -> Self {
         std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
         let now = Value::of_moment(year, month, day, seconds).and_then(|now| now.as_number());
-        let machine = Options::new().seed(seed.into()).now(now.unwrap_or(0.0));
-        let (lang, machine) = (Lang::En, machine.threads(1).limits(limits()));
-        let desk = desk::Desk::new(foglio::Workbook::new_with(&machine));
-        Self { lang, machine, games: Vec::new(), desk, class: Default::default(), tutor: None }
+        let options =
+            Options::new().seed(seed.into()).now(now.unwrap_or(0.0)).threads(1).limits(limits());
+        Self {
+            lang: Lang::En,
+            desk: desk::Desk::new(Workbook::new_with(&options)),
+            base_options: options,
+            games: Vec::new(),
+            class: Default::default(),
+            lesson_marker: None,
+        }
     }
 
     /// Goes on in another language, `en` or `it`.
@@ -51,7 +57,7 @@ impl Foglio {
     }
 
     fn options(&self) -> Options {
-        self.machine.clone().lang(self.lang)
+        self.base_options.clone().lang(self.lang)
     }
 
     /// With the seed that `foglio grade` has, so that the same work gets the same marks.
@@ -62,6 +68,8 @@ impl Foglio {
 
 fn limits() -> Limits {
     let mut limits = Limits::default();
-    (limits.depth, limits.memory, limits.bytes) = (DEPTH, MEMORY, MEMORY / 2);
+    limits.depth = DEPTH;
+    limits.memory = MEMORY;
+    limits.bytes = MEMORY / 2;
     limits
 }

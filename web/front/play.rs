@@ -1,7 +1,7 @@
 //! The games. Each goes on while another is played.
 
 use foglio::generate::{self, FIRST_GAME, Field};
-use foglio::play::{COUNT_COLOURS, Game, Kind, PEG_COLOURS, State};
+use foglio::play::{Answer, COUNT_COLOURS, Game, Kind, PEG_COLOURS, State};
 use foglio::teach::explain_move;
 use foglio::{Result, Workbook};
 use serde_json::{Value as Json, json};
@@ -16,8 +16,7 @@ const KINDS: [(&str, Kind); 3] = [
     ("minesweeper", Kind::Minesweeper),
 ];
 
-/// A game under way.
-pub struct Table {
+pub struct OpenGame {
     game: Game,
     /// What its workbook was generated for; `None` for a user's own file.
     field: Option<Field>,
@@ -36,17 +35,17 @@ impl Foglio {
     ) -> Reply {
         self.reply(|foglio| {
             let (kind, field) = (kind_of(name)?, Field::new((width, height), mines)?);
-            let fits = |table: &&mut Table| table.game.kind() == kind && table.field == Some(field);
-            if let Some(table) = foglio.games.iter_mut().find(fits) {
-                table.game.restart(number)?;
-                return Ok(view(&table.game));
+            let fits = |open: &&mut OpenGame| open.game.kind() == kind && open.field == Some(field);
+            if let Some(open) = foglio.games.iter_mut().find(fits) {
+                open.game.restart(number)?;
+                return Ok(view(&open.game));
             }
             // With the same seed, each new workbook would deal the same games.
             let options = foglio.options().seed(js_sys::Math::random().to_bits());
             let book = generate::games(foglio.lang, FIRST_GAME, field, &options)?;
             let mut game = Game::new(kind, book, &options)?;
             game.restart(number)?;
-            Ok(foglio.seat(Table { game, field: Some(field) }))
+            Ok(foglio.keep_open(OpenGame { game, field: Some(field) }))
         })
     }
 
@@ -60,7 +59,7 @@ impl Foglio {
                 let others = KINDS.iter().map(|&(_, kind)| Game::new(kind, book.clone(), &options));
                 game = others.flatten().find(has_moves).unwrap_or(game);
             }
-            Ok(foglio.seat(Table { game, field: None }))
+            Ok(foglio.keep_open(OpenGame { game, field: None }))
         })
     }
 
@@ -99,11 +98,11 @@ impl Foglio {
         })
     }
 
-    /// A page of steps for each formula behind a square or a row, after the end of its defined name.
+    /// For each formula behind a square or a row: the end of its defined name, and a page of steps.
     pub fn why(&mut self, name: &str, row: usize, column: usize) -> Reply {
         self.play(name, |game| {
-            let (explanations, prefix) =
-                (explain_move(game, (row, column))?, game.kind().defined_name(""));
+            let explanations = explain_move(game, (row, column))?;
+            let prefix = game.kind().defined_name("");
             game.edit(|book| {
                 let pages = explanations
                     .iter()
@@ -125,23 +124,24 @@ impl Foglio {
     fn game(&mut self, name: &str) -> Result<&mut Game> {
         let kind = kind_of(name)?;
         let game =
-            self.games.iter_mut().map(|table| &mut table.game).find(|game| game.kind() == kind);
+            self.games.iter_mut().map(|open| &mut open.game).find(|game| game.kind() == kind);
         game.ok_or_else(|| refuse("Start a new game first.", "Prima comincia una nuova partita."))
     }
 
-    fn seat(&mut self, table: Table) -> Json {
-        let view = view(&table.game);
-        self.games.retain(|other| other.game.kind() != table.game.kind());
-        self.games.push(table);
+    /// Replaces the open game of the same kind, and gives the view of this one.
+    fn keep_open(&mut self, open: OpenGame) -> Json {
+        let view = view(&open.game);
+        self.games.retain(|other| other.game.kind() != open.game.kind());
+        self.games.push(open);
         view
     }
 }
 
 fn kind_of(name: &str) -> Result<Kind> {
-    let found = KINDS.iter().find(|(known, _)| *known == name);
-    found
-        .map(|(_, kind)| *kind)
-        .ok_or_else(|| refuse("There is no such game.", "Questo gioco non esiste."))
+    match KINDS.iter().find(|(known, _)| *known == name) {
+        Some(&(_, kind)) => Ok(kind),
+        None => Err(refuse("There is no such game.", "Questo gioco non esiste.")),
+    }
 }
 
 fn has_moves(game: &Game) -> bool {
@@ -151,7 +151,8 @@ fn has_moves(game: &Game) -> bool {
 fn view(game: &Game) -> Json {
     let view = game.view();
     let answers = view.answers.iter().map(|answer| {
-        json!({ "exact": answer.exact, "misplaced": answer.misplaced, "remaining": answer.remaining })
+        let Answer { exact, misplaced, remaining, .. } = answer;
+        json!({ "exact": exact, "misplaced": misplaced, "remaining": remaining })
     });
     let colours = if game.kind() == Kind::Mastermind { PEG_COLOURS } else { COUNT_COLOURS };
     json!({

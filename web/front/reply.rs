@@ -15,10 +15,8 @@ pub type Reply = std::result::Result<JsValue, JsValue>;
 impl Foglio {
     /// Does some work, and puts its failure into the words of the page's language.
     pub(crate) fn reply(&mut self, work: impl FnOnce(&mut Self) -> Result<Json>) -> Reply {
-        match work(self) {
-            Ok(json) => JSON::parse(&json.to_string()),
-            Err(error) => Err(JSON::parse(&refusal(&error, self.lang).to_string())?),
-        }
+        let json = work(self).map_err(|error| refusal(&error, self.lang))?;
+        JSON::parse(&json.to_string())
     }
 
     /// [`Foglio::reply`] for a file: its bytes, and what it could not take.
@@ -26,13 +24,9 @@ impl Foglio {
         &mut self,
         work: impl FnOnce(&mut Self) -> Result<(Vec<u8>, Vec<Warning>)>,
     ) -> Reply {
-        let mut file = Vec::new();
-        let notes = self.reply(|foglio| {
-            let notes;
-            (file, notes) = work(foglio)?;
-            Ok(notes.iter().map(|note| note.message.in_lang(foglio.lang)).collect())
-        })?;
-        Ok(Array::of2(&Uint8Array::from(&*file), &notes).into())
+        let (bytes, notes) = work(self).map_err(|error| refusal(&error, self.lang))?;
+        let notes = notes.iter().map(|note| JsValue::from_str(note.message.in_lang(self.lang)));
+        Ok(Array::of2(&Uint8Array::from(&*bytes), &notes.collect::<Array>()).into())
     }
 }
 
@@ -45,9 +39,10 @@ pub fn refuse(english: &str, italian: &str) -> Error {
     Error::new(ErrorKind::Argument, words)
 }
 
-pub fn refusal(error: &Error, lang: Lang) -> Json {
+/// What a call throws: plain data, by which the worker tells it from a crash.
+fn refusal(error: &Error, lang: Lang) -> JsValue {
     let misreading = error.misreading();
-    json!({
+    let refused = json!({
         "message": error.message().in_lang(lang),
         "help": misreading.and_then(|at| at.help.as_ref()).map(|help| help.in_lang(lang)),
         "span": misreading.map(|at| span(&at.formula, &at.span)),
@@ -55,7 +50,8 @@ pub fn refusal(error: &Error, lang: Lang) -> Json {
             ErrorKind::Cycle => json!([["cycles", ""]]),
             _ => readings(error.remedy()),
         },
-    })
+    });
+    JSON::parse(&refused.to_string()).unwrap_or_else(|thrown| thrown)
 }
 
 /// The other ways to read a file that a remedy suggests, as `desk::read_as` takes them.
@@ -76,7 +72,7 @@ pub fn readings(remedy: Option<Remedy>) -> Json {
     json!(choices)
 }
 
-/// Bytes of a text, counted as JavaScript counts.
+/// A range of bytes in a text, as the UTF-16 positions that JavaScript uses.
 pub fn span(text: &str, bytes: &Range<usize>) -> [usize; 2] {
     [bytes.start, bytes.end].map(|end| text.get(..end).unwrap_or(text).encode_utf16().count())
 }

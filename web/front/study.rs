@@ -22,7 +22,7 @@ impl Foglio {
     /// Puts the lessons on the desk, with this work in them.
     pub fn study(&mut self, work: &str) -> Reply {
         self.reply(|foglio| {
-            let options = foglio.tutor()?.options().clone();
+            let options = foglio.lesson_marker()?.options().clone();
             foglio.desk = Desk::new(filled_in(work, foglio.lang, &options)?);
             Ok(Json::Null)
         })
@@ -48,8 +48,8 @@ impl Foglio {
     #[wasm_bindgen(js_name = workInFile)]
     pub fn work_in_file(&mut self, bytes: Vec<u8>) -> Reply {
         self.reply(|foglio| {
-            let (mut book, mut work) =
-                (Workbook::from_bytes(bytes, &foglio.options())?, Work::new());
+            let mut book = Workbook::from_bytes(bytes, &foglio.options())?;
+            let mut work = Work::new();
             for lesson in lessons::all() {
                 if book.resolve(&lesson.name("Answer")).is_ok() {
                     work.insert(lesson.id.into(), work_in(&mut book, lesson)?);
@@ -62,7 +62,7 @@ impl Foglio {
         })
     }
 
-    /// The lessons workbook with this work in it. A cycle is for `grade` to mark, and does not stop it.
+    /// The lessons workbook with this work in it. A cycle is saved too, for `grade` to mark.
     #[wasm_bindgen(js_name = saveLessons)]
     pub fn save_lessons(&mut self, work: &str) -> Reply {
         self.reply_with_file(|foglio| {
@@ -70,13 +70,13 @@ impl Foglio {
         })
     }
 
-    /// Marks a lesson as `grade` does, and adds what its sheet says of the inputs that are there now.
+    /// Marks a lesson as `grade` does, and adds what its sheet says of its present inputs.
     #[wasm_bindgen(js_name = markLesson)]
     pub fn mark_lesson(&mut self, id: &str) -> Reply {
         self.reply(|foglio| {
             let (lesson, mut book) = (find(id)?, foglio.book().clone());
             book.select_sheet(&lesson.tab.in_lang(foglio.lang))?;
-            let exercise = &foglio.tutor()?.exercises()[lesson.number() - 1];
+            let exercise = &foglio.lesson_marker()?.exercises()[lesson.number() - 1];
             let (mark, mistake) = match exercise.mark(&book, |_| Continue(()))? {
                 Some(Mark::Wrong(mistake)) => ("wrong", review(exercise, &book, &mistake)),
                 Some(mark) if mark.is_right() => ("right", Json::Null),
@@ -102,10 +102,12 @@ impl Foglio {
         })
     }
 
-    fn tutor(&mut self) -> Result<&Marker> {
-        let tutor =
-            self.tutor.take().map_or_else(|| Marker::lessons(&self.marking_options(), None), Ok)?;
-        Ok(self.tutor.insert(tutor))
+    fn lesson_marker(&mut self) -> Result<&Marker> {
+        let marker = match self.lesson_marker.take() {
+            Some(marker) => marker,
+            None => Marker::lessons(&self.marking_options(), None)?,
+        };
+        Ok(self.lesson_marker.insert(marker))
     }
 }
 
@@ -137,6 +139,7 @@ fn find(id: &str) -> Result<&'static Lesson> {
     lesson.ok_or_else(|| refuse("There is no such lesson.", "Questa lezione non esiste."))
 }
 
+/// The lessons workbook with some work typed in it.
 fn filled_in(work: &str, lang: Lang, options: &Options) -> Result<Workbook> {
     let work: Work =
         serde_json::from_str(work).map_err(|error| Error::new(ErrorKind::File, error))?;
@@ -184,11 +187,11 @@ fn work_in(book: &mut Workbook, lesson: &Lesson) -> Result<BTreeMap<String, Stri
 /// spare cells far below, in a workbook that is then thrown away.
 fn lit(book: &mut Workbook, lesson: &Lesson) -> Result<Json> {
     let Some(highlight) = lesson.highlight else { return Ok(json!([])) };
-    let (mut lit, first) = (Vec::new(), highlight.place);
+    let mut lit = Vec::new();
     let spare = |cell: Place| Place { top: cell.top + 100, ..cell }.to_string();
     book.set_lang(Lang::En);
-    book.enter(&spare(first), &format!("={}", highlight.when))?;
-    for cell in first.cells() {
+    book.enter(&spare(highlight.place), &format!("={}", highlight.when))?;
+    for cell in highlight.place.cells() {
         if book.get(&spare(cell)).is_ok_and(|value| value == true.into()) {
             lit.push([cell.top, cell.left]);
         }
@@ -198,14 +201,15 @@ fn lit(book: &mut Workbook, lesson: &Lesson) -> Result<Json> {
 
 fn review(exercise: &Exercise, book: &Workbook, mistake: &Mistake) -> Json {
     let (lang, review) = (book.lang(), exercise.review(book, mistake));
-    let own = |cell: &Address| cell.seen_from(cell.sheet()).to_string();
+    let without_sheet = |cell: &Address| cell.seen_from(cell.sheet()).to_string();
+    let input = |(cell, text): &(Address, String)| json!([without_sheet(cell), text]);
     json!({
         "cause": mistake.cause.as_ref().map(|cause| cause.in_lang(lang)),
         "advice": mistake.advice.as_ref().map(|advice| advice.in_lang(lang)),
         "slips": Json::from_iter(mistake.slips.iter().map(|slip| slip.message.in_lang(lang))),
         "review": review.map(|review| json!({
-            "cell": own(&review.cell),
-            "inputs": Json::from_iter(review.inputs.iter().map(|(cell, text)| json!([own(cell), text]))),
+            "cell": without_sheet(&review.cell),
+            "inputs": Json::from_iter(review.inputs.iter().map(input)),
             "values": review.values,
             "steps": review.steps,
         })),
