@@ -18,9 +18,8 @@ function summary(times: number[]): string {
 
 test("a dig on 30 by 16, from the request to the board", async ({ page, visitor }) => {
   await visitor.visit("mark");
-  const times = await (
-    await startWorker(page)
-  ).evaluate(async (ask) => {
+  const worker = await startWorker(page);
+  const times = await worker.evaluate(async (ask) => {
     const taken = [];
     for (let game = 1; game <= 3; game++) {
       await ask({ lang: "en", call: ["deal", "minesweeper", game, 30, 16, 99] });
@@ -43,7 +42,9 @@ test("the ledger, opened and scrolled", async ({ page, visitor }) => {
   test.slow();
   const folder = test.info().outputPath();
   execFileSync("python3", [project("benches/workloads.py"), folder, "ledger"]);
-  const [file, inCommand, inPage] = [`${folder}/ledger.xlsx`, [] as number[], [] as number[]];
+  const file = `${folder}/ledger.xlsx`;
+  const inCommand: number[] = [];
+  const inPage: number[] = [];
   for (let run = 0; run < RUNS; run++) {
     let start = performance.now();
     const check = foglio("eval", "--threads", "1", "-f", file, "Check!A1");

@@ -4,7 +4,7 @@ import { Engine } from "./engine/engine";
 import { Stopped, messageOf } from "./engine/failures";
 import { openDialog } from "./kit/dialog";
 import { button, element, embedded, fill } from "./kit/dom";
-import { stepper } from "./kit/frame";
+import { openStepper } from "./kit/frame";
 import { icon } from "./kit/icons";
 import { say } from "./kit/lang";
 import { sentence } from "./kit/notices";
@@ -58,7 +58,8 @@ export function home(): HTMLElement {
     ),
   ];
   const opening = element("div", {}, heading, element("p", "lead", lead));
-  return element("main", "home", element("div", "hero", opening, trial()), element("div", "doors", ...cards));
+  const hero = element("div", "hero", opening, formulaToTry());
+  return element("main", "home", hero, element("div", "doors", ...cards));
 }
 
 function card(name: PartName, signs: string[], words: string): HTMLElement {
@@ -77,8 +78,8 @@ function card(name: PartName, signs: string[], words: string): HTMLElement {
   );
 }
 
-/** A formula to try, with its value and its steps. */
-function trial(): HTMLElement {
+/** A formula to edit, with its value and its steps. */
+function formulaToTry(): HTMLElement {
   const value = say("=SUM(2,3,5)*4+2", "=SOMMA(2;3;5)*4+2");
   const input = element("input", {
     id: "trial",
@@ -98,8 +99,8 @@ function trial(): HTMLElement {
     }
   };
   const title = say("Step by step", "Passo per passo");
-  const explain = async (): Promise<unknown> =>
-    openDialog(title, stepper(title, await engine.ask("steps", "Sheet1", input.value)));
+  const explain = async (): Promise<void> =>
+    openStepper(title, await engine.ask("steps", "Sheet1", input.value));
   input.addEventListener("input", calculate);
   input.addEventListener("keydown", (event) => event.key === "Enter" && explain());
   void calculate();

@@ -54,21 +54,15 @@ for (const file of ["cases", "open", "excel"]) {
         };
       });
     await visitor.visit("mark");
-    const results = await (
-      await startWorker(page)
-    ).evaluate(async (ask, all) => {
+    const worker = await startWorker(page);
+    const results = await worker.evaluate(async (ask, all) => {
       const values = [];
       for (const { lang, formula, ranges, texts } of all) {
         await ask({ lang, call: ["open", undefined, []] });
         const entered = await ask({ lang, call: ["enter", "Sheet1", ranges, texts] });
         const response = "reply" in entered ? await ask({ lang, call: ["evaluate", formula] }) : entered;
-        values.push(
-          "reply" in response
-            ? (response.reply as { value: unknown }).value
-            : "refused" in response
-              ? null
-              : response,
-        );
+        if ("reply" in response) values.push((response.reply as { value: unknown }).value);
+        else values.push("refused" in response ? null : response);
       }
       return JSON.stringify(values);
     }, cases);

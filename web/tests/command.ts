@@ -33,10 +33,8 @@ function cellXml(content: string | number, address: string): string {
 /** An .xlsx file of these sheets, in which a text that starts with = is a formula. */
 export function workbook(sheets: Record<string, Rows>): Uint8Array {
   const schemas = "http://schemas.openxmlformats.org";
-  const [main, kinds] = [
-    `xmlns="${schemas}/spreadsheetml/2006/main"`,
-    `${schemas}/officeDocument/2006/relationships`,
-  ];
+  const main = `xmlns="${schemas}/spreadsheetml/2006/main"`;
+  const kinds = `${schemas}/officeDocument/2006/relationships`;
   const relations = (inside: string): string =>
     `<Relationships xmlns="${schemas}/package/2006/relationships">${inside}</Relationships>`;
   const each = (write: (name: string, n: number) => string): string =>

@@ -50,10 +50,8 @@ inBothLanguages(() => {
     await visitor.checkAccess();
     await expect(page.locator("img, main b")).toHaveCount(0);
 
-    const [saved, recalculated] = [
-      await visitor.download(visitor.button("Download", "Scarica")),
-      test.info().outputPath("recalc.xlsx"),
-    ];
+    const saved = await visitor.download(visitor.button("Download", "Scarica"));
+    const recalculated = test.info().outputPath("recalc.xlsx");
     foglio("recalc", file, "--set", "D1:D3==B1*C1", "-o", recalculated);
     expect(foglio("show", "--formulas", saved)).toBe(foglio("show", "--formulas", recalculated));
     expect(foglio("eval", "-f", saved, "D3", "D4")).toBe("2\n74");
@@ -81,7 +79,8 @@ test("an untouched workbook shows its formats, and downloads byte for byte as re
   visitor,
 }) => {
   // The lessons have one random number, which is typed over here.
-  const [file, recalculated] = [test.info().outputPath("given.xlsx"), test.info().outputPath("recalc.xlsx")];
+  const file = test.info().outputPath("given.xlsx");
+  const recalculated = test.info().outputPath("recalc.xlsx");
   foglio("recalc", project("workbooks/lessons.xlsx"), "--set", "'6 Dice'!C4=0", "-o", file);
   foglio("recalc", file, "-o", recalculated);
   const wanted = readFileSync(recalculated);

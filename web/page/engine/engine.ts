@@ -7,12 +7,12 @@ import { embedded } from "../kit/dom";
 import { bytesOfBase64 } from "../kit/files";
 import { type Lang, lang, say } from "../kit/lang";
 import { WorkBar } from "../kit/notices";
-import type { Call, Request, Response } from "./messages";
+import type { Call, WorkerRequest, WorkerResponse } from "./messages";
 import { Refusal, Stopped, crashed } from "./failures";
 import type { Replies } from "./replies";
 
 /** Work that takes longer than so many milliseconds shows its bar. */
-const PATIENCE = 500;
+const BAR_DELAY = 500;
 
 /** A call to make again in a new worker. Without a language it is made in the page's. */
 export interface Remembered {
@@ -30,7 +30,7 @@ let compiled: Promise<WebAssembly.Module> | undefined;
 
 async function compile(): Promise<WebAssembly.Module> {
   const packed = new Blob([bytesOfBase64(embedded("wasm"))]).stream();
-  const unpacked = new globalThis.Response(packed.pipeThrough(new DecompressionStream("gzip")));
+  const unpacked = new Response(packed.pipeThrough(new DecompressionStream("gzip")));
   return WebAssembly.compile(await unpacked.arrayBuffer());
 }
 
@@ -41,7 +41,9 @@ export class Engine {
   private timer = 0;
   /** What the bar says, and what share of the whole work a share of the present call is. */
   private job?: { words: string; share?: (own: number) => number };
+  private spoken = lang;
 
+  /** `memory` gives the calls that bring a new worker to where the last one was. */
   constructor(private readonly memory: () => Remembered[] = () => []) {}
 
   ask<Own extends Call>(...call: Own): Promise<Replies[Own[0]]> {
@@ -51,6 +53,13 @@ export class Engine {
       for (const old of this.memory()) this.send({ lang, ...old }).catch(() => {});
     }
     return this.send({ call, lang }) as Promise<Replies[Own[0]]>;
+  }
+
+  /** A generated workbook is worded in one language, so after a change of language a new worker makes it anew. */
+  followLang(): this {
+    if (this.spoken !== lang) this.stop();
+    this.spoken = lang;
+    return this;
   }
 
   /** Names the work under way, until the engine is next idle. */
@@ -64,25 +73,26 @@ export class Engine {
     void this.worker?.then((worker) => worker.terminate());
     this.worker = undefined;
     for (const { fail } of this.waiting.splice(0)) fail(new Stopped());
-    this.rest();
+    this.becomeIdle();
   }
 
   private async start(): Promise<Worker> {
     const module = await (compiled ??= compile());
     const worker = new Worker(script);
+    // What a worker says after it was stopped is not heard.
     const own = this.worker;
-    const hear = (response: Response): unknown => this.worker === own && this.hear(response);
-    worker.addEventListener("message", (event: MessageEvent<Response>) => hear(event.data));
+    const hear = (response: WorkerResponse): unknown => this.worker === own && this.hear(response);
+    worker.addEventListener("message", (event: MessageEvent<WorkerResponse>) => hear(event.data));
     worker.addEventListener("error", (event) => hear({ crash: event.message }));
     worker.postMessage(module);
     return worker;
   }
 
-  private send(request: Request): Promise<unknown> {
+  private send(request: WorkerRequest): Promise<unknown> {
     if (this.waiting.length === 0) {
       clearTimeout(this.timer);
       if (!this.job) this.describe(say("Calculating…", "Calcolo in corso…"));
-      this.timer = window.setTimeout(() => this.bar.show(), PATIENCE);
+      this.timer = window.setTimeout(() => this.bar.show(), BAR_DELAY);
     }
     this.worker?.then(
       (worker) => worker.postMessage(request),
@@ -91,7 +101,7 @@ export class Engine {
     return new Promise((give, fail) => this.waiting.push({ give, fail }));
   }
 
-  private hear(response: Response): void {
+  private hear(response: WorkerResponse): void {
     if ("progress" in response) {
       if (this.job) this.bar.describe(this.job.words, this.job.share?.(response.progress));
       return;
@@ -101,13 +111,13 @@ export class Engine {
       waiting?.fail(crashed(response.crash));
       return this.stop();
     }
-    if (this.waiting.length === 0) this.rest();
+    if (this.waiting.length === 0) this.becomeIdle();
     if ("reply" in response) waiting?.give(response.reply);
     else waiting?.fail(new Refusal(response.refused));
   }
 
   /** The bar lingers, so that it does not flicker between the calls of one job. */
-  private rest(): void {
+  private becomeIdle(): void {
     clearTimeout(this.timer);
     this.job = undefined;
     this.timer = window.setTimeout(() => this.bar.hide(), 150);

@@ -7,10 +7,11 @@ import type { Refused, Replies } from "./replies";
 export type Method = keyof Replies;
 export type Call<M extends Method = Method> = { [Own in M]: [Own, ...Parameters<Foglio[Own]>] }[M];
 
-export interface Request {
+export interface WorkerRequest {
   call: Call;
   lang: Lang;
 }
 
 /** A worker answers its requests in order, each with any progress and then one of the others. */
-export type Response = { progress: number } | { reply: unknown } | { refused: Refused } | { crash: string };
+export type WorkerResponse =
+  { progress: number } | { reply: unknown } | { refused: Refused } | { crash: string };

@@ -2,10 +2,10 @@
 // compiled WebAssembly, and each later one is a request.
 
 import { Foglio, initSync } from "../../build/foglio";
-import type { Request, Response } from "./messages";
+import type { WorkerRequest, WorkerResponse } from "./messages";
 import type { Refused } from "./replies";
 
-function respond(response: Response): void {
+function respond(response: WorkerResponse): void {
   postMessage(response);
 }
 
@@ -16,7 +16,7 @@ function start(module: WebAssembly.Module): Foglio {
   return new Foglio(Math.random() * 2 ** 32, now.getFullYear(), now.getMonth() + 1, now.getDate(), seconds);
 }
 
-function answer(foglio: Foglio, { call: [method, ...args], lang }: Request): Response {
+function answer(foglio: Foglio, { call: [method, ...args], lang }: WorkerRequest): WorkerResponse {
   try {
     foglio.speak(lang);
     return { reply: Reflect.apply(foglio[method], foglio, args) };
@@ -32,7 +32,7 @@ addEventListener(
   "message",
   ({ data: module }: MessageEvent<WebAssembly.Module>) => {
     const foglio = start(module);
-    addEventListener("message", ({ data }: MessageEvent<Request>) => respond(answer(foglio, data)));
+    addEventListener("message", ({ data }: MessageEvent<WorkerRequest>) => respond(answer(foglio, data)));
   },
   { once: true },
 );

@@ -104,10 +104,8 @@ export class Commands {
   paste(text: string): Promise<boolean> {
     const { book, sheet, range } = this.editor;
     const copied = book.clipboard.copied;
-    if (
-      copied &&
-      (copied.text === undefined || copied.text.replaceAll("\r", "") === text.replaceAll("\r", ""))
-    ) {
+    const isSame = (own: string): boolean => own.replaceAll("\r", "") === text.replaceAll("\r", "");
+    if (copied && (copied.text === undefined || isSame(copied.text))) {
       return this.editor.change(["copy", copied.sheet, rangeName(copied.rect), sheet, range]);
     }
     return text === "" ? Promise.resolve(false) : this.editor.change(["pasteText", sheet, range, text]);

@@ -28,7 +28,7 @@ export interface Book {
 export interface Setting {
   sheet: string;
   layout: Layout;
-  /** The cells that Ctrl+End and its kin go to the ends of. */
+  /** The cells in use, whose ends Ctrl+End and Ctrl with an arrow go to. */
   used: Rect;
   /** What the help line says while nothing is typed, after how to begin. */
   tip: string;
@@ -42,7 +42,7 @@ export interface Setting {
   selected?(at: At, details: CellDetails): void;
 }
 
-/** Browsers send a paste to the document, whatever has the focus. */
+/** Each grid's editor. Browsers send a paste to the document, and not to the grid that has the focus. */
 const editors = new WeakMap<Element, Editor>();
 document.addEventListener("paste", (event) => {
   const editor = document.activeElement && editors.get(document.activeElement);
@@ -88,7 +88,7 @@ export class Editor {
     this.grid.onScroll = () => void this.fetch();
     this.grid.element.addEventListener("keydown", (event) => pressKey(this, event) && event.preventDefault());
     editors.set(this.grid.element, this);
-    this.watchPointer();
+    this.answerGestures();
     const top = element("div", "formula-bar", this.nameBox, this.bar.element);
     this.element = element(
       "div",
@@ -118,7 +118,7 @@ export class Editor {
     this.grid.select(active, corner);
     this.grid.reveal(corner);
     this.nameBox.value = this.range;
-    this.bar.help.refuse();
+    this.bar.help.clearRefusal();
     void this.inspect();
   }
 
@@ -156,12 +156,9 @@ export class Editor {
     const { copied } = this.book.clipboard;
     if (copied?.sheet === this.sheet) outlines.push({ rect: copied.rect, classes: "copied" });
     if (this.pulled) outlines.push({ rect: this.pulled, classes: "copied" });
+    const { active } = this.grid;
     if (this.bar.isChanged)
-      outlines.push({
-        rect: between(this.grid.active, this.grid.active),
-        classes: "typed",
-        text: this.bar.text,
-      });
+      outlines.push({ rect: between(active, active), classes: "typed", text: this.bar.text });
     this.grid.outline(outlines);
   }
 
@@ -170,24 +167,19 @@ export class Editor {
     const { active, layout } = this.grid;
     const reopen = (failure: unknown): void => {
       this.select(active);
-      this.bar.reopen(
-        text,
-        (failure instanceof Refusal && failure.details.span) || undefined,
-        this.element.contains(document.activeElement),
-      );
+      const fault = failure instanceof Refusal ? failure.details.span : null;
+      this.bar.reopen(text, fault ?? undefined, this.element.contains(document.activeElement));
     };
     const made = isChanged && this.change(["enter", this.sheet, [cellName(active)], [text]], reopen);
     if (step) {
       const down = this.setting.movesOnEnter ? step[0] : 0;
-      this.select(
-        [layout.rows.step(active[0], down), layout.columns.step(active[1], step[1])],
-        undefined,
-        true,
-      );
+      const next: At = [layout.rows.step(active[0], down), layout.columns.step(active[1], step[1])];
+      this.select(next, next, true);
     }
     await made;
   }
 
+  /** Shows the active cell in the name box and the formula bar. */
   private async inspect(): Promise<void> {
     const { active } = this.grid;
     const details = await this.book.engine.ask("cell", this.sheet, cellName(active));
@@ -200,13 +192,13 @@ export class Editor {
 
   /** Asks for the cells in sight and some around them. While it waits, scrolling asks for no more. */
   private async fetch(): Promise<void> {
-    const { window, layout } = this.grid;
-    if (this.isFetching || (this.known && contains(this.known, window))) return;
+    const { inDocument, layout } = this.grid;
+    if (this.isFetching || (this.known && contains(this.known, inDocument))) return;
     const wanted = between(
-      [Math.max(0, window.top - 40), Math.max(0, window.left - 6)],
+      [Math.max(0, inDocument.top - 40), Math.max(0, inDocument.left - 6)],
       [
-        Math.min(layout.rows.count - 1, window.bottom + 40),
-        Math.min(layout.columns.count - 1, window.right + 6),
+        Math.min(layout.rows.count - 1, inDocument.bottom + 40),
+        Math.min(layout.columns.count - 1, inDocument.right + 6),
       ],
     );
     [this.known, this.isFetching] = [wanted, true];
@@ -214,6 +206,10 @@ export class Editor {
       const cells = await this.book.engine.ask("cells", this.sheet, rangeName(wanted));
       this.cells = new Map(cells.map((cell) => [String([cell.row, cell.column]), cell]));
       this.setting.fetched?.(cells);
+    } catch (failure) {
+      // Otherwise, after a stop, these cells would stay blank until the next edit.
+      this.known = undefined;
+      throw failure;
     } finally {
       this.isFetching = false;
     }
@@ -228,20 +224,20 @@ export class Editor {
     }
   }
 
-  private watchPointer(): void {
+  private answerGestures(): void {
     // While a formula is typed, a press and the drag after it point at cells for it, from this one on.
     let pointing: Promise<At | undefined> = Promise.resolve(undefined);
-    const press = async (at: At, extends_: boolean): Promise<At | undefined> => {
+    const press = async (at: At, withShift: boolean): Promise<At | undefined> => {
       if (this.bar.isEditing && (await this.bar.wantsAddress())) {
         this.bar.point(cellName(at));
         return at;
       }
       if (this.bar.isEditing) this.bar.commit();
-      this.select(extends_ ? this.grid.active : at, at, true);
+      this.select(withShift ? this.grid.active : at, at, true);
       return undefined;
     };
     watchPointer(this.grid, {
-      press: (at, extends_) => (pointing = press(at, extends_)),
+      press: (at, withShift) => (pointing = press(at, withShift)),
       drag: async (at) => {
         const from = await pointing;
         if (from) this.bar.point(rangeName(between(from, at)));

@@ -33,11 +33,13 @@ export class FormulaBar {
   private readonly backdrop = element("div", { class: "backdrop", "aria-hidden": true });
   private typing?: Typing;
   private reading: Promise<void> = Promise.resolve();
+  /** The place of the completion that Tab takes. */
   private chosen = 0;
   /** Whether a completion was chosen with the arrows, so that Enter takes it. */
   private isChoosing = false;
   /** The address that the last click has put in the text, which the next click replaces. */
   private pointed?: Span;
+  /** The part of a refused text that is at fault. */
   private fault?: Span;
 
   constructor(
@@ -46,7 +48,7 @@ export class FormulaBar {
   ) {
     const plain = { spellcheck: false, autocomplete: "off", autocapitalize: "off", autocorrect: "off" };
     const labels = {
-      "aria-label": say("Formula", "Formula"),
+      "aria-label": "Formula",
       "aria-describedby": "formula-help",
       "aria-autocomplete": "list",
     };
@@ -107,7 +109,9 @@ export class FormulaBar {
 
   /** Gives back a text that was refused, with the part at fault marked. */
   reopen(text: string, fault: Span | undefined, takesFocus: boolean): void {
-    [this.input.value, this.isChanged, this.fault] = [text, true, fault];
+    this.input.value = text;
+    this.isChanged = true;
+    this.fault = fault;
     if (takesFocus) this.input.focus();
     this.input.setSelectionRange(fault?.[1] ?? text.length, fault?.[1] ?? text.length);
     this.read();
@@ -115,7 +119,7 @@ export class FormulaBar {
 
   commit(step?: At): void {
     const wasChanged = this.isChanged;
-    [this.isChanged, this.pointed, this.fault] = [false, undefined, undefined];
+    this.setChanged(false);
     this.owner.commit(this.text, wasChanged, step);
     this.draw();
   }
@@ -132,9 +136,16 @@ export class FormulaBar {
     this.pointed = [start, start + address.length];
   }
 
+  /** Either way, the places that were marked in the text no longer hold. */
+  private setChanged(isChanged: boolean): void {
+    this.isChanged = isChanged;
+    this.pointed = undefined;
+    this.fault = undefined;
+  }
+
   private cancel(): void {
-    [this.isChanged, this.pointed, this.fault] = [false, undefined, undefined];
-    this.help.refuse();
+    this.setChanged(false);
+    this.help.clearRefusal();
     this.owner.cancel();
   }
 
@@ -145,11 +156,12 @@ export class FormulaBar {
   }
 
   private edited(): void {
-    [this.isChanged, this.pointed, this.fault] = [true, undefined, undefined];
-    this.help.refuse();
+    this.setChanged(true);
+    this.help.clearRefusal();
     this.read();
   }
 
+  /** Asks the library about the text as it is now, and draws the answer. */
   private read(): void {
     const [text, caret] = [this.text, this.input.selectionEnd];
     // Until the reply comes, the old colours stay, but nothing is completed from an old text.
@@ -180,16 +192,21 @@ export class FormulaBar {
       this.chosen = (this.chosen + (key === "ArrowDown" ? 1 : count - 1)) % count;
       this.isChoosing = true;
       this.draw();
-    } else if (count > 0 && (key === "Tab" || (key === "Enter" && this.isChoosing)))
+    } else if (count > 0 && (key === "Tab" || (key === "Enter" && this.isChoosing))) {
       this.complete(this.chosen);
-    else if (key === "Enter" && altKey)
+    } else if (key === "Enter" && altKey) {
       this.replace([this.input.selectionStart, this.input.selectionEnd], "\n");
-    else if (key === "Enter") this.commit([shiftKey ? -1 : 1, 0]);
-    else if (key === "Tab" && this.isChanged) this.commit([0, shiftKey ? -1 : 1]);
-    else if (isVertical && this.isChanged && !this.text.startsWith("="))
+    } else if (key === "Enter") {
+      this.commit([shiftKey ? -1 : 1, 0]);
+    } else if (key === "Tab" && this.isChanged) {
+      this.commit([0, shiftKey ? -1 : 1]);
+    } else if (isVertical && this.isChanged && !this.text.startsWith("=")) {
       this.commit([key === "ArrowUp" ? -1 : 1, 0]);
-    else if (key === "Escape") this.cancel();
-    else return false;
+    } else if (key === "Escape") {
+      this.cancel();
+    } else {
+      return false;
+    }
     return true;
   }
 
@@ -204,38 +221,40 @@ export class FormulaBar {
     this.element.classList.toggle("editing", this.isEditing);
 
     const completions = this.completions;
-    for (const [name, value] of [
-      ["aria-controls", "completions"],
-      ["aria-activedescendant", `completion-${this.chosen}`],
-    ] as const) {
-      if (completions.length > 0) this.input.setAttribute(name, value);
-      else this.input.removeAttribute(name);
-    }
-    if (completions.length > 0)
+    if (completions.length > 0) {
+      this.input.setAttribute("aria-controls", "completions");
+      this.input.setAttribute("aria-activedescendant", `completion-${this.chosen}`);
       this.help.completions(completions, this.chosen, (place) => this.complete(place));
-    else if (!this.isEditing) this.help.tip(this.tip);
+    } else {
+      this.input.removeAttribute("aria-controls");
+      this.input.removeAttribute("aria-activedescendant");
+      this.advise();
+    }
+    this.owner.changed();
+  }
+
+  private advise(): void {
+    if (!this.isEditing) this.help.tip(this.tip);
     else if (this.typing?.call) this.help.call(this.typing.call);
     else if (this.typing?.wantsValue)
       this.help.tip(
         say("Type an address, or click its cell.", "Scrivi un indirizzo, o fai clic sulla sua cella."),
       );
     else this.help.tip(say("Enter confirms, and Esc cancels.", "Invio conferma, Esc annulla."));
-    this.owner.changed();
   }
 
   /** The text, with its references or its fault in marks. */
   private marked(): Child[] {
     // The last space holds a fault at the very end, and gives an empty last line its height.
-    const [text, parts] = [`${this.text} `, [] as Child[]];
+    const text = `${this.text} `;
+    const parts: Child[] = [];
     const fault = this.fault && {
       span: [this.fault[0], Math.max(this.fault[1], this.fault[0] + 1)] as Span,
       colour: "fault",
     };
     let done = 0;
-    for (const {
-      span: [start, end],
-      colour,
-    } of fault ? [fault] : this.references) {
+    for (const { span, colour } of fault ? [fault] : this.references) {
+      const [start, end] = span;
       parts.push(text.slice(done, start), element("span", colour, text.slice(start, end)));
       done = end;
     }

@@ -35,7 +35,8 @@ export function cellName([row, column]: At): string {
 }
 
 export function rangeName({ top, left, bottom, right }: Rect): string {
-  const [first, last] = [cellName([top, left]), cellName([bottom, right])];
+  const first = cellName([top, left]);
+  const last = cellName([bottom, right]);
   return first === last ? first : `${first}:${last}`;
 }
 

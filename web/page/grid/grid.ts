@@ -39,8 +39,8 @@ export class Grid {
   /** Where typing goes, and the other corner of the selection. */
   active: At = [0, 0];
   corner: At = [0, 0];
-  /** The cells that are in the document. */
-  window: Rect = between([0, 0], [0, 0]);
+  /** The cells that are drawn. */
+  inDocument: Rect = between([0, 0], [0, 0]);
   onScroll = (): void => {};
 
   private readonly head = element("div", { class: "grid-head", role: "row", "aria-rowindex": 1 });
@@ -53,6 +53,7 @@ export class Grid {
     this.body,
     this.overlay,
   );
+  /** The rows that are in the document, by their number. */
   private readonly drawn = new Map<number, HTMLElement>();
   private outlines: Outline[] = [];
   /** The width of the row numbers. */
@@ -104,7 +105,8 @@ export class Grid {
 
   /** Scrolls as little as brings a cell into sight. */
   reveal([row, column]: At): void {
-    const [{ rows, columns }, view] = [this.layout, this.element];
+    const { rows, columns } = this.layout;
+    const view = this.element;
     if (view.clientWidth === 0) return;
     const within = (now: number, axis: Axis, index: number, room: number): number =>
       Math.min(axis.start(index), Math.max(now, axis.start(index + 1) - room));
@@ -121,8 +123,10 @@ export class Grid {
     ];
   }
 
+  /** How many pixels of rows a pixel of scrolling passes. */
   private get scale(): number {
-    const [height, room] = [this.layout.rows.start(this.layout.rows.count), this.element.clientHeight - HEAD];
+    const height = this.layout.rows.start(this.layout.rows.count);
+    const room = this.element.clientHeight - HEAD;
     return height > TALLEST ? (height - room) / (TALLEST - room) : 1;
   }
 
@@ -134,10 +138,8 @@ export class Grid {
   }
 
   private inSight(): Rect {
-    const [{ rows, columns }, { scrollLeft, scrollTop, clientWidth, clientHeight }] = [
-      this.layout,
-      this.element,
-    ];
+    const { rows, columns } = this.layout;
+    const { scrollLeft, scrollTop, clientWidth, clientHeight } = this.element;
     if (rows.count * columns.count <= SMALL) return between([0, 0], [rows.count - 1, columns.count - 1]);
     // A margin is drawn too, which a fast scroll shows before the next frame.
     const top = scrollTop + this.skipped;
@@ -149,18 +151,21 @@ export class Grid {
 
   /** Brings the document up to date with the scrolling, and keeps the rows that are still good. */
   private follow(): void {
-    const [{ rows, columns }, now, skipped] = [this.layout, this.inSight(), this.skipped];
+    const { rows, columns } = this.layout;
+    const now = this.inSight();
+    const skipped = this.skipped;
     const shown = columns.shown(now.left, now.right);
-    if (now.left !== this.window.left || now.right !== this.window.right || skipped > 0) this.drawn.clear();
+    if (now.left !== this.inDocument.left || now.right !== this.inDocument.right || skipped > 0)
+      this.drawn.clear();
     if (this.drawn.size === 0) {
       fill(
         this.head,
         element("div", { class: "grid-corner", "aria-hidden": true }),
-        ...shown.map((column) => this.letter(column)),
+        ...shown.map((column) => this.columnHeader(column)),
       );
       fill(this.body);
     }
-    this.window = now;
+    this.inDocument = now;
     for (const [row, line] of this.drawn) {
       if (row >= now.top && row <= now.bottom) continue;
       line.remove();
@@ -170,7 +175,7 @@ export class Grid {
     for (const row of rows.shown(now.top, now.bottom)) {
       let line = this.drawn.get(row);
       if (!line) {
-        line = this.line(row, shown, skipped);
+        line = this.rowElement(row, shown, skipped);
         this.drawn.set(row, line);
         if (above) above.after(line);
         else this.body.prepend(line);
@@ -181,17 +186,19 @@ export class Grid {
     this.onScroll();
   }
 
+  /** The style that puts an element on these columns. */
   private across(left: number, right: number): string {
     const { columns } = this.layout;
     return `left:${this.side + columns.start(left)}px;width:${columns.start(right + 1) - columns.start(left)}px;`;
   }
 
+  /** The style that puts an element on these rows. */
   private down(top: number, bottom: number, skipped: number): string {
     const { rows } = this.layout;
     return `top:${HEAD + rows.start(top) - skipped}px;height:${rows.start(bottom + 1) - rows.start(top)}px;`;
   }
 
-  private letter(column: number): HTMLElement {
+  private columnHeader(column: number): HTMLElement {
     const attributes = {
       role: "columnheader",
       "aria-colindex": column + 2,
@@ -200,7 +207,7 @@ export class Grid {
     return element("div", attributes, columnName(column));
   }
 
-  private line(row: number, columns: number[], skipped: number): HTMLElement {
+  private rowElement(row: number, columns: number[], skipped: number): HTMLElement {
     const looks = columns.map((column) => this.look([row, column]));
     const cells = columns.map((column, place) => {
       const { text, classes, meaning, merged } = looks[place] as Look;
@@ -214,7 +221,7 @@ export class Grid {
         // As in any spreadsheet, a text runs on over the empty cells on its right.
         const end =
           columns[looks.findIndex((look, other) => other > place && look.text !== "")] ??
-          this.window.right + 1;
+          this.inDocument.right + 1;
         words.style.maxWidth = `${this.layout.columns.start(end) - this.layout.columns.start(column) - 8}px`;
       }
       const attributes = {
@@ -242,11 +249,9 @@ export class Grid {
   private drawSelection(): void {
     const [selection, skipped] = [this.selection, this.skipped];
     const box = ({ rect, classes, text }: Outline): HTMLElement => {
-      const [bottom, right] = [
-        Math.min(rect.bottom, this.window.bottom + 1, this.layout.rows.count - 1),
-        Math.min(rect.right, this.layout.columns.count - 1),
-      ];
-      const top = Math.max(rect.top, this.window.top - 1);
+      const bottom = Math.min(rect.bottom, this.inDocument.bottom + 1, this.layout.rows.count - 1);
+      const right = Math.min(rect.right, this.layout.columns.count - 1);
+      const top = Math.max(rect.top, this.inDocument.top - 1);
       const style =
         top > bottom || rect.left > right
           ? "display:none"

@@ -48,9 +48,12 @@ export class HelpLine {
     fill(this.advice, element("div", attributes, ...options), about);
   }
 
-  /** Shows why an edit was not made, in place of any advice. Without words, takes that away. */
-  refuse(words?: string): void {
-    if (words) fill(this.refusal, icon("warning"), element("span", {}, ...withCode(words)));
-    else fill(this.refusal);
+  /** Shows why an edit was not made, in place of any advice. */
+  refuse(words: string): void {
+    fill(this.refusal, icon("warning"), element("span", {}, ...withCode(words)));
+  }
+
+  clearRefusal(): void {
+    fill(this.refusal);
   }
 }

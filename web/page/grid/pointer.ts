@@ -5,9 +5,8 @@ import { between } from "./geometry";
 import type { Grid } from "./grid";
 
 export interface Gestures {
-  /** A press on a cell, with or without Shift. */
-  press(at: At, extends_: boolean): void;
-  /** The pointer has gone on from there to another cell. */
+  press(at: At, withShift: boolean): void;
+  /** The pointer has gone on from the pressed cell to another. */
   drag(at: At): void;
   /** A double click, or a tap on the cell that is selected already. */
   open(): void;
@@ -60,7 +59,8 @@ export function watchPointer(grid: Grid, gestures: Gestures): void {
   view.addEventListener("mousedown", (event) => event.target !== view && event.preventDefault());
   // A finger that comes down may be about to scroll, so only its tap counts.
   view.addEventListener("click", (event) => {
-    const [at, { role }] = [grid.cellAt(event), event.target as Element];
+    const at = grid.cellAt(event);
+    const { role } = event.target as Element;
     if (role === "columnheader" || role === "rowheader") gestures.pickLine(at, role === "columnheader");
     if (!isTouch || !isOnCell(event)) return;
     if (String(at) === String(grid.active)) gestures.open();
@@ -69,7 +69,10 @@ export function watchPointer(grid: Grid, gestures: Gestures): void {
   view.addEventListener("dblclick", (event) => !isTouch && isOnCell(event) && gestures.open());
 }
 
-/** The cells from a selection as far as the pointer. A copy repeats from its top left, so only a lone line goes back. */
+/**
+ * The cells from a selection as far as the pointer. A copy repeats from its top left, so only a single
+ * row can be pulled up, and only a single column to the left.
+ */
 function pulled({ top, left, bottom, right }: Rect, [row, column]: At): Rect {
   const first: At = [
     top === bottom ? Math.min(top, row) : top,

@@ -19,16 +19,26 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return fill(made, ...children);
 }
 
+/** Replaces an element's children. Those that are `false`, `null` or `undefined` are left out. */
 export function fill<Parent extends Element>(parent: Parent, ...children: Child[]): Parent {
   parent.replaceChildren(...children.filter((child) => typeof child === "string" || child instanceof Node));
   return parent;
 }
 
-export function button(label: string, act: () => unknown, picture?: IconName, kind = ""): HTMLButtonElement {
-  const attributes = { type: "button", class: `button ${kind}` };
-  const made = element("button", attributes, picture && icon(picture), element("span", {}, label));
+/** A button that has no look but what its attributes give it. */
+export function plainButton(
+  attributes: Attributes,
+  act: () => unknown,
+  ...children: Child[]
+): HTMLButtonElement {
+  const made = element("button", { type: "button", ...attributes }, ...children);
   made.addEventListener("click", () => act());
   return made;
+}
+
+/** `kind` holds classes of `controls.css`, such as `primary` or `quiet`. */
+export function button(label: string, act: () => unknown, picture?: IconName, kind = ""): HTMLButtonElement {
+  return plainButton({ class: `button ${kind}` }, act, picture && icon(picture), element("span", {}, label));
 }
 
 /** Buttons of which one is pressed. */
@@ -38,13 +48,12 @@ export function choices<Choice>(
   chosen: Choice,
   choose: (choice: Choice) => unknown,
 ): HTMLElement {
-  const buttons = options.map(([choice, ...words]) => {
-    const made = element("button", { type: "button", "aria-pressed": choice === chosen }, ...words);
-    made.addEventListener("click", () => {
-      for (const other of buttons) other.ariaPressed = String(other === made);
+  const buttons: HTMLElement[] = options.map(([choice, ...words], place) => {
+    const press = (): void => {
+      buttons.forEach((own, at) => (own.ariaPressed = String(at === place)));
       choose(choice);
-    });
-    return made;
+    };
+    return plainButton({ "aria-pressed": choice === chosen }, press, ...words);
   });
   return element("div", { class: "choices", role: "group", "aria-label": label }, ...buttons);
 }

@@ -51,8 +51,8 @@ export function pick(what: "file" | "files" | "folder", take: (found: Found[]) =
   input.click();
 }
 
-/** For a place that takes one file. */
-export function first(take: (file: File) => unknown): (found: Found[]) => unknown {
+/** Lets `pick` and `acceptDrops` serve a place that takes one file. */
+export function firstFile(take: (file: File) => unknown): (found: Found[]) => unknown {
   return ([found]) => found && take(found.file);
 }
 

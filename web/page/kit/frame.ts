@@ -1,5 +1,6 @@
 // The pages that the library writes, shown in frames. It has escaped all that came from a workbook.
 
+import { openDialog } from "./dialog";
 import { element } from "./dom";
 import { addFonts } from "./fonts";
 
@@ -44,6 +45,7 @@ export function framed(title: string, html: string, dress?: (page: Document) => 
   return frame;
 }
 
+/** A frame for a page that steps through a formula. */
 export function stepper(title: string, html: string): HTMLIFrameElement {
   return framed(title, html, (page) => {
     addFonts(page);
@@ -51,4 +53,8 @@ export function stepper(title: string, html: string): HTMLIFrameElement {
     // In a dialog that has just opened, the arrow keys step at once.
     if (document.activeElement?.closest(".dialog-title")) page.getElementById("next")?.focus();
   });
+}
+
+export function openStepper(title: string, html: string): void {
+  openDialog(title, stepper(title, html));
 }

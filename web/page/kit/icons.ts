@@ -34,7 +34,8 @@ export type IconName = keyof typeof PATHS;
 const SVG = "http://www.w3.org/2000/svg";
 
 export function icon(name: IconName): SVGElement {
-  const [picture, path] = [document.createElementNS(SVG, "svg"), document.createElementNS(SVG, "path")];
+  const picture = document.createElementNS(SVG, "svg");
+  const path = document.createElementNS(SVG, "path");
   picture.setAttribute("viewBox", "0 0 24 24");
   picture.setAttribute("class", `icon ${name}-icon`);
   picture.ariaHidden = "true";

@@ -4,7 +4,7 @@ import { report } from "../engine/failures";
 import type { Chapter, Lesson } from "../engine/replies";
 import { confirmLoss } from "../kit/dialog";
 import { button, element, fill } from "../kit/dom";
-import { acceptDrops, bytesOf, first, pick } from "../kit/files";
+import { acceptDrops, bytesOf, firstFile, pick } from "../kit/files";
 import { icon } from "../kit/icons";
 import { say } from "../kit/lang";
 import { tell } from "../kit/notices";
@@ -13,10 +13,11 @@ import { course } from "./course";
 export function contents(chapters: Chapter[], redraw: () => void): HTMLElement {
   const lessons = chapters.flatMap((chapter) => chapter.lessons);
   const signs = new Map(lessons.map(({ id }) => [id, element("span", "standing")]));
-  const [count, bar] = [
-    element("strong"),
-    element("progress", { max: lessons.length, "aria-label": say("Lessons done", "Lezioni fatte") }),
-  ];
+  const count = element("strong");
+  const bar = element("progress", {
+    max: lessons.length,
+    "aria-label": say("Lessons done", "Lezioni fatte"),
+  });
   const onward = element("a", "button primary");
 
   const update = (): void => {
@@ -68,7 +69,7 @@ export function contents(chapters: Chapter[], redraw: () => void): HTMLElement {
     "You need no experience. Take the first five lessons, then write the formulas of two games, or go straight on to everyday data.",
     "Non serve sapere nulla. Segui le prime cinque lezioni, poi scrivi le formule di due giochi, oppure passa subito ai dati di ogni giorno.",
   );
-  const open = first((file) => takeUp(file, redraw));
+  const open = firstFile((file) => takeUp(file, redraw));
   const { warning } = course.progress;
   const page = element(
     "div",
@@ -115,22 +116,16 @@ function mayLoseWork(question: string, yes: string): Promise<boolean> | boolean 
     "The work that this browser keeps will be lost, unless you have downloaded it.",
     "Il lavoro conservato in questo browser andrà perso, a meno che tu non l'abbia scaricato.",
   );
-  return (
-    !Object.keys(course.progress.work).some((id) => course.progress.has(id)) ||
-    confirmLoss(question, loss, yes)
-  );
+  const { progress } = course;
+  const hasWork = Object.keys(progress.work).some((id) => progress.has(id));
+  return !hasWork || confirmLoss(question, loss, yes);
 }
 
 async function takeUp(file: File, redraw: () => void): Promise<void> {
   try {
     const work = await course.engine.ask("workInFile", await bytesOf(file));
-    if (
-      !(await mayLoseWork(
-        say("Go on from this file?", "Riprendere da questo file?"),
-        say("Replace my work", "Sostituisci il mio lavoro"),
-      ))
-    )
-      return;
+    const question = say("Go on from this file?", "Riprendere da questo file?");
+    if (!(await mayLoseWork(question, say("Replace my work", "Sostituisci il mio lavoro")))) return;
     course.replace(work);
     redraw();
     tell(say(`Your work is now that of ${file.name}.`, `Il tuo lavoro ora è quello di ${file.name}.`));
@@ -140,13 +135,8 @@ async function takeUp(file: File, redraw: () => void): Promise<void> {
 }
 
 async function startAgain(redraw: () => void): Promise<void> {
-  if (
-    !(await mayLoseWork(
-      say("Start again?", "Ricominciare da capo?"),
-      say("Erase my work", "Cancella il mio lavoro"),
-    ))
-  )
-    return;
+  const question = say("Start again?", "Ricominciare da capo?");
+  if (!(await mayLoseWork(question, say("Erase my work", "Cancella il mio lavoro")))) return;
   course.replace();
   redraw();
 }

@@ -3,7 +3,7 @@
 import { Engine, type Remembered } from "../engine/engine";
 import { deliver } from "../engine/failures";
 import type { Chapter, Overview, Verdict, Work } from "../engine/replies";
-import { type Lang, lang, say } from "../kit/lang";
+import { say } from "../kit/lang";
 import { Progress } from "./progress";
 
 class Course {
@@ -11,18 +11,18 @@ class Course {
   readonly marks = new Map<string, Verdict["mark"]>();
   readonly engine = new Engine(() => this.memory());
   private lesson?: string;
-  private spoken?: Lang;
 
-  /** A workbook is worded in one language, so in another it is generated anew. */
   chapters(): Promise<Chapter[]> {
-    if (this.spoken !== lang) this.engine.stop();
-    this.spoken = lang;
-    return this.engine.ask("course");
+    return this.engine.followLang().ask("course");
   }
 
   async begin(id: string): Promise<Overview> {
     this.lesson = id;
-    return (await Promise.all([this.engine.ask("beginLesson", id), this.engine.ask("calculate")]))[1];
+    const [, overview] = await Promise.all([
+      this.engine.ask("beginLesson", id),
+      this.engine.ask("calculate"),
+    ]);
+    return overview;
   }
 
   async keep(id: string): Promise<void> {

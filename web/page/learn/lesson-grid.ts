@@ -21,14 +21,10 @@ export class LessonGrid {
       { role: "steps", words: null, rect: free },
       { role: "label", words: label, rect: { ...free, left: free.left - 1, right: free.left - 1 } },
     ];
-    const [top, bottom] = [
-      Math.min(...blocks.map(({ rect }) => rect.top)),
-      Math.max(...blocks.map(({ rect }) => rect.bottom)),
-    ];
-    const [rows, columns] = [
-      new Axis(free.bottom + 1, 32),
-      new Axis(free.right + 1, WIDTH / (free.right - free.left + 1)),
-    ];
+    const top = Math.min(...blocks.map(({ rect }) => rect.top));
+    const bottom = Math.max(...blocks.map(({ rect }) => rect.bottom));
+    const rows = new Axis(free.bottom + 1, 32);
+    const columns = new Axis(free.right + 1, WIDTH / (free.right - free.left + 1));
     // The sheet has its words above the cells and its check below them. Here those are outside the grid.
     for (let row = 0; row < free.top; row++) {
       const isEmpty = !blocks.some(({ rect }) => row >= rect.top && row <= rect.bottom);
@@ -48,12 +44,9 @@ export class LessonGrid {
       return { text: block.words, classes: `words ${block.role}`, merged: block.rect };
     const isHere = ([row, column]: [...At, ...unknown[]]): boolean => row === at[0] && column === at[1];
     const check = this.verdict?.checks.find(isHere)?.[2];
-    const standing =
-      check === "wrong" || check === "error"
-        ? "wrong"
-        : check && this.verdict?.mark === "right"
-          ? "right"
-          : "";
+    let standing = "";
+    if (check === "wrong" || check === "error") standing = "wrong";
+    else if (check && this.verdict?.mark === "right") standing = "right";
     const meanings: Record<string, string> = {
       input: say("yellow: a value to change", "gialla: un valore da cambiare"),
       answer: say("blue: your answer", "azzurra: la tua risposta"),

@@ -3,9 +3,8 @@
 import type { Lesson, Passages } from "../engine/replies";
 import { Editor } from "../grid/editor";
 import { cellName, contains } from "../grid/geometry";
-import { openDialog } from "../kit/dialog";
 import { type Child, button, element, fill } from "../kit/dom";
-import { stepper } from "../kit/frame";
+import { openStepper } from "../kit/frame";
 import { icon } from "../kit/icons";
 import { say } from "../kit/lang";
 import { course } from "./course";
@@ -14,7 +13,8 @@ import { verdictCard } from "./verdict";
 
 export async function lessonPage(main: HTMLElement, lesson: Lesson, next: Lesson | undefined): Promise<void> {
   const cells = new LessonGrid(lesson);
-  const [verdict, caution] = [element("div", { role: "status" }), element("p", "caution")];
+  const verdict = element("div", { role: "status" });
+  const caution = element("p", "caution");
   const tryInputs = (inputs: [string, string][]): void => {
     editor.grid.element.focus();
     void editor.change(["enter", lesson.sheet, inputs.map(([cell]) => cell), inputs.map(([, text]) => text)]);
@@ -52,11 +52,8 @@ export async function lessonPage(main: HTMLElement, lesson: Lesson, next: Lesson
     },
   );
   const title = say("Step by step", "Passo per passo");
-  const explain = async (): Promise<unknown> =>
-    openDialog(
-      title,
-      stepper(title, await course.engine.ask("steps", lesson.sheet, cellName(editor.grid.active))),
-    );
+  const explain = async (): Promise<void> =>
+    openStepper(title, await course.engine.ask("steps", lesson.sheet, cellName(editor.grid.active)));
   editor.commands.toolBar.append(button(title, explain, "steps", "quiet shrinks last"));
 
   const overview = await course.begin(lesson.id);
@@ -65,7 +62,7 @@ export async function lessonPage(main: HTMLElement, lesson: Lesson, next: Lesson
     element(
       "div",
       "lesson",
-      words(lesson, next),
+      teaching(lesson, next),
       element("div", "work", editor.element, verdict, caution),
       hints(lesson),
     ),
@@ -75,14 +72,14 @@ export async function lessonPage(main: HTMLElement, lesson: Lesson, next: Lesson
   await mark();
 }
 
-function marked(passages: Passages): Child[] {
+function prose(passages: Passages): Child[] {
   return passages.flatMap(({ text, isFormula }): Child[] => {
     if (isFormula) return [element("code", {}, text)];
     return text.split("\n").flatMap((line, place) => [place > 0 && element("span", "paragraph-break"), line]);
   });
 }
 
-function words(lesson: Lesson, next: Lesson | undefined): HTMLElement {
+function teaching(lesson: Lesson, next: Lesson | undefined): HTMLElement {
   const way = element(
     "nav",
     { class: "way", "aria-label": say("Lessons", "Lezioni") },
@@ -95,8 +92,8 @@ function words(lesson: Lesson, next: Lesson | undefined): HTMLElement {
     "teaching",
     way,
     element("h1", {}, element("span", "number", String(lesson.number)), ` ${lesson.title}`),
-    element("p", {}, ...marked(lesson.teaching)),
-    element("p", "task", element("strong", {}, say("Your turn. ", "Tocca a te. ")), ...marked(lesson.task)),
+    element("p", {}, ...prose(lesson.teaching)),
+    element("p", "task", element("strong", {}, say("Your turn. ", "Tocca a te. ")), ...prose(lesson.task)),
   );
 }
 
@@ -107,7 +104,7 @@ function hints(lesson: Lesson): HTMLElement {
       "details",
       {},
       element("summary", {}, icon("hint"), label),
-      element("p", {}, ...marked(passages)),
+      element("p", {}, ...prose(passages)),
     );
   };
   return element("div", "hints", ...lesson.hints.map(hint));

@@ -1,13 +1,13 @@
 // The mark of an answer, in words.
 
 import type { Lesson, Mistake, Verdict } from "../engine/replies";
-import { openDialog } from "../kit/dialog";
 import { type Child, button, element } from "../kit/dom";
-import { stepper } from "../kit/frame";
+import { openStepper } from "../kit/frame";
 import { type IconName, icon } from "../kit/icons";
 import { lang, say } from "../kit/lang";
 import { sentence } from "../kit/notices";
 
+/** What a learner can go on to from a mark. */
 export interface Onward {
   next: Lesson | undefined;
   /** Types each text in its cell. */
@@ -33,7 +33,7 @@ export function verdictCard(verdict: Verdict, onward: Onward): HTMLElement {
     return card("open", "pen", verdict.sentence || notYet);
 
   const { mistake } = verdict;
-  // Where the sheet's own check is content, only the cause tells what is wrong.
+  // If the answer passes on the sheet's present inputs, only the cause tells what is wrong.
   const cause = sentence(mistake.cause ?? say("it fails on other inputs", "con altri dati sbaglia"));
   const headline = looksRight ? `${notYet} ${cause}` : verdict.sentence || notYet;
   const note = (label: string, words: string | null): Child =>
@@ -105,7 +105,8 @@ function counterexample({ review }: Mistake): Child {
 
 function offers({ review }: Mistake, onward: Onward): Child {
   if (!review?.values) return null;
-  const [title, { steps }] = [say("Your formula on those inputs", "La tua formula con quei dati"), review];
+  const title = say("Your formula on those inputs", "La tua formula con quei dati");
+  const { steps } = review;
   return element(
     "div",
     "row",
@@ -115,6 +116,6 @@ function offers({ review }: Mistake, onward: Onward): Child {
       "pen",
     ),
     steps !== null &&
-      button(say("See the steps", "Guarda i passi"), () => openDialog(title, stepper(title, steps)), "steps"),
+      button(say("See the steps", "Guarda i passi"), () => openStepper(title, steps), "steps"),
   );
 }

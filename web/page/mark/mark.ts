@@ -11,7 +11,7 @@ import {
   acceptDrops,
   bytesOf,
   download,
-  first,
+  firstFile,
   pick,
   stem,
   workbookExtension,
@@ -24,7 +24,8 @@ import { ownExercise } from "./own-exercise";
 import { type Key, pile } from "./pile";
 
 export function mark(): HTMLElement {
-  const [keyCard, results] = [element("section", "card drop"), element("section", "results")];
+  const keyCard = element("section", "card drop");
+  const results = element("section", "results");
   const work = element(
     "section",
     "card drop",
@@ -55,9 +56,10 @@ export function mark(): HTMLElement {
     element("p", {}, lead),
   );
   const main = element("main", "mark", element("div", "intake", opening, work, keyCard), results);
-  acceptDrops(keyCard, first(chooseKey));
+  acceptDrops(keyCard, firstFile(chooseKey));
   acceptDrops(main, add);
 
+  // The key's card is drawn only when the key changes, and `null` stands for not yet.
   let drawnKey: Key | undefined | null = null;
   pile.onChange = () => {
     const hadFocus = main.contains(document.activeElement);
@@ -92,13 +94,16 @@ async function chooseKey(file: File): Promise<void> {
 }
 
 function keyContent(): Child[] {
-  const [{ key }, heading] = [pile, element("h2", {}, icon("key"), say("The key", "La soluzione"))];
+  const { key } = pile;
+  const heading = element("h2", {}, icon("key"), say("The key", "La soluzione"));
   if (!key) {
     const words = say(
       "The lessons need none. For your own exercise, drop its solved copy here, with a sheet named Marking.",
       "Per le lezioni non serve. Per un tuo esercizio, trascina qui la copia risolta, con un foglio di nome Correzione.",
     );
-    const choose = button(say("Choose a key", "Scegli la soluzione"), () => pick("file", first(chooseKey)));
+    const choose = button(say("Choose a key", "Scegli la soluzione"), () =>
+      pick("file", firstFile(chooseKey)),
+    );
     return [heading, element("p", {}, words), element("div", "row", choose)];
   }
   const handout = async (): Promise<void> =>
@@ -121,7 +126,8 @@ function keyContent(): Child[] {
 
 function resultsContent(): Child[] {
   const { gradebook, isAtWork, paths } = pile;
-  const [done, all] = [gradebook?.rows.filter((row) => "marks" in row).length ?? 0, paths.length];
+  const done = gradebook?.rows.filter((row) => "marks" in row).length ?? 0;
+  const all = paths.length;
   const clear = (): void => {
     pile.empty();
     pile.onChange();

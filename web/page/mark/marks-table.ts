@@ -2,7 +2,7 @@
 
 import type { Gradebook, MarkedFile, Sign } from "../engine/replies";
 import { openDialog } from "../kit/dialog";
-import { button, element } from "../kit/dom";
+import { button, element, plainButton } from "../kit/dom";
 import { download } from "../kit/files";
 import { framed } from "../kit/frame";
 import { say } from "../kit/lang";
@@ -44,8 +44,7 @@ function pupil(row: Gradebook["rows"][number], columns: number): HTMLElement {
     );
     return element("tr", {}, element("th", { scope: "row" }, row.file), why);
   }
-  const name = element("button", { type: "button", class: "place", "aria-haspopup": "dialog" }, row.file);
-  name.addEventListener("click", () => showFeedback(row));
+  const name = plainButton({ class: "place", "aria-haspopup": "dialog" }, () => showFeedback(row), row.file);
   const marks = row.marks.map((own) => element("td", {}, sign(own)));
   return element(
     "tr",

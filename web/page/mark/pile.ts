@@ -33,6 +33,7 @@ class Pile {
   private readonly failures = new Map<string, string>();
   /** The language of the class that the worker holds, while it holds one that can be added to. */
   private begun?: Lang;
+  /** Counts the markings, so that one which a later one has replaced knows to end. */
   private run = 0;
 
   get paths(): string[] {
@@ -79,11 +80,8 @@ class Pile {
     const run = this.run;
     try {
       this.isAtWork = true;
-      for (
-        let done = this.gradebook?.rows.length ?? 0;
-        done < this.paths.length && run === this.run;
-        done++
-      ) {
+      const marked = this.gradebook?.rows.length ?? 0;
+      for (let done = marked; done < this.paths.length && run === this.run; done++) {
         this.onChange();
         await this.markOne(done, run);
       }
@@ -99,7 +97,8 @@ class Pile {
   }
 
   private async markOne(done: number, run: number): Promise<void> {
-    const [{ length }, path = ""] = [this.paths, this.paths[done]];
+    const { length } = this.paths;
+    const path = this.paths[done] ?? "";
     const bytes = await bytesOf(this.files.get(path) as File).catch((failure: unknown) => {
       this.failures.set(path, messageOf(failure));
     });
@@ -119,9 +118,11 @@ class Pile {
       if (page) this.pages.set(path, page);
       this.gradebook = gradebook;
     } catch (thrown) {
+      if (!(thrown instanceof Crash)) throw thrown;
+      // A crash without the file is not the file's doing, so trying again would never end.
+      if (failure !== undefined) throw new Error(thrown.message, { cause: thrown });
       // The class is marked again in a new worker, without this file.
-      if (thrown instanceof Crash && failure === undefined) this.failures.set(path, thrown.message);
-      else if (thrown instanceof Crash) throw new Error(thrown.message, { cause: thrown });
+      this.failures.set(path, thrown.message);
       throw thrown;
     }
   }

@@ -22,7 +22,8 @@ export interface Table {
   move(move: Move): Promise<boolean>;
   /** Says something of the game, to the eye and to a screen reader. */
   announce(words: string): void;
-  /** The subject has changed. */
-  looked(): void;
+  /** Shows the formula behind the board's subject, which has changed. */
+  showSubject(): void;
+  /** Opens "How does it know?". */
   why(): void;
 }

@@ -1,10 +1,12 @@
 // Mastermind's board: the secret, a row for each guess, and the colours.
 
 import type { At, GameView } from "../engine/replies";
-import { button, element, fill, unseen } from "../kit/dom";
+import { button, element, fill, plainButton, unseen } from "../kit/dom";
 import { say } from "../kit/lang";
 import type { Board, Table } from "./board";
 import { games } from "./session";
+
+type Pin = "exact" | "misplaced" | "none";
 
 export class Mastermind implements Board {
   readonly element: HTMLElement;
@@ -20,13 +22,8 @@ export class Mastermind implements Board {
   constructor(private readonly table: Table) {
     const colours = this.view.colours.map((_, index) => {
       const colour = String(index + 1);
-      const made = element(
-        "button",
-        { type: "button", "aria-label": `${say("Colour", "Colore")} ${colour}` },
-        this.peg(colour),
-      );
-      made.addEventListener("click", () => this.put(colour));
-      return made;
+      const label = `${say("Colour", "Colore")} ${colour}`;
+      return plainButton({ "aria-label": label }, () => this.put(colour), this.peg(colour));
     });
     const erase = button(say("Take back", "Togli"), () => this.erase(), "erase", "bare");
     this.tray = element(
@@ -77,12 +74,8 @@ export class Mastermind implements Board {
   }
 
   subject(): { at: At; name: string } {
-    const row =
-      this.asked ??
-      Math.max(
-        0,
-        this.view.answers.findLastIndex(({ exact }) => exact !== ""),
-      );
+    const lastAnswered = this.view.answers.findLastIndex(({ exact }) => exact !== "");
+    const row = this.asked ?? Math.max(0, lastAnswered);
     return { at: [row, 0], name: say(`guess ${row + 1}`, `tentativo ${row + 1}`) };
   }
 
@@ -134,7 +127,8 @@ export class Mastermind implements Board {
   }
 
   private async guess(): Promise<void> {
-    const [{ session }, guess] = [this.table, this.draft];
+    const { session } = this.table;
+    const guess = this.draft;
     this.focus();
     // The next guess can be begun before this one is answered.
     [session.draft, this.place, this.asked] = [[], 0, undefined];
@@ -163,30 +157,30 @@ export class Mastermind implements Board {
     );
   }
 
-  private pin(kind: "exact" | "misplaced" | "none"): HTMLElement {
+  private pin(kind: Pin): HTMLElement {
+    if (kind === "none") return element("span", "pin hole");
     const isWhite = (kind === "exact") === this.view.whiteIsExact;
-    return element("span", `pin ${kind === "none" ? "hole" : isWhite ? "white" : "black"}`);
+    return element("span", isWhite ? "pin white" : "pin black");
   }
 
   private row(guess: string[], row: number): HTMLElement {
     const { exact = "", misplaced = "", remaining = "" } = this.view.answers[row] ?? {};
-    const [isNext, isAnswered] = [row === this.view.turn, exact !== "" && row !== this.view.turn];
-    const kind = (place: number): "exact" | "misplaced" | "none" =>
-      place < Number(exact) ? "exact" : place < Number(exact) + Number(misplaced) ? "misplaced" : "none";
+    const isNext = row === this.view.turn;
+    const isAnswered = exact !== "" && row !== this.view.turn;
+    const kind = (place: number): Pin => {
+      if (place < Number(exact)) return "exact";
+      return place < Number(exact) + Number(misplaced) ? "misplaced" : "none";
+    };
     const pins = guess.map((_, place) => this.pin(kind(place)));
     let answer: HTMLElement = element("span", "pins", ...pins);
     if (isAnswered) {
       const label = `${this.answer(row)}. ${say("How does it know?", "Come fa a saperlo?")}`;
-      answer = element(
-        "button",
-        { type: "button", class: "pins", "aria-label": label, title: label },
-        ...pins,
-      );
-      answer.addEventListener("click", () => {
+      const ask = (): void => {
         this.asked = row;
-        this.table.looked();
+        this.table.showSubject();
         this.table.why();
-      });
+      };
+      answer = plainButton({ class: "pins", "aria-label": label, title: label }, ask, ...pins);
     }
     const code = isNext
       ? this.draft.map((colour, place) => this.hole(colour, place))
@@ -203,17 +197,13 @@ export class Mastermind implements Board {
 
   private hole(colour: string, place: number): HTMLElement {
     const label = `${say("Place", "Posto")} ${place + 1}: ${colour || say("empty", "vuoto")}`;
-    const made = element(
-      "button",
-      { type: "button", "aria-label": label, "aria-pressed": place === this.place },
-      this.peg(colour),
-    );
-    made.addEventListener("click", () => this.goTo(place));
-    return made;
+    const attributes = { "aria-label": label, "aria-pressed": place === this.place };
+    return plainButton(attributes, () => this.goTo(place), this.peg(colour));
   }
 
   private legend(): HTMLElement {
-    const [white, black] = [say("White", "Bianco"), say("Black", "Nero")];
+    const white = say("White", "Bianco");
+    const black = say("Black", "Nero");
     const [exact, misplaced] = this.view.whiteIsExact ? [white, black] : [black, white];
     return element(
       "ul",

@@ -61,7 +61,8 @@ export class Minefield implements Board {
     for (const [row, line] of this.squares.entries()) {
       for (const [column, square] of line.entries()) this.paint(square, [row, column]);
     }
-    const [{ mines }, flags] = [this.view, this.view.board.flat().filter((shown) => shown === "F").length];
+    const { mines } = this.view;
+    const flags = this.view.board.flat().filter((shown) => shown === "F").length;
     this.count.textContent = say(`Mines ${mines} · Flags ${flags}`, `Mine ${mines} · Bandiere ${flags}`);
   }
 
@@ -97,7 +98,7 @@ export class Minefield implements Board {
     this.cursor = at;
     this.update();
     square.focus();
-    this.table.looked();
+    this.table.showSubject();
   }
 
   private async act(tool: Tool, at: At): Promise<void> {
@@ -142,8 +143,10 @@ export class Minefield implements Board {
   }
 
   private paint(square: HTMLElement, at: At): void {
-    const [{ kind, words, picture }, shown] = [this.look(at), this.view.board[at[0]]?.[at[1]] ?? ""];
-    const [label, tabIndex] = [`${cellName(at)}: ${words}`, String(at) === String(this.cursor) ? "0" : "-1"];
+    const { kind, words, picture } = this.look(at);
+    const shown = this.view.board[at[0]]?.[at[1]] ?? "";
+    const label = `${cellName(at)}: ${words}`;
+    const tabIndex = String(at) === String(this.cursor) ? "0" : "-1";
     if (square.getAttribute("tabindex") !== tabIndex) square.setAttribute("tabindex", tabIndex);
     if (square.ariaLabel === label) return;
     square.ariaLabel = label;

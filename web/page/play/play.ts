@@ -1,26 +1,27 @@
-// Play: finds the game that the address names, and seats it.
+// Play: finds the game that the address names, and shows it.
 
 import { report } from "../engine/failures";
 import type { GameName } from "../engine/replies";
 import { element, fill } from "../kit/dom";
-import { acceptDrops, bytesOf, first } from "../kit/files";
+import { acceptDrops, bytesOf, firstFile } from "../kit/files";
 import { say } from "../kit/lang";
-import { FIRST_FIELD, type Field, Session, sessions } from "./session";
+import { FIRST_FIELD, Session, sessions } from "./session";
 import { GameTable } from "./table";
 import { GAMES, title } from "./words";
 
+/** The game that was last shown, which `#play` alone goes back to. */
 let last: GameName = "mastermind";
 
 export function play(path: string[]): HTMLElement {
   const main = element("main", "play");
   let table: GameTable | undefined;
 
-  const seat = (session: Session): void => {
+  const show = (session: Session): void => {
     if (!main.isConnected) return;
     last = session.view.game;
     history.replaceState(null, "", `#play/${session.path}`);
     table = new GameTable(session, {
-      deal: (number, field) => Session.deal(last, number, field).then(seat),
+      deal: (number, field) => Session.deal(last, number, field).then(show),
       open,
     });
     fill(main, tabs(), table.element);
@@ -28,7 +29,7 @@ export function play(path: string[]): HTMLElement {
   };
   const open = async (file: File): Promise<void> => {
     try {
-      seat(await Session.resume(last, await bytesOf(file)));
+      show(await Session.resume(last, await bytesOf(file)));
     } catch (failure) {
       report(failure, file.name);
     }
@@ -38,9 +39,9 @@ export function play(path: string[]): HTMLElement {
     if (event.ctrlKey || event.metaKey || event.altKey || event.target instanceof HTMLInputElement) return;
     if (table?.pressKey(event.key.length === 1 ? event.key.toLowerCase() : event.key)) event.preventDefault();
   });
-  acceptDrops(main, first(open));
+  acceptDrops(main, firstFile(open));
   last = GAMES.find((game) => game === path[0]) ?? last;
-  void sessionAt(last, path).then(seat);
+  void sessionAt(last, path).then(show);
   return fill(main, tabs());
 }
 
@@ -52,7 +53,7 @@ async function sessionAt(game: GameName, path: string[]): Promise<Session> {
     const whole = (text: string): number => (/^\d{1,9}$/.test(text) ? Number(text) : 0);
     const [width = 0, height = 0, mines] = size?.split("x").map(whole) ?? FIRST_FIELD;
     try {
-      return await Session.deal(game, whole(number), [width, height, mines] satisfies Field);
+      return await Session.deal(game, whole(number), [width, height, mines]);
     } catch (failure) {
       report(failure);
     }

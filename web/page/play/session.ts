@@ -3,7 +3,6 @@
 import { Engine } from "../engine/engine";
 import type { Call } from "../engine/messages";
 import type { GameName, GameView } from "../engine/replies";
-import { lang } from "../kit/lang";
 
 type Opening = Call<"deal" | "resume">;
 export type Move = Call<"guess" | "dig" | "flag">;
@@ -16,13 +15,10 @@ export const sessions = new Map<GameName, Session>();
 const engine = new Engine(() =>
   [...sessions.values()].flatMap(({ calls }) => calls.map((call) => ({ call }))),
 );
-let spoken = lang;
 
-/** A workbook is worded in one language. In another it is generated anew, and the moves are made again. */
+/** The engine of all the games. After a change of language it deals them again, and makes their moves. */
 export function games(): Engine {
-  if (spoken !== lang) engine.stop();
-  spoken = lang;
-  return engine;
+  return engine.followLang();
 }
 
 export class Session {

@@ -3,7 +3,7 @@
 import { Refusal, deliver, messageOf, report } from "../engine/failures";
 import { openDialog } from "../kit/dialog";
 import { button, choices, element, fill } from "../kit/dom";
-import { first, pick } from "../kit/files";
+import { firstFile, pick } from "../kit/files";
 import { stepper } from "../kit/frame";
 import { icon } from "../kit/icons";
 import { say } from "../kit/lang";
@@ -69,7 +69,7 @@ export class GameTable implements Table {
     this.news.textContent = words;
   }
 
-  async looked(): Promise<void> {
+  async showSubject(): Promise<void> {
     const { at, name } = this.board.subject();
     this.subject.textContent = name;
     this.formula.textContent = await games().ask("formulaBehind", this.session.view.game, ...at);
@@ -132,7 +132,7 @@ export class GameTable implements Table {
     this.hintButton.ariaDisabled = String(state !== "playing");
     this.board.update();
     this.tick();
-    void this.looked();
+    void this.showSubject();
   }
 
   private tick(): void {
@@ -186,7 +186,7 @@ export class GameTable implements Table {
         ),
         button(
           say("Open a saved game", "Apri una partita salvata"),
-          () => pick("file", first(this.exits.open)),
+          () => pick("file", firstFile(this.exits.open)),
           "open",
           "quiet",
         ),
@@ -214,7 +214,8 @@ export class GameTable implements Table {
   }
 
   private async share(): Promise<void> {
-    const [link, { number }] = [location.href, this.session.view];
+    const link = location.href;
+    const { number } = this.session.view;
     const advice = say(
       `The link works for whoever has this file at the same address. Anyone else can type the number ${number}.`,
       `Il link funziona per chi ha questo file allo stesso indirizzo. Gli altri possono scrivere il numero ${number}.`,

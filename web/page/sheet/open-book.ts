@@ -23,6 +23,7 @@ class OpenBook {
   sheet = "";
   places = new Map<string, At>();
   clipboard: { copied?: Copied } = {};
+  /** The call that opened the workbook, and then each edit. */
   private memory: Remembered[] = [];
   /** Where the edits that can be undone were made, and those that can be redone. */
   private trail: { done: Area[]; undone: Area[] } = { done: [], undone: [] };
@@ -45,7 +46,10 @@ class OpenBook {
     const opening: Remembered = { call: ["open", source.bytes, source.readings.flat()], lang };
     if (source.name) this.engine.describe(say(`Opening ${source.name}…`, `Apertura di ${source.name}…`));
     [, this.overview] = await Promise.all([this.engine.ask(...opening.call), this.engine.ask("calculate")]);
-    [this.source, this.memory, this.savedEdits, this.clipboard] = [source, [opening], 0, {}];
+    this.source = source;
+    this.memory = [opening];
+    this.savedEdits = 0;
+    this.clipboard = {};
     this.sheet = this.overview.sheets[0]?.name ?? "";
     this.trail = { done: [], undone: [] };
     this.places.clear();
@@ -57,6 +61,7 @@ class OpenBook {
     await this.open({ ...source, readings: [...source.readings, reading] });
     this.memory.push(...edits);
     [this.trail, this.sheet] = [trail, sheet];
+    // The next call starts a new worker, which makes the edits.
     this.engine.stop();
   }
 
@@ -80,7 +85,8 @@ class OpenBook {
   }
 
   async download(asCsv: boolean): Promise<void> {
-    const [edits, saved] = [this.edits.length, await this.engine.ask("save", this.sheet, asCsv)];
+    const edits = this.edits.length;
+    const saved = await this.engine.ask("save", this.sheet, asCsv);
     deliver(stem(this.name) + (asCsv ? ".csv" : workbookExtension(this.name)), saved);
     if (!asCsv) this.savedEdits = edits;
   }

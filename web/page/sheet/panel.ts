@@ -14,10 +14,11 @@ import { placeButton, traceTree } from "./trace";
 type Tab = "steps" | "precedents" | "dependents" | "findings";
 
 /** The panel waits so many milliseconds for the selection to come to rest. */
-const REST = 120;
+const SELECTION_DELAY = 120;
 /** A workbook of more cells is checked only when the findings are looked at. */
 const CHECKED_UNASKED = 100_000;
 
+/** It outlasts the panel, which is made anew at each visit. */
 let tab: Tab = "steps";
 
 export class Panel {
@@ -59,7 +60,7 @@ export class Panel {
   select(name: string, details: CellDetails): void {
     this.cell = { name, details };
     clearTimeout(this.timer);
-    if (tab !== "findings") this.timer = window.setTimeout(() => this.draw(), REST);
+    if (tab !== "findings") this.timer = window.setTimeout(() => this.draw(), SELECTION_DELAY);
   }
 
   /** The workbook has been opened or edited. */
@@ -70,19 +71,19 @@ export class Panel {
       0,
     );
     this.findings = undefined;
-    this.count(warningCount);
+    this.showCount(warningCount);
     if (tab === "findings") void this.draw();
     else if (size <= CHECKED_UNASKED) void this.check();
   }
 
-  private count(count: number): void {
+  private showCount(count: number): void {
     fill(this.badge, count > 0 && ` ${count}`);
   }
 
   private async check(): Promise<Findings> {
     try {
       const findings = await (this.findings ??= book.engine.ask("findings"));
-      this.count(findings.count + (book.overview?.warningCount ?? 0));
+      this.showCount(findings.count + (book.overview?.warningCount ?? 0));
       return findings;
     } catch (failure) {
       this.findings = undefined;
@@ -103,7 +104,7 @@ export class Panel {
   }
 
   private async content(): Promise<Child[]> {
-    if (tab === "findings") return this.listed(await this.check());
+    if (tab === "findings") return this.findingsList(await this.check());
     if (!this.cell) return [];
     const { name, details } = this.cell;
     if (tab !== "steps") {
@@ -136,7 +137,7 @@ export class Panel {
     ];
   }
 
-  private listed({ listed, count }: Findings): Child[] {
+  private findingsList({ listed, count }: Findings): Child[] {
     const { warnings = [], warningCount = 0 } = book.overview ?? {};
     if (count + warningCount === 0)
       return [

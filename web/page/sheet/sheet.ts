@@ -6,7 +6,7 @@ import { Editor } from "../grid/editor";
 import { between, cellName } from "../grid/geometry";
 import { confirmLoss } from "../kit/dialog";
 import { button, choices, element, fill } from "../kit/dom";
-import { acceptDrops, bytesOf, first, pick } from "../kit/files";
+import { acceptDrops, bytesOf, firstFile, pick } from "../kit/files";
 import { say } from "../kit/lang";
 import { dismiss, warn } from "../kit/notices";
 import { type Source, book } from "./open-book";
@@ -29,18 +29,16 @@ class SheetPart {
   private shown?: { editor: Editor; cells: SheetGrid };
 
   constructor() {
-    const open = first((file) => this.openFile(file));
+    const open = firstFile((file) => this.openFile(file));
+    const csv = button("CSV", () => this.download(true), "download", "quiet");
+    csv.ariaLabel = say("Download this sheet as CSV", "Scarica questo foglio come CSV");
     const actions = element(
       "div",
       "row",
       button(say("Open", "Apri"), () => pick("file", open), "open", "primary"),
       button(say("New", "Nuovo"), () => this.openEmpty(), "blank", "shrinks"),
       button(say("Download", "Scarica"), () => this.download(false), "download"),
-      button("CSV", () => this.download(true), "download", "quiet"),
-    );
-    actions.lastElementChild?.setAttribute(
-      "aria-label",
-      say("Download this sheet as CSV", "Scarica questo foglio come CSV"),
+      csv,
     );
     this.element = element(
       "main",
@@ -125,7 +123,8 @@ class SheetPart {
   }
 
   private show(name: string, takesFocus = true): void {
-    const [cells, overview] = [new SheetGrid(), book.overview as Overview];
+    const cells = new SheetGrid();
+    const overview = book.overview as Overview;
     const measure = ({ sheets }: Overview): void => {
       Object.assign(cells.used, sheets.find((own) => own.name === name)?.used);
       cells.reach(cells.used);

@@ -1,13 +1,11 @@
 // A cell's precedents or dependents, as a tree to click through.
 
 import type { Area, TraceNode } from "../engine/replies";
-import { element } from "../kit/dom";
+import { element, plainButton } from "../kit/dom";
 import { say } from "../kit/lang";
 
 export function placeButton(name: string, area: Area, goTo: (area: Area) => void): HTMLElement {
-  const made = element("button", { type: "button", class: "place" }, name);
-  made.addEventListener("click", () => goTo(area));
-  return made;
+  return plainButton({ class: "place" }, () => goTo(area), name);
 }
 
 export function traceTree(nodes: TraceNode[], goTo: (area: Area) => void): HTMLElement {
