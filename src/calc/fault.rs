@@ -63,6 +63,12 @@ impl Faults {
         (self.halt, self.wasted_steps) = (None, 0);
     }
 
+    /// Ends the calculation under way, for a cause that is no one cell's.
+    #[cold]
+    fn give_up(&mut self, cause: Cause) {
+        self.halt = Some(Arc::new(Fault { cell: None, cause }));
+    }
+
     pub fn halted(&self) -> Calculated<()> {
         self.halt.clone().map_or(Ok(()), Err)
     }
@@ -101,8 +107,7 @@ impl Engine {
     pub(super) fn fail(&mut self, cell: Cell, cause: Cause) {
         let faults = &mut self.faults;
         if cause == Cause::Cancelled {
-            faults.halt = Some(Arc::new(Fault { cell: None, cause }));
-            return;
+            return faults.give_up(cause);
         }
         let fault = Arc::new(Fault { cell: Some(cell), cause });
         if faults.wasted_steps > MOST_WASTED_STEPS.saturating_add(self.settings.limits.work) {
@@ -117,12 +122,12 @@ impl Engine {
     }
 
     /// Whether to give the calculation up. The caller is asked only at every so many `turn`s.
-    #[inline]
+    #[inline(always)]
     pub(super) fn should_stop(&mut self, turn: usize) -> bool {
         if turn.is_multiple_of(TURNS_BETWEEN_CHECKS) && self.is_cancelled() {
-            self.fail(Cell::default(), Cause::Cancelled);
+            self.faults.give_up(Cause::Cancelled);
         } else if let Err(limit) = self.check_memory(0) {
-            self.faults.halt = Some(Arc::new(Fault { cell: None, cause: Cause::Limit(limit) }));
+            self.faults.give_up(Cause::Limit(limit));
         }
         self.faults.halt.is_some()
     }

@@ -4,6 +4,7 @@
 //! order to calculate that. So both are kept for each set of inputs that keeps changing. The order
 //! is only a hint: a cell that turns out to need something else is left to the scheduler.
 
+mod play;
 mod tape;
 
 use std::ops::Range;
@@ -71,7 +72,7 @@ impl Engine {
         let Some(plan) = plans.get_mut(inputs) else { return };
         plan.trials += 1;
         // The first trials may take other branches than most, so the order is recorded anew, ever
-        // more rarely.
+        // more rarely: at the trials 2, 32, 512 and so on.
         let is_due = plan.trials.is_power_of_two() && plan.trials.ilog2() % 4 == 1;
         if is_due && self.order.is_none() && self.plans.cells < MOST_CELLS {
             (self.plans.recording, self.order) = (Some(inputs.into()), Some(Vec::new()));

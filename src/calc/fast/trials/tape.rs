@@ -3,66 +3,113 @@
 //! Walking a tree and finding each cell in its column costs several times the arithmetic. On the
 //! tape every value has a register, and a step names the registers that it takes. The steps call
 //! the plain operators and functions. A formula that is more than that is left to the evaluator.
+//!
+//! This file writes the tape, and `play` runs it.
 
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
 
 use crate::book::{Mode, Shape};
-use crate::calc::fast::SpeedUp;
-use crate::calc::workspace::Workspace;
-use crate::calc::{Args, Cx, Engine, Operand};
+use crate::calc::Engine;
 use crate::syntax::{Area, Call, Cell, Expr, ExprKind, Op, Returns, Sheets, Takes, Unary};
 use crate::value::Scalar;
 
-type Register = u32;
+pub type Register = u32;
 
-enum Step {
+pub enum Step {
     Read(Cell),
-    /// With whether it is the formula's very last.
-    Operate(Op, bool, [Register; 2]),
-    Call(Box<(Call, Vec<Argument>)>),
+    Operate {
+        op: Op,
+        /// Whether it is the formula's very last.
+        last: bool,
+        operands: [Register; 2],
+    },
+    /// By their places in the tape's lists.
+    Call {
+        call: u32,
+        first_argument: u32,
+    },
 }
 
-enum Argument {
+pub enum Argument {
     Value(Register),
     Range(Area),
 }
 
-struct Line {
-    cell: Cell,
+pub struct Line {
+    pub cell: Cell,
     /// `None` for a formula that is left to the evaluator.
-    flat: Option<Flat>,
+    pub flat: Option<Flat>,
 }
 
-struct Flat {
-    steps: Range<usize>,
+pub struct Flat {
+    pub steps: Range<usize>,
     /// The register of the formula's result, and that of the same as its cell holds it.
-    result: Register,
-    stored: Register,
+    pub result: Register,
+    pub stored: Register,
     /// Whether it takes steps that the evaluator may not.
-    has_branches: bool,
+    pub has_branches: bool,
 }
 
 #[derive(Default)]
 pub struct Tape {
-    lines: Vec<Line>,
+    pub lines: Vec<Line>,
     /// Each with the register that takes its result.
-    steps: Vec<(Step, Register)>,
+    pub steps: Vec<(Step, Register)>,
+    /// A filled-down formula has each of its calls here once.
+    pub calls: Vec<Call>,
+    pub arguments: Vec<Argument>,
+}
+
+/// Hands out the registers.
+#[derive(Default)]
+struct Registers {
+    values: Vec<Scalar>,
+    /// Those of the cells that have been read or calculated by now.
+    of_cells: FxHashMap<Cell, Register>,
+    /// Those of the numbers in the formulas, by their bits.
+    of_numbers: FxHashMap<u64, Register>,
+    /// Those for what is needed only within a line. The lines share them, so that they stay in the
+    /// processor's cache.
+    scratch: Vec<Register>,
+    scratch_in_use: usize,
+}
+
+impl Registers {
+    fn add(&mut self, value: Scalar) -> Register {
+        self.values.push(value);
+        self.values.len() as Register - 1
+    }
+
+    fn for_cell(&mut self, cell: Cell) -> Register {
+        let register = self.add(Scalar::Blank);
+        self.of_cells.insert(cell, register);
+        register
+    }
+
+    fn for_constant(&mut self, value: Scalar) -> Register {
+        let Some(bits) = value.as_number().map(f64::to_bits) else { return self.add(value) };
+        let register = self.of_numbers.get(&bits).copied().unwrap_or_else(|| self.add(value));
+        *self.of_numbers.entry(bits).or_insert(register)
+    }
+
+    fn for_step(&mut self) -> Register {
+        if self.scratch_in_use == self.scratch.len() {
+            let register = self.add(Scalar::Blank);
+            self.scratch.push(register);
+        }
+        self.scratch_in_use += 1;
+        self.scratch[self.scratch_in_use - 1]
+    }
 }
 
 struct Writer<'a> {
     engine: &'a Engine,
     tape: Tape,
-    registers: Vec<Scalar>,
-    /// The cells whose value is in a register by now.
-    held: FxHashMap<Cell, Register>,
-    /// Registers for what is needed only within a line, and how many of them this line has used.
-    /// The fewer registers there are, the more of them stay in the processor's cache.
-    scratch: (Vec<Register>, usize),
-    /// The registers of numbers in the formulas, by their bits.
-    numbers: FxHashMap<u64, Register>,
+    registers: Registers,
+    /// The places of the tape's calls, by the address of their arguments.
+    known_calls: FxHashMap<(u16, usize), u32>,
     /// The cells that come later, or are being written.
     later: FxHashSet<Cell>,
     at: Cell,
@@ -74,23 +121,18 @@ struct Writer<'a> {
 impl Tape {
     /// The tape of cells that have just been calculated in this order, and its registers.
     pub fn new(engine: &Engine, order: &[Cell]) -> (Self, Vec<Scalar>) {
-        let (tape, registers, held, scratch, numbers, at, in_branch, has_branches) =
-            Default::default();
-        let later = order.iter().copied().collect();
         let mut writer = Writer {
             engine,
-            tape,
-            registers,
-            held,
-            scratch,
-            numbers,
-            later,
-            at,
-            in_branch,
-            has_branches,
+            tape: Self::default(),
+            registers: Registers::default(),
+            known_calls: FxHashMap::default(),
+            later: order.iter().copied().collect(),
+            at: Cell::default(),
+            in_branch: false,
+            has_branches: false,
         };
         order.iter().for_each(|&cell| writer.line(cell));
-        (writer.tape, writer.registers)
+        (writer.tape, writer.registers.values)
     }
 }
 
@@ -111,40 +153,23 @@ impl Writer<'_> {
 
     fn flatten(&mut self, cell: Cell, expr: &Expr) -> Option<Flat> {
         (self.at, self.in_branch, self.has_branches) = (cell, false, false);
-        self.scratch.1 = 0;
+        self.registers.scratch_in_use = 0;
         let start = self.tape.steps.len();
         let Some(result) = self.value(expr, true) else {
             for (step, _) in self.tape.steps.drain(start..) {
                 if let Step::Read(cell) = step {
-                    self.held.remove(&cell);
+                    self.registers.of_cells.remove(&cell);
                 }
             }
             return None;
         };
-        let (steps, stored) = (start..self.tape.steps.len(), self.register(Scalar::Blank));
-        self.held.insert(cell, stored);
+        let (steps, stored) = (start..self.tape.steps.len(), self.registers.for_cell(cell));
         Some(Flat { steps, result, stored, has_branches: self.has_branches })
-    }
-
-    fn register(&mut self, value: Scalar) -> Register {
-        self.registers.push(value);
-        self.registers.len() as Register - 1
-    }
-
-    fn constant(&mut self, value: Scalar) -> Register {
-        let Some(bits) = value.as_number().map(f64::to_bits) else { return self.register(value) };
-        let register = self.numbers.get(&bits).copied().unwrap_or_else(|| self.register(value));
-        *self.numbers.entry(bits).or_insert(register)
     }
 
     /// Adds a step whose result only this line takes.
     fn step(&mut self, step: Step) -> Register {
-        if self.scratch.1 == self.scratch.0.len() {
-            let register = self.register(Scalar::Blank);
-            self.scratch.0.push(register);
-        }
-        let result = self.scratch.0[self.scratch.1];
-        self.scratch.1 += 1;
+        let result = self.registers.for_step();
         self.tape.steps.push((step, result));
         result
     }
@@ -168,25 +193,22 @@ impl Writer<'_> {
             return self.read(area.first()).filter(|_| area.is_cell());
         }
         match &expr.kind {
-            ExprKind::Value(value) => Some(self.constant(value.clone())),
+            ExprKind::Value(value) => Some(self.registers.for_constant(value.clone())),
             ExprKind::Brackets(inner) | ExprKind::Unary(Unary::Plus, inner) => {
                 self.value(inner, false)
             }
             ExprKind::Unary(sign @ (Unary::Minus | Unary::Percent), inner) => {
                 let (op, by) =
                     if *sign == Unary::Minus { (Op::Multiply, -1.0) } else { (Op::Divide, 100.0) };
-                let operands = [self.value(inner, false)?, self.constant(by.into())];
-                Some(self.step(Step::Operate(op, false, operands)))
+                let operands = [self.value(inner, false)?, self.registers.for_constant(by.into())];
+                Some(self.step(Step::Operate { op, last: false, operands }))
             }
             ExprKind::Chain(first, rest) if !rest[0].0.joins_references() => {
                 let mut left = self.value(first, false)?;
                 for (place, (op, operand)) in rest.iter().enumerate() {
                     let operands = [left, self.value(operand, false)?];
-                    left = self.step(Step::Operate(
-                        *op,
-                        outermost && place + 1 == rest.len(),
-                        operands,
-                    ));
+                    let last = outermost && place + 1 == rest.len();
+                    left = self.step(Step::Operate { op: *op, last, operands });
                 }
                 Some(left)
             }
@@ -196,14 +218,13 @@ impl Writer<'_> {
     }
 
     fn read(&mut self, cell: Cell) -> Option<Register> {
-        if let Some(&register) = self.held.get(&cell) {
+        if let Some(&register) = self.registers.of_cells.get(&cell) {
             return Some(register);
         } else if self.later.contains(&cell) || self.engine.book.is_pending(cell) {
             return None;
         }
-        let register = self.register(Scalar::Blank);
+        let register = self.registers.for_cell(cell);
         self.tape.steps.push((Step::Read(cell), register));
-        self.held.insert(cell, register);
         Some(register)
     }
 
@@ -227,7 +248,15 @@ impl Writer<'_> {
             });
         }
         self.in_branch = in_branch;
-        Some(self.step(Step::Call(Box::new((call.clone(), args)))))
+        let Tape { calls, arguments, .. } = &mut self.tape;
+        let first_argument = arguments.len() as u32;
+        arguments.append(&mut args);
+        let call =
+            *self.known_calls.entry((call.id, call.args.as_ptr().addr())).or_insert_with(|| {
+                calls.push(call.clone());
+                calls.len() as u32 - 1
+            });
+        Some(self.step(Step::Call { call, first_argument }))
     }
 }
 
@@ -237,118 +266,5 @@ fn may_give_reference(expr: &Expr) -> bool {
         ExprKind::Brackets(inner) => may_give_reference(inner),
         ExprKind::Call(call) => call.signature.returns == Returns::Choice,
         _ => false,
-    }
-}
-
-impl Cx<'_> {
-    /// Takes some steps. A cell that is not done leaves a note.
-    #[inline(always)]
-    fn take_steps(&self, steps: &[(Step, Register)], registers: &mut [Scalar]) {
-        for (step, result) in steps {
-            registers[*result as usize] = match step {
-                Step::Read(cell) => self.cell(*cell).clone(),
-                &Step::Operate(op, last, [a, b]) => {
-                    self.operate(op, &registers[a as usize], &registers[b as usize], last)
-                }
-                Step::Call(call) => self.call_on_registers(&call.0, &call.1, registers),
-            };
-        }
-    }
-
-    fn call_on_registers(&self, call: &Call, args: &[Argument], registers: &[Scalar]) -> Scalar {
-        let mut values = SmallVec::<[Operand; 4]>::new();
-        for arg in args {
-            values.push(match *arg {
-                Argument::Value(register) => Operand::One(registers[register as usize].clone()),
-                Argument::Range(area) => Operand::Range(area),
-            });
-        }
-        // Without its expressions, a choice takes its branches' values as given.
-        let exprs = Some(&call.args).filter(|_| call.signature.returns != Returns::Choice);
-        self.first((self.engine.functions.get(call.id).body)(
-            self,
-            &Args { values: &values, exprs },
-        ))
-    }
-}
-
-impl Engine {
-    /// Calculates the pending cells of a tape, as far as they need nothing else.
-    pub(super) fn play(&mut self, tape: &Tape, registers: &mut [Scalar]) {
-        let work = self.workspaces.take();
-        // After a cell that was not there to be read, some register holds a stand-in.
-        let mut registers_hold = true;
-        for (turn, Line { cell, flat }) in tape.lines.iter().enumerate() {
-            match flat {
-                // A cell that has failed is not tried again before the next edit.
-                _ if self.should_stop(turn + 1) || !self.faults.of_cell.is_empty() => break,
-                Some(flat) if registers_hold => {
-                    let steps = &tape.steps[flat.steps.clone()];
-                    registers_hold = self.play_line(*cell, flat, steps, registers, &work);
-                }
-                _ => self.evaluate_in_order(*cell, &work),
-            }
-        }
-        self.workspaces.give_back(work);
-    }
-
-    /// Whether the registers hold what they should afterwards.
-    #[inline(always)]
-    fn play_line(
-        &mut self,
-        cell: Cell,
-        flat: &Flat,
-        steps: &[(Step, Register)],
-        registers: &mut [Scalar],
-        work: &Workspace,
-    ) -> bool {
-        let cx = Cx { at: cell, arrays: false, array_formula: false, ..self.context(work) };
-        cx.take_steps(steps, registers);
-        let value = match registers[flat.result as usize] {
-            Scalar::Number(n) => Scalar::Number(n),
-            ref other => cx.first(cx.as_cells_hold_it(other.clone().into())),
-        };
-        if !work.is_clean() {
-            let (is_spoiled, notes) = (work.is_spoiled(), work.finish());
-            // A branch that is not taken may have left the notes, so the evaluator decides.
-            if is_spoiled || flat.has_branches {
-                self.evaluate_in_order(cell, work);
-                registers[flat.stored as usize] = self.book.value(cell).clone();
-                return !is_spoiled && !self.book.is_pending(cell);
-            }
-            self.remember_uses(cell, notes.uses);
-        }
-        SpeedUp::TrialOnTape.used();
-        registers[flat.stored as usize] = value.clone();
-        self.store_from_tape(cell, value);
-        true
-    }
-
-    #[inline(always)]
-    fn store_from_tape(&mut self, cell: Cell, value: Scalar) {
-        if !self.kept.is_empty() {
-            self.kept.remove(&cell);
-        }
-        self.memory.add_text(&value);
-        let column = self.book.column_mut(cell);
-        if column.done(cell.row).is_none() {
-            column.finish(cell.row, value);
-        }
-    }
-
-    fn evaluate_in_order(&mut self, cell: Cell, work: &Workspace) {
-        if !self.book.is_pending(cell) {
-            return;
-        }
-        let result = self.evaluate_cell(cell, work);
-        if !work.is_clean() {
-            let notes = work.finish();
-            if !notes.needs.is_empty() || notes.cause.is_some() {
-                return;
-            }
-            self.remember_uses(cell, notes.uses);
-        }
-        SpeedUp::TrialInOrder.used();
-        self.store(cell, result);
     }
 }
