@@ -8,27 +8,14 @@ difference to trace. A time is processor time on one thread, and the best of thr
 """
 
 import argparse
-import resource
-import subprocess
 import tempfile
 from pathlib import Path
 
-
-def seconds(command: list[str]) -> float:
-    """The processor time of a command that may find something, but must not fail."""
-
-    def spent() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    start = spent()
-    ran = subprocess.run(command, capture_output=True, check=False)
-    assert ran.returncode in (0, 1), ran.stderr
-    return spent() - start
+from timing import processor_time
 
 
 def best(*command: str) -> float:
-    return min(seconds([*command, "--threads", "1"]) for _ in range(3))
+    return processor_time([*command, "--threads", "1"])[0]
 
 
 def main() -> None:
@@ -42,7 +29,7 @@ def main() -> None:
         for file in sorted(folder.glob("*.xlsx")):
             with tempfile.TemporaryDirectory() as scratch:
                 copy = f"{scratch}/calculated.xlsx"
-                seconds([args.binary, "recalc", str(file), "-o", copy, "--keep-going"])
+                processor_time([args.binary, "recalc", file, "-o", copy, "--keep-going"], runs=1)
                 verify, check = (best(args.binary, name, copy) for name in ("verify", "check"))
             rows.append((file.stem, verify, check))
         _, verifies, checks = zip(*rows, strict=True)

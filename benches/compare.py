@@ -11,12 +11,11 @@ Formualizer's two modes. Each is processor time, so threads earn nothing, and th
 
 import itertools
 import json
-import resource
-import subprocess
 import sys
 import time
 
 import formualizer
+from timing import processor_time
 
 COUNTS = [(f"COUNTIF(A1:D1,{colour})", f"COUNTIF(A2:D2,{colour})") for colour in range(1, 7)]
 EXACT = "(A1=A2)-(B1=B2)-(C1=C2)-(D1=D2)"
@@ -28,18 +27,13 @@ PAIRS = 6**8
 LOOPED = 10_000
 
 
-def children_time() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
 def foglio(binary: str) -> float:
     """Seconds a pair."""
     command = [binary, "compare", *FORMULAS, "--vary", "A1:D2=1..6", "--json"]
-    start = children_time()
-    verdict = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+    seconds, output = processor_time(command)
+    verdict = json.loads(output)
     assert verdict["equal"] and verdict["tried"] == PAIRS
-    return (children_time() - start) / PAIRS
+    return seconds / PAIRS
 
 
 def loop(mode: formualizer.WorkbookMode) -> float:
@@ -69,7 +63,7 @@ def main() -> None:
     binary = sys.argv[1] if len(sys.argv) > 1 else "target/release/foglio"
     modes = (formualizer.WorkbookMode.Interactive, formualizer.WorkbookMode.Ephemeral)
     peer = min(loop(mode) for mode in modes * 3)
-    ours = min(foglio(binary) for _ in range(3))
+    ours = foglio(binary)
     print(f"loop over Formualizer {peer * 1e6:8.2f} µs a pair")
     print(f"foglio compare        {ours * 1e6:8.2f} µs a pair, {peer / ours:.0f} times as fast")
 
