@@ -1,5 +1,7 @@
 //! Calling a function: once, or once for each value of an array.
 
+use smallvec::SmallVec;
+
 use super::operators::broadcast;
 use super::{Args, Cx, Operand};
 use crate::syntax::{Call, Expr, Need, Param, Returns, Signature, Takes};
@@ -10,26 +12,16 @@ impl Cx<'_> {
         if let Some(result) = self.call_on_few_rows(call) {
             return result;
         }
-        // Most calls have few arguments, which then need no allocation.
-        let result = match call.args.len() {
-            count @ ..=2 => self.call_in(call, &mut [const { Operand::Omitted }; 2][..count]),
-            count @ ..=5 => self.call_in(call, &mut [const { Operand::Omitted }; 5][..count]),
-            count => self.call_in(call, &mut vec![Operand::Omitted; count]),
-        };
+        let argument = |index| self.argument(call.signature, index, &call.args[index]);
+        let result = with_arguments(call.args.len(), argument, |values| self.call_on(call, values));
         self.watch(&result);
         result
     }
 
-    /// Evaluates the arguments into `values`, each as its parameter asks, and calls the function.
-    #[inline]
-    fn call_in(&self, call: &Call, values: &mut [Operand]) -> Operand {
-        let (signature, mut spread) = (call.signature, false);
-        for (index, (arg, value)) in call.args.iter().zip(&mut *values).enumerate() {
-            *value = self.argument(signature, index, arg);
-            spread |= spreads(signature.takes(index), value);
-        }
+    /// Calls the function on the values of its arguments.
+    fn call_on(&self, call: &Call, values: &[Operand]) -> Operand {
         self.remembering_call(call, values, || {
-            if spread {
+            if spread_args(call.signature, values).next().is_some() {
                 return self.call_on_each(call.id, values).unwrap_or_else(Into::into);
             }
             (self.engine.functions.get(call.id).body)(
@@ -40,7 +32,7 @@ impl Cx<'_> {
     }
 
     /// The argument at `index`, as its parameter takes it. A lazy one is not evaluated yet.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn argument(&self, signature: &Signature, index: usize, arg: &Expr) -> Operand {
         match signature.takes(index) {
             Takes::Lazy => Operand::Omitted,
@@ -128,12 +120,28 @@ impl Cx<'_> {
     }
 }
 
-/// Whether an argument makes its function run once for each of its places.
-#[inline]
-fn spreads(takes: Takes, value: &Operand) -> bool {
-    matches!((takes, value), (Takes::One, Operand::Array(_)) | (_, Operand::Ranges(..)))
+/// Lends `with` a list of `count` arguments. Most calls have few, which then need no allocation and
+/// no copy.
+#[inline(always)]
+pub(super) fn with_arguments<T>(
+    count: usize,
+    argument: impl Fn(usize) -> Operand,
+    with: impl Fn(&[Operand]) -> T,
+) -> T {
+    match count {
+        1 => with(&[argument(0)]),
+        2 => with(&[argument(0), argument(1)]),
+        3 => with(&[argument(0), argument(1), argument(2)]),
+        _ => with(&(0..count).map(argument).collect::<SmallVec<[_; 6]>>()),
+    }
 }
 
+/// The arguments that make their function run once for each of their places.
+#[inline]
 fn spread_args(signature: &Signature, args: &[Operand]) -> impl Iterator<Item = usize> {
-    (0..args.len()).filter(|&index| spreads(signature.takes(index), &args[index]))
+    (0..args.len()).filter(|&index| match args[index] {
+        Operand::Array(_) => signature.takes(index) == Takes::One,
+        Operand::Ranges(..) => true,
+        _ => false,
+    })
 }

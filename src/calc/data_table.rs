@@ -1,6 +1,8 @@
 //! Trials, in which the same formulas are calculated for other inputs. A data table is many of
 //! them, in a copy of the book.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 
 use super::{Calculated, Content, Cx, Engine, Operand};
@@ -29,36 +31,52 @@ impl Engine {
         cx.charge_work(1000 * count as u64)?;
         // As in Excel, each cell of the table has random numbers of its own.
         let seeds: Vec<_> = (0..count).map(|_| cx.random_bits()).collect();
-        let trial = |copy: &mut Self, place: usize| {
-            let above = top.cell(0, place % area.cols() + 1);
-            let beside = left.cell(place / area.cols() + 1, 0);
-            let inputs = [(table.row_input, above), (table.column_input, beside)];
-            let inputs = inputs.map(|(input, edge)| Some((input?, self.book.value(edge).clone())));
-            if copy
-                .start_trial(&inputs.into_iter().flatten().collect::<Vec<_>>(), seeds[place])
-                .is_err()
-            {
-                return Ok(ErrorValue::Ref.into());
+        let fill = |mut copy: Self, places: Range<usize>| -> Calculated<_> {
+            let mut values = Vec::with_capacity(places.len());
+            for place in places {
+                let above = top.cell(0, place % area.cols() + 1);
+                let beside = left.cell(place / area.cols() + 1, 0);
+                values.push(self.table_value(&mut copy, table, [above, beside], seeds[place])?);
             }
-            let formula = match (table.row_input, table.column_input) {
-                (Some(_), Some(_)) => top.first(),
-                (Some(_), None) => beside,
-                _ => above,
-            };
-            copy.require(&[formula.into()])?;
-            let value = copy.book.value(formula);
-            Ok(if value.is_blank() { Scalar::Number(0.0) } else { value.clone() })
+            Ok((values, copy.influenced.into_values().max()))
         };
         let mut values = Vec::with_capacity(count);
-        for share in cx.sharing_trials(self.without_data_tables(), count, |mut copy, places| {
-            let values: Calculated<Vec<_>> = places.map(|place| trial(&mut copy, place)).collect();
-            values.map(|values| (values, copy.influenced.into_values().max()))
-        }) {
+        for share in cx.sharing_trials(self.without_data_tables(), count, fill) {
             let (share, influence) = share.map_err(|fault| cx.fail(fault.cause.clone()))?;
             values.extend(share);
-            influence.into_iter().for_each(|influence| cx.influenced_by(influence));
+            if let Some(influence) = influence {
+                cx.influenced_by(influence);
+            }
         }
         Ok(Array::new(area.cols(), values).into())
+    }
+
+    /// One value of a data table, found in a copy of the book. The cells above it and beside it
+    /// on the table's edges hold its inputs; with one input, the other of them holds its formula.
+    fn table_value(
+        &self,
+        copy: &mut Self,
+        table: DataTable,
+        [above, beside]: [Cell; 2],
+        seed: u64,
+    ) -> Calculated<Scalar> {
+        let mut inputs = SmallVec::<[_; 2]>::new();
+        for (input, edge) in [(table.row_input, above), (table.column_input, beside)] {
+            if let Some(input) = input {
+                inputs.push((input, self.book.value(edge).clone()));
+            }
+        }
+        if copy.start_trial(&inputs, seed).is_err() {
+            return Ok(ErrorValue::Ref.into());
+        }
+        let formula = match (table.row_input, table.column_input) {
+            (Some(_), Some(_)) => Cell { col: beside.col, ..above },
+            (Some(_), None) => beside,
+            _ => above,
+        };
+        copy.require(&[formula.into()])?;
+        let value = copy.book.value(formula);
+        Ok(if value.is_blank() { Scalar::Number(0.0) } else { value.clone() })
     }
 
     /// Puts values in some cells and draws the random numbers anew, as one of many such trials. The
@@ -92,9 +110,11 @@ impl Engine {
             // Only a cell inside an array can refuse to be set, and this one is its first.
             copy.set(anchor, Content::Value(Scalar::Blank)).unwrap_or_default();
         }
-        // What the table's own formulas call on is to show, so they are all calculated again.
-        let influenced: Vec<_> = copy.influenced.drain().map(|(cell, _)| cell).collect();
-        influenced.into_iter().for_each(|cell| copy.reopen(cell));
+        // The table is to tell whether its own formulas call on chance or the clock, so the book's
+        // notes of that are dropped, and those cells calculated again if they are needed.
+        for cell in std::mem::take(&mut copy.influenced).into_keys() {
+            copy.reopen(cell);
+        }
         copy.spills.unsettled = copy.pending_spills();
         copy
     }

@@ -66,6 +66,7 @@ impl Link {
     /// The rows of the formulas whose reference meets `changed`, a part of `covered`.
     fn reached(&self, changed: Area) -> Range<u32> {
         let length = self.cells.rows() as u32;
+        // How far down the formulas a corner first comes to `changed`, and how far until it has passed.
         let start = |(row, moves): (u32, bool)| match changed.top.saturating_sub(row) {
             steps if moves || steps == 0 => steps,
             _ => length,
@@ -84,6 +85,8 @@ impl Link {
 const ANY_COLUMN: u16 = MAX_COLS as u16;
 const ANY_BAND: u32 = MAX_ROWS;
 const BAND: u32 = 32;
+const FEW_COLUMNS: usize = 32;
+const FEW_ROWS: usize = 4 * BAND as usize;
 
 #[derive(Clone, Default)]
 pub(super) struct Dependents {
@@ -101,16 +104,8 @@ impl Dependents {
         for sheet in book.own_sheets() {
             for (column, col) in book.sheet(sheet).columns.iter().zip(0..) {
                 for (rows, _) in column.formulas(0..MAX_ROWS) {
-                    dependents.add(
-                        book,
-                        Area {
-                            sheet,
-                            left: col,
-                            right: col,
-                            top: rows.start,
-                            bottom: rows.end - 1,
-                        },
-                    );
+                    let first = Cell { sheet, col, row: rows.start };
+                    dependents.add(book, Area { bottom: rows.end - 1, ..first.into() });
                 }
             }
         }
@@ -146,7 +141,7 @@ impl Dependents {
         self.entered += 1;
         // The rows of a report often name one range without being of one shape. They share a link,
         // or else each of a thousand spills into that range would visit each of a thousand rows.
-        if area.rows() > 128 && link.rows.iter().all(|(_, moves)| !moves) {
+        if area.rows() > FEW_ROWS && link.rows.iter().all(|(_, moves)| !moves) {
             let key = (area, Cell { row: 0, ..link.cells.first() });
             let last = self.last_fixed.get(&key).map(|&last| &mut self.links[last].cells);
             if let Some(cells) = last.filter(|cells| cells.bottom + 1 == link.cells.top) {
@@ -155,8 +150,9 @@ impl Dependents {
             }
             self.last_fixed.insert(key, self.links.len());
         }
-        let cols = if area.cols() > 32 { ANY_COLUMN..=ANY_COLUMN } else { area.col_span() };
-        let bands = if area.rows() > 128 {
+        let cols =
+            if area.cols() > FEW_COLUMNS { ANY_COLUMN..=ANY_COLUMN } else { area.col_span() };
+        let bands = if area.rows() > FEW_ROWS {
             ANY_BAND..=ANY_BAND
         } else {
             area.top / BAND..=area.bottom / BAND

@@ -80,11 +80,11 @@ impl From<Lambda> for Operand {
 /// Declares a file's functions, as plain Rust functions and as its `FUNCTIONS` table.
 ///
 /// The doc comment is the help. `#[name]` holds the English and the Italian name, `#[example]` a
-/// formula and its value. One more attribute may follow: `#[toolpak]`, `#[arrays(parameter)]` or `#[choice]`, for
-/// [`Signature::toolpak`], [`Signature::sees_arrays`] and [`Returns::Choice`].
+/// formula and its value. One more attribute may follow: `#[toolpak]`, `#[arrays(parameter)]` or
+/// `#[choice]`, for [`Signature::toolpak`], [`Signature::sees_arrays`] and [`Returns::Choice`].
 ///
-/// The types of the parameters say how arguments
-/// are evaluated and coerced: see [`Param`](super::Param).
+/// The types of the parameters say how arguments are evaluated and coerced: see
+/// [`Param`](super::Param).
 macro_rules! functions {
     ($(
         $(#[doc = $about:literal])+

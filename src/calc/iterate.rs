@@ -107,7 +107,7 @@ impl Engine {
         stuck
     }
 
-    /// Calls done whatever the cells of a formula hold now.
+    /// Marks the cells of a formula as done, with whatever they hold now.
     pub(super) fn freeze(&mut self, anchor: Cell) {
         for cell in self.book.filled_by(anchor).cells() {
             let value = self.book.value(cell).clone();

@@ -3,8 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
+use super::call::with_arguments;
 use super::{Cause, Cx, Engine, Event, Influence, Notice, Operand};
 use crate::syntax::{Expr, ExprKind, Missing, unknown_function};
 use crate::value::{ErrorValue, Limit, LimitExceeded, Res, text};
@@ -81,11 +80,46 @@ impl Lambda {
 
     pub fn call(&self, cx: &Cx, args: &[Operand]) -> Res<Operand> {
         let cx = &cx.as_array_formula();
-        let (parts, scope) = match &*self.0 {
-            Callee::Written(parts, scope) => (parts, scope),
-            Callee::Function(id) => return cx.call_with(*id, args),
-            Callee::Closure(closure) => return closure(cx, args),
+        match &*self.0 {
+            Callee::Written(parts, scope) => cx.call_written(parts, scope, args),
+            Callee::Function(id) => cx.call_with(*id, args),
+            Callee::Closure(closure) => closure(cx, args),
+        }
+    }
+}
+
+impl Cx<'_> {
+    /// A call of what is not one of Excel's functions: `Twice(2)` or `LAMBDA(x,x*2)(2)`.
+    pub(super) fn apply(&self, callee: &Expr, args: &[Expr]) -> Res<Operand> {
+        let cx = self.as_array_formula();
+        let on_arguments = |call: &dyn Fn(&[Operand]) -> Res<Operand>| {
+            with_arguments(args.len(), |index| cx.eval(&args[index]), call)
         };
+        if let ExprKind::Name(name) = &callee.kind {
+            let defined = self.book.directory.definition(name, self.at.sheet);
+            if let Some(parts) = defined.and_then(|defined| self.text_of_lambda(defined)) {
+                return on_arguments(&|values| cx.call_remembering(parts, values));
+            } else if defined.is_none() && self.engine.closure_named(&name.text).is_none() {
+                return Err(self.call_unknown(&name.text));
+            }
+        }
+        match self.eval(callee) {
+            Operand::Lambda(lambda) => on_arguments(&|values| match &*lambda.0 {
+                Callee::Written(parts, Scope(None)) => cx.call_remembering(parts, values),
+                _ => lambda.call(&cx, values),
+            }),
+            other => Err(other.areas().map_or_else(|error| error, |_| ErrorValue::Ref)),
+        }
+    }
+
+    /// Calls a `LAMBDA`, given its parameters and body and the scope that they were written in.
+    #[inline]
+    pub(super) fn call_written(
+        &self,
+        parts: &[Expr],
+        scope: &Scope,
+        args: &[Operand],
+    ) -> Res<Operand> {
         let (body, params) = parts.split_last().ok_or(ErrorValue::Value)?;
         let required =
             |param: &Expr| matches!(param.kind, ExprKind::Binder { optional: false, .. });
@@ -93,32 +127,7 @@ impl Lambda {
             return Err(ErrorValue::Value);
         }
         let args = args.iter().cloned().chain(std::iter::repeat(Operand::Omitted));
-        cx.nested(&args.take(params.len()).fold(scope.clone(), Scope::with), body, None)
-    }
-}
-
-impl Cx<'_> {
-    /// A call of what is not one of Excel's functions: `Twice(2)` or `LAMBDA(x,x*2)(2)`.
-    pub(super) fn apply(&self, callee: &Expr, args: &[Expr]) -> Res<Operand> {
-        if let ExprKind::Name(name) = &callee.kind
-            && self.book.directory.definition(name, self.at.sheet).is_none()
-            && self.engine.closure_named(&name.text).is_none()
-        {
-            return Err(self.call_unknown(&name.text));
-        }
-        let cx = self.as_array_formula();
-        match self.eval(callee) {
-            Operand::Lambda(lambda) => {
-                let args: SmallVec<[_; 4]> = args.iter().map(|arg| cx.eval(arg)).collect();
-                match &*lambda.0 {
-                    Callee::Written(parts, Scope(None)) => {
-                        cx.remembering_lambda(parts, &args, || lambda.call(&cx, &args))
-                    }
-                    _ => lambda.call(&cx, &args),
-                }
-            }
-            other => Err(other.areas().map_or_else(|error| error, |_| ErrorValue::Ref)),
-        }
+        self.nested(&args.take(params.len()).fold(scope.clone(), Scope::with), body, None)
     }
 
     /// Where no macro can define a function and no Excel has given it a value, it is a mistake.

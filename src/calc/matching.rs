@@ -112,11 +112,6 @@ impl<'a> Matching<'a> {
             }
         }
         self.cx.tell(Event::Matched(self.conditions[0].0.cell(row, col)));
-        self.add_place(row, col, totals);
-    }
-
-    #[inline]
-    pub(super) fn add_place(&self, row: usize, col: usize, totals: &mut Totals) {
         match self.values {
             Some(area) => totals.add(self.get(area, row, col).unwrap_or(&BLANK)),
             None => totals.filled += 1,

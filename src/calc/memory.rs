@@ -43,7 +43,7 @@ impl Memory {
 }
 
 /// What the texts among some values take. Each holder of a shared text answers for its share.
-fn text_bytes(values: &[Scalar]) -> u64 {
+pub(super) fn text_bytes(values: &[Scalar]) -> u64 {
     let share = |value: &Scalar| match value {
         Scalar::Text(text) => arcstr::ArcStr::strong_count(text)
             .map_or(0, |holders| (text.len() as u64 + BYTES_A_CELL) / holders as u64),

@@ -50,9 +50,11 @@ impl Cx<'_> {
     pub(super) fn operate_on_arrays(&self, op: Op, left: &mut Operand, right: Operand, last: bool) {
         let key = self.key_of(Step::Operator(op, last), [&*left, &right]);
         let mut own = std::mem::replace(left, Operand::Omitted);
-        *left = self.remembering(key, || match self.operate_in_place(op, &mut own, &right, last) {
-            true => own,
-            false => self.zip(&[own, right], |pair| self.operate(op, pair[0], pair[1], last)),
+        *left = self.remembering(key, || {
+            if self.operate_in_place(op, &mut own, &right, last) {
+                return own;
+            }
+            self.zip(&[own, right], |pair| self.operate(op, pair[0], pair[1], last))
         });
         self.watch(left);
     }
@@ -64,7 +66,7 @@ impl Cx<'_> {
         Ok(match op {
             Op::Join => self.join(a, b)?,
             Op::Equal | Op::NotEqual => (a.ok()?.equals(b.ok()?) == (op == Op::Equal)).into(),
-            _ if op.precedence() == 1 => op.holds(a.ok()?.compare(b.ok()?)).into(),
+            _ if op.compares() => op.holds(a.ok()?.compare(b.ok()?)).into(),
             _ => arithmetic(op, self.number(a)?, self.number(b)?, last),
         })
     }

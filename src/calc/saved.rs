@@ -93,15 +93,15 @@ impl Engine {
         let changed = self.saved.changed.values().flatten().copied();
         let mut cells: Vec<_> = changed.filter(depends_on_locale).collect();
         cells.sort_unstable();
-        cells.first()?;
-        let mut saved =
-            Engine::new(self.saved_book()?.clone(), self.functions, self.settings.clone());
+        if cells.is_empty() {
+            return None;
+        }
+        let book = self.saved_book()?;
+        let mut saved = Engine::new(book.clone(), self.functions, self.settings.clone());
         for sheet in self.book.own_sheets() {
-            self.saved_book()?
-                .sheets
-                .get(usize::from(sheet))?
-                .formula_cells(sheet)
-                .for_each(|cell| saved.freeze(cell));
+            for cell in book.sheets.get(usize::from(sheet))?.formula_cells(sheet) {
+                saved.freeze(cell);
+            }
         }
         let fits = |locale, cell| {
             saved.value_in(locale, cell).is_some_and(|v| saved.book.value(cell).agrees_with(&v))

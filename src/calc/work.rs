@@ -6,6 +6,8 @@ use crate::value::{Array, ErrorValue, Limit, LimitExceeded, Res, Scalar};
 
 /// A formula asks after so many steps whether it is to go on.
 pub(super) const STEPS_BETWEEN_CHECKS: u64 = 1 << 16;
+/// The values of a larger array cost more, which bounds the memory of a formula that holds several.
+const HUGE_ARRAY: usize = 1 << 21;
 
 impl Cx<'_> {
     /// Counts steps of work. A loop whose length the arguments decide calls this first.
@@ -30,7 +32,7 @@ impl Cx<'_> {
         self.check_memory(0)
     }
 
-    /// Asks leave to make an array. An empty one is `#CALC!`.
+    /// To be called before making an array, whose size it gives. An empty one is `#CALC!`.
     pub fn check_array_size(&self, rows: usize, cols: usize) -> Res<usize> {
         let most = self.settings.limits.array;
         match rows.saturating_mul(cols) {
@@ -38,9 +40,8 @@ impl Cx<'_> {
             size if size as u64 > most => {
                 Err(self.fail(Cause::Limit(LimitExceeded(Limit::Array, most))))
             }
-            // Huge arrays cost more, which bounds the memory of a formula that holds several.
             size => {
-                self.charge_work(size as u64 * if size > 1 << 21 { 8 } else { 2 })?;
+                self.charge_work(size as u64 * if size > HUGE_ARRAY { 8 } else { 2 })?;
                 if size as u64 > STEPS_BETWEEN_CHECKS {
                     self.check_memory(size as u64 * size_of::<Scalar>() as u64)?;
                 }

@@ -136,6 +136,11 @@ impl Op {
         }
     }
 
+    /// Whether it is `=`, `<` or one of their kin.
+    pub fn compares(self) -> bool {
+        self.precedence() == Self::Equal.precedence()
+    }
+
     pub fn joins_references(self) -> bool {
         matches!(self, Self::Union | Self::Intersect | Self::Range)
     }

@@ -103,11 +103,7 @@ pub fn is_within(inner: Span, outer: Span) -> bool {
     outer.start <= inner.start && inner.end <= outer.end
 }
 
-pub fn compares(op: Op) -> bool {
-    op.precedence() == Op::Equal.precedence()
-}
-
 /// Whether the last operator to be applied is a comparison.
 pub fn is_comparison(part: &Expr) -> bool {
-    as_chain(part).and_then(|(_, rest)| rest.last()).is_some_and(|(op, _)| compares(*op))
+    as_chain(part).and_then(|(_, rest)| rest.last()).is_some_and(|(op, _)| op.compares())
 }

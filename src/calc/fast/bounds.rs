@@ -41,8 +41,10 @@ impl Cx<'_> {
             self.tally(&reading, &[grid], &mut totals);
             totals
         };
+        // The totals of a range are kept by `running_totals`.
         let is_long_array = grid.area().is_none() && self.caches(grid.rows());
-        let totals = match is_long_array.then(|| self.identity_of_grid(grid)).flatten() {
+        let identity = if is_long_array { self.identity_of_grid(grid) } else { None };
+        let totals = match identity {
             Some(array) => {
                 let bounds = &mut self.work.caches.bounds.borrow_mut();
                 *bounds.entry(array, self)[reading as usize].get_or_insert_with(count)

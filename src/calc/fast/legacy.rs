@@ -97,16 +97,12 @@ impl Reader<'_> {
                 expr.children().all(|part| self.is_one_value(part))
             }
             ExprKind::Call(call) => {
-                call.args.iter().enumerate().all(|(index, arg)| match call.signature.takes(index) {
-                    _ if call
-                        .signature
-                        .param(index)
-                        .is_some_and(|p| p.name == call.signature.sees_arrays) =>
-                    {
-                        self.is_one_value(arg)
-                    }
-                    Takes::One | Takes::Lazy => self.is_one_value(arg),
-                    Takes::Any | Takes::Array => self.means_the_same(arg),
+                let signature = call.signature;
+                let sees_arrays =
+                    |index| signature.param(index).is_some_and(|p| p.name == signature.sees_arrays);
+                call.args.iter().enumerate().all(|(index, arg)| match signature.takes(index) {
+                    Takes::Any | Takes::Array if !sees_arrays(index) => self.means_the_same(arg),
+                    _ => self.is_one_value(arg),
                 })
             }
             _ => false,

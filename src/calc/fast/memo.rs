@@ -25,8 +25,6 @@ impl ByType {
     }
 }
 
-pub type Memo = ByType;
-
 impl Cx<'_> {
     /// What `make` makes of `key`. It is a plain function, so it can capture no other input.
     pub fn remembered<K, T>(&self, key: K, make: fn(&Cx, &K) -> T) -> Arc<T>
@@ -56,7 +54,7 @@ impl Cx<'_> {
         T: Clone + Send + 'static,
     {
         let long = |grid: &Grid| {
-            self.caches(grid.rows() * grid.cols()).then(|| self.identity_of_grid(*grid)).flatten()
+            if self.caches(grid.rows() * grid.cols()) { self.identity_of_grid(*grid) } else { None }
         };
         let Some(ranges) = grids.iter().map(long).collect::<Option<Vec<Identity>>>() else {
             return make(self, &key, grids);

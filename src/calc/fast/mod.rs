@@ -33,8 +33,10 @@ pub(super) use narrow::Reducer;
 pub(super) use results::Step;
 pub(super) use trials::Plans;
 
+use super::memory::text_bytes;
 use super::workspace::Uses;
 use super::{Cx, Operand};
+use crate::value::Scalar;
 
 /// Ranges with fewer rows than this are simply scanned.
 const SMALL: usize = 48;
@@ -55,10 +57,12 @@ pub struct Caches {
     done_columns: RefCell<wide::DoneColumns>,
     results: RefCell<results::Results>,
     names: RefCell<name_cache::NameCache>,
-    memo: RefCell<memo::Memo>,
+    memo: RefCell<memo::ByType>,
     buffer: Shared<String>,
     /// Counts the attempts at a formula that left notes.
     attempts: Shared<u64>,
+    /// The work of all the calls that `names` has kept.
+    steps_in_kept_calls: Shared<u64>,
 }
 
 impl Caches {
@@ -97,9 +101,14 @@ impl Cx<'_> {
     }
 }
 
-/// How many values a result holds.
-fn size(result: &Operand) -> usize {
-    if let Operand::Array(array) = result { array.stored().len() } else { 1 }
+/// The memory that a result takes, its texts included, counted in values.
+fn weight(result: &Operand) -> usize {
+    let values = match result {
+        Operand::Array(array) => array.stored(),
+        Operand::One(value) => std::slice::from_ref(value),
+        _ => &[],
+    };
+    values.len() + text_bytes(values) as usize / size_of::<Scalar>()
 }
 
 macro_rules! speed_ups {
@@ -128,6 +137,7 @@ speed_ups!(
     RememberedArray,
     RememberedName,
     RememberedLambda,
+    NamedLambda,
     RememberedWork,
     IndexedLookup,
     IndexedRow,

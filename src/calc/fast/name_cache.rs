@@ -1,15 +1,19 @@
 //! The values of defined names and of calls of `LAMBDA`s, so that each is not calculated again for
 //! each use. A function that calls itself twice then takes as many steps as it has arguments.
+//!
+//! Most calls never come again, and keeping one costs as much as a cheap call does. So a call is
+//! kept only if it took many steps beyond those of the kept calls inside it. Of a long recursion
+//! that is every few levels, and whoever joins it later is soon at one of those.
 
-use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::SpeedUp;
 use super::identity::Identity;
+use super::{SpeedUp, weight};
 use crate::book::DefinedName;
+use crate::calc::lambda::NO_NAMES;
 use crate::calc::workspace::Uses;
 use crate::calc::{Cx, Influence, Operand};
 use crate::syntax::{Cell, Expr, ExprKind, SheetId};
@@ -18,15 +22,24 @@ use crate::value::Res;
 /// The cache starts again when it takes the room of more values than this.
 const MOST_VALUES: usize = 1 << 21;
 const VALUES_AN_ENTRY: usize = 16;
-/// Most calls never come again, so a call is kept only when its hash is among so many recent ones.
-const RECENT_CALLS: usize = 1 << 16;
+/// The generated workbooks have short functions, and must have their calls kept too.
+const STEPS_A_KEPT_CALL: u64 = if cfg!(test) { 64 } else { 1000 };
 
 #[derive(PartialEq, Eq, Hash)]
 enum Subject {
     /// By its id.
     Name(u32),
-    /// A `LAMBDA` by the address of its text, and its arguments.
-    Call(usize, SmallVec<[Identity; 2]>),
+    /// Of a `LAMBDA`, by the address of its text.
+    Call(usize),
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct Key {
+    subject: Subject,
+    args: SmallVec<[Identity; 2]>,
+    /// The sheet of the formula, and whether that is in a cell.
+    sheet: SheetId,
+    in_cell: bool,
 }
 
 struct Known {
@@ -43,33 +56,17 @@ struct Known {
 pub struct NameCache {
     epoch: u64,
     values: usize,
-    /// With the sheet of the formula, and whether that is in a cell.
-    known: FxHashMap<(Subject, SheetId, bool), Known>,
+    known: FxHashMap<Key, Known>,
     /// By their address, the texts that have known calls, and whether a reference in them moves.
     /// While they are held here, no other gets that address.
     texts: FxHashMap<usize, (Arc<[Expr]>, bool)>,
-    recent_calls: Vec<u32>,
 }
 
 impl NameCache {
-    fn forget_if_stale(&mut self, epoch: u64) {
-        if self.epoch != epoch || self.values > MOST_VALUES {
-            let recent_calls = std::mem::take(&mut self.recent_calls);
-            *self = Self { epoch, recent_calls, ..Self::default() };
-        }
-    }
-
-    /// Notes a call, and tells whether it is likely to have come before.
-    fn has_seen(&mut self, call: &Subject) -> bool {
-        self.recent_calls.resize(RECENT_CALLS, 0);
-        let hash = FxBuildHasher.hash_one(call);
-        let mark = (hash >> 32) as u32;
-        std::mem::replace(&mut self.recent_calls[hash as usize % RECENT_CALLS], mark) == mark
-    }
-
     /// Holds on to a text, and tells whether a reference in it moves with the cell.
     fn hold(&mut self, text: &Arc<[Expr]>) -> bool {
-        let held = self.texts.entry(text.as_ptr().addr()).or_insert_with(|| {
+        let held = self.texts.entry(text.as_ptr().addr());
+        let held = held.or_insert_with(|| {
             let mut moves = false;
             for part in text.iter() {
                 part.walk(&mut |part| moves |= matches!(&part.kind, ExprKind::Ref(r) if r.moves()));
@@ -90,78 +87,112 @@ impl Cx<'_> {
         if !self.takes_short_cuts {
             return evaluate();
         }
-        self.work.caches.names.borrow_mut().forget_if_stale(self.engine.epoch);
-        self.remembering_value(Subject::Name(name.id), name.moves, evaluate)
-    }
-
-    /// What `evaluate` gives, which is the call of a `LAMBDA` that sees no other's parameters.
-    pub(in crate::calc) fn remembering_lambda(
-        &self,
-        text: &Arc<[Expr]>,
-        args: &[Operand],
-        evaluate: impl FnOnce() -> Res<Operand>,
-    ) -> Res<Operand> {
-        match self.takes_short_cuts.then(|| self.repeated_call(text, args)).flatten() {
-            Some((subject, moves)) => self.remembering_value(subject, moves, evaluate),
-            None => evaluate(),
-        }
-    }
-
-    #[inline(never)]
-    fn repeated_call(&self, text: &Arc<[Expr]>, args: &[Operand]) -> Option<(Subject, bool)> {
-        let mut identities = SmallVec::new();
-        for arg in args {
-            identities.push(self.identity(arg)?);
-        }
-        let call = Subject::Call(text.as_ptr().addr(), identities);
-        let cache = &mut self.work.caches.names.borrow_mut();
-        cache.forget_if_stale(self.engine.epoch);
-        cache.has_seen(&call).then(|| (call, cache.hold(text)))
-    }
-
-    fn remembering_value(
-        &self,
-        subject: Subject,
-        moves: bool,
-        evaluate: impl FnOnce() -> Res<Operand>,
-    ) -> Res<Operand> {
-        let key = (subject, self.at.sheet, self.in_cell);
+        let key = self.key_for(Subject::Name(name.id));
         if let Some(value) = self.recall_value(&key) {
+            SpeedUp::RememberedName.used();
             return Ok(value);
         }
         let (value, uses) = self.watch_uses(evaluate);
-        let value = value?;
-        self.memorise_value(key, moves, &value, uses);
-        Ok(value)
+        value.inspect(|value| self.memorise_value(key, name.moves, value, uses))
+    }
+
+    /// The parameters and body of a name that is just a `LAMBDA`, which can then be called without
+    /// making a value of it first.
+    #[inline]
+    pub(in crate::calc) fn text_of_lambda<'n>(
+        &self,
+        name: &'n DefinedName,
+    ) -> Option<&'n Arc<[Expr]>> {
+        let ExprKind::Call(call) = &name.expr.kind else { return None };
+        // A name whose references move must leave a note of that, as the plain way does.
+        if !self.takes_short_cuts || name.moves || call.signature.name != "LAMBDA" {
+            return None;
+        }
+        SpeedUp::NamedLambda.used();
+        Some(&call.args)
+    }
+
+    /// Calls a `LAMBDA` that sees no other's parameters, unless it has had these arguments before.
+    #[inline]
+    pub(in crate::calc) fn call_remembering(
+        &self,
+        text: &Arc<[Expr]>,
+        args: &[Operand],
+    ) -> Res<Operand> {
+        let call = || self.call_written(text, &NO_NAMES, args);
+        if !self.takes_short_cuts {
+            return call();
+        } else if let Some(value) = self.recall_call(text, args) {
+            SpeedUp::RememberedLambda.used();
+            return Ok(value);
+        }
+        let in_kept_calls = &self.work.caches.steps_in_kept_calls;
+        let steps_not_kept = || self.work.spent.get().wrapping_sub(in_kept_calls.get());
+        let before = steps_not_kept();
+        let (value, uses) = self.watch_uses(call);
+        let steps = steps_not_kept().wrapping_sub(before);
+        if let Ok(value) = &value
+            && steps >= STEPS_A_KEPT_CALL
+            && self.memorise_call(text, args, value, uses).is_some()
+        {
+            in_kept_calls.set(in_kept_calls.get().wrapping_add(steps));
+        }
+        value
     }
 
     // These stand apart, so that a deep recursion does not have their frames on its stack.
 
     #[inline(never)]
-    fn recall_value(&self, key: &(Subject, SheetId, bool)) -> Option<Operand> {
-        let (cache, attempt) = (self.work.caches.names.borrow(), &self.work.caches.attempts);
+    fn recall_call(&self, text: &Arc<[Expr]>, args: &[Operand]) -> Option<Operand> {
+        self.recall_value(&self.key_of_call(text, args)?)
+    }
+
+    /// `None` for a call whose arguments could not be told from others.
+    #[inline(never)]
+    fn memorise_call(
+        &self,
+        text: &Arc<[Expr]>,
+        args: &[Operand],
+        value: &Operand,
+        uses: Uses,
+    ) -> Option<()> {
+        let key = self.key_of_call(text, args)?;
+        let moves = self.work.caches.names.borrow_mut().hold(text);
+        self.memorise_value(key, moves, value, uses);
+        Some(())
+    }
+
+    #[inline(always)]
+    fn key_of_call(&self, text: &Arc<[Expr]>, args: &[Operand]) -> Option<Key> {
+        let mut key = self.key_for(Subject::Call(text.as_ptr().addr()));
+        for arg in args {
+            key.args.push(self.identity(arg)?);
+        }
+        Some(key)
+    }
+
+    fn key_for(&self, subject: Subject) -> Key {
+        Key { subject, args: SmallVec::new(), sheet: self.at.sheet, in_cell: self.in_cell }
+    }
+
+    #[inline(never)]
+    fn recall_value(&self, key: &Key) -> Option<Operand> {
+        let cache = &mut *self.work.caches.names.borrow_mut();
+        if cache.epoch != self.engine.epoch || cache.values > MOST_VALUES {
+            *cache = NameCache { epoch: self.engine.epoch, ..NameCache::default() };
+        }
         let known = cache.known.get(key).filter(|known| {
             known.only_for.is_none_or(|cell| cell == self.at)
-                && known.only_in_attempt.is_none_or(|then| then == attempt.get())
+                && known.only_in_attempt.is_none_or(|then| then == self.work.caches.attempts.get())
         })?;
-        let is_name = matches!(key.0, Subject::Name(_));
-        if is_name { SpeedUp::RememberedName } else { SpeedUp::RememberedLambda }.used();
         self.note_uses(&known.uses);
         Some(known.value.clone())
     }
 
     #[inline(never)]
-    fn memorise_value(
-        &self,
-        key: (Subject, SheetId, bool),
-        moves: bool,
-        value: &Operand,
-        uses: Uses,
-    ) {
-        let cache = &mut *self.work.caches.names.borrow_mut();
-        let is_forgotten = matches!(key.0, Subject::Call(at, _) if !cache.texts.contains_key(&at));
+    fn memorise_value(&self, key: Key, moves: bool, value: &Operand, uses: Uses) {
         // Each use of a name draws random numbers of its own.
-        if uses.influence == Some(Influence::Chance) || is_forgotten {
+        if uses.influence == Some(Influence::Chance) {
             return;
         }
         let known = Known {
@@ -170,8 +201,10 @@ impl Cx<'_> {
             only_in_attempt: self.work.is_spoiled().then(|| self.work.caches.attempts.get()),
             uses,
         };
-        let room = |value: &Operand| super::size(value) + VALUES_AN_ENTRY;
-        cache.values += room(value);
-        cache.values -= cache.known.insert(key, known).map_or(0, |old| room(&old.value));
+        let cache = &mut *self.work.caches.names.borrow_mut();
+        let room = |value: &Operand| weight(value) + VALUES_AN_ENTRY;
+        let freed = cache.known.insert(key, known).map_or(0, |old| room(&old.value));
+        // A text weighs more once fewer values share it, so more may be freed than was counted.
+        cache.values = (cache.values + room(value)).saturating_sub(freed);
     }
 }

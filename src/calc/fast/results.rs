@@ -68,7 +68,7 @@ impl Results {
     }
 
     fn insert(&mut self, key: StepKey, result: Option<Operand>, most: usize) {
-        let size = result.as_ref().map_or(0, super::size);
+        let size = result.as_ref().map_or(0, super::weight);
         self.largest = self.largest.max(size);
         let room = (ARRAYS_A_GENERATION * self.largest).max(VALUES_A_GENERATION.0).min(most);
         if self.values + size > room {
@@ -81,12 +81,12 @@ impl Results {
     }
 }
 
+fn is_long_array(operand: &Operand) -> bool {
+    matches!(operand, Operand::Array(array) if array.stored().len() >= SMALL)
+}
+
 fn is_large(operand: &Operand) -> bool {
-    match operand {
-        Operand::Range(area) => area.size() >= SMALL as u64,
-        Operand::Array(array) => array.stored().len() >= SMALL,
-        _ => false,
-    }
+    is_long_array(operand) || operand.area().is_some_and(|area| area.size() >= SMALL as u64)
 }
 
 impl Cx<'_> {
@@ -136,7 +136,7 @@ impl Cx<'_> {
             && !self.work.is_spoiled()
             && self.is_worth_keeping(&result, before)
         {
-            let is_kept = known.is_some() || super::size(&result) < SMALL;
+            let is_kept = known.is_some() || !is_long_array(&result);
             results.borrow_mut().insert(key, is_kept.then(|| result.clone()), most as usize);
         }
         result
@@ -145,7 +145,7 @@ impl Cx<'_> {
     fn is_worth_keeping(&self, result: &Operand, spent_before: u64) -> bool {
         let is_costly = self.work.spent.get().saturating_sub(spent_before) > COSTLY_STEPS;
         match result {
-            Operand::Array(array) => is_costly || array.stored().len() >= SMALL,
+            Operand::Array(_) => is_costly || is_long_array(result),
             // A lookup's answer may be a range, which the same inputs make the same.
             Operand::One(_) | Operand::Range(_) => is_costly,
             _ => false,

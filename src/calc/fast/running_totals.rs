@@ -14,6 +14,12 @@ use crate::calc::{Cx, Grid, Order, Tally, Totals};
 use crate::syntax::Area;
 use crate::value::Scalar;
 
+/// A lower part of fewer rows than this is not worth sharing.
+const FEWEST_SHARED: u32 = 256;
+/// With more [`Remainders`] than this, they start again.
+const MOST_REMAINDERS: usize = 256;
+
+/// A [`Known`] for each type of rule.
 pub type RunningTotals = ByType;
 
 impl Totals {
@@ -147,7 +153,7 @@ struct Request<'a> {
 }
 
 impl Request<'_> {
-    /// A value that counts as a row does. `None` if more than one counts in it.
+    /// One value that adds to the totals just what a row adds. `None` if that takes more than one.
     fn value_in(&self, row: u32) -> Option<Scalar> {
         let mut totals = Totals::NONE;
         (self.scan)(row..row + 1, &mut totals);
@@ -172,7 +178,8 @@ impl<R: Clone + Eq + Hash> Known<R> {
         // A range whose top moves shares its lower part, from a round row on, with its neighbours.
         let step = 2 << top.trailing_zeros().clamp(4, 20);
         let round_row = (top / step + 1) * step;
-        let split = if order.is_some() && round_row + 256 < end { round_row } else { end };
+        let split =
+            if order.is_some() && round_row + FEWEST_SHARED < end { round_row } else { end };
         scan(top..split, &mut totals);
         if split < end {
             let mut whole = totals;
@@ -183,7 +190,7 @@ impl<R: Clone + Eq + Hash> Known<R> {
                 SpeedUp::SplitTotals.used();
                 totals = whole;
             } else {
-                if self.remainders.len() > 256 {
+                if self.remainders.len() > MOST_REMAINDERS {
                     self.remainders.clear();
                 }
                 let remainders = self.remainders.entry(TotalsKey { top: end, ..key.clone() });

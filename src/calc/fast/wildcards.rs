@@ -14,8 +14,6 @@ use crate::calc::{Cx, Grid};
 use crate::value::text::{self, Pattern};
 use crate::value::{Conventions, Scalar, Text};
 
-/// Sorting a byte's fragment costs about as much as trying so many texts.
-const TRIES_A_BYTE: usize = 1;
 /// A fragment takes 16 bytes, so texts beyond this are only ever tried one by one.
 const MOST_FRAGMENTS: usize = 1 << 23;
 const MOST_PLACES_KEPT: usize = 1 << 21;
@@ -45,7 +43,9 @@ impl Filing for Texts {
             self.texts.len() as u32 - 1
         });
         self.texts[id as usize].1.push(place);
-        self.forget_patterns_if(self.places_kept > 0);
+        if self.places_kept > 0 {
+            self.forget_patterns();
+        }
     }
 }
 
@@ -55,10 +55,8 @@ fn fragment(bytes: &[u8], padding: u8) -> u64 {
 }
 
 impl Texts {
-    fn forget_patterns_if(&mut self, holds: bool) {
-        if holds {
-            (self.found, self.places_kept) = Default::default();
-        }
+    fn forget_patterns(&mut self) {
+        (self.found, self.places_kept) = Default::default();
     }
 
     /// The places, in order, whose text the pattern covers.
@@ -74,7 +72,9 @@ impl Texts {
                 }
             }
             places.sort_unstable();
-            self.forget_patterns_if(self.places_kept > MOST_PLACES_KEPT);
+            if self.places_kept > MOST_PLACES_KEPT {
+                self.forget_patterns();
+            }
             self.places_kept += places.len() + 64;
             self.found.insert(pattern.clone(), places);
         }
@@ -84,7 +84,8 @@ impl Texts {
     /// The ids of the texts that the pattern may cover.
     fn candidates(&mut self, pattern: &Pattern) -> Vec<u32> {
         self.tries += self.texts.len() - self.fragmented;
-        if self.tries > TRIES_A_BYTE * self.bytes && self.fragments.len() < MOST_FRAGMENTS {
+        // Sorting one byte's fragment costs about as much as trying one text.
+        if self.tries > self.bytes && self.fragments.len() < MOST_FRAGMENTS {
             self.add_fragments();
         }
         let stretches = pattern.plain_stretches();

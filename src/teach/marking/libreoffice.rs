@@ -6,7 +6,7 @@
 use super::cause::in_cell;
 use crate::calc::Operand;
 use crate::syntax::{Call, Cell, Expr, ExprKind, Op, Span};
-use crate::teach::parts::{Steps, as_constant, compares, name_of, watch};
+use crate::teach::parts::{Steps, as_constant, name_of, watch};
 use crate::teach::words::abridged;
 use crate::value::{Scalar, message};
 use crate::{Lang, Message, Workbook};
@@ -36,7 +36,7 @@ pub fn booleans(workbook: &Workbook, cell: Cell) -> Option<Message> {
             ExprKind::Chain(first, rest) => {
                 let mut so_far = held(first);
                 for (op, operand) in rest {
-                    if compares(*op) && so_far.is_confused_with(&held(operand)) {
+                    if op.compares() && so_far.is_confused_with(&held(operand)) {
                         return Some(message!(
                             "only LibreOffice compares TRUE as 1 and FALSE as 0; in Excel they \
                              are greater than any number",

@@ -5,8 +5,8 @@ use super::survey::Holds;
 use super::typing::date_call;
 use crate::syntax::{Expr, Op};
 use crate::teach::parts::{
-    as_call, as_chain, as_constant, chain, compares, constant, contains, is_comparison, name_of,
-    spelt, unbracketed,
+    as_call, as_chain, as_constant, chain, constant, contains, is_comparison, name_of, spelt,
+    unbracketed,
 };
 use crate::value::{Message, Scalar, date, message, typed};
 
@@ -23,7 +23,7 @@ pub fn chained(formula: &Formula, part: &Expr) -> Option<Message> {
     let (first, [before @ .., (inner, middle), last @ (outer, end)]) = as_chain(part)? else {
         return None;
     };
-    if !compares(*inner) {
+    if !inner.compares() {
         return None;
     }
     // `A1>0=B1` is right where B1 holds TRUE or FALSE.
@@ -62,7 +62,7 @@ pub fn number_in_quotes(formula: &Formula, part: &Expr) -> Option<Message> {
     let (first, rest) = as_chain(part)?;
     let long_left = match rest {
         [.., (op, before), (_, last)]
-            if !compares(*op) && matches!(as_constant(last), Some(Scalar::Text(_))) =>
+            if !op.compares() && matches!(as_constant(last), Some(Scalar::Text(_))) =>
         {
             let left = chain(first, &rest[..rest.len() - 1]);
             Some((last, Expr { span: first.span.to(before.span), ..left }))

@@ -27,7 +27,7 @@ pub fn has_comparison(expr: &Expr) -> bool {
         ExprKind::Brackets(inner) | ExprKind::Unary(Unary::Minus, inner) => has_comparison(inner),
         ExprKind::Chain(_, rest) if rest[0].0.joins_references() => false,
         ExprKind::Chain(_, rest) => {
-            rest.iter().any(|(op, _)| is_comparison(*op)) && !expr.children().all(is_one)
+            rest.iter().any(|(op, _)| op.compares()) && !expr.children().all(is_one)
                 || expr.children().any(has_comparison)
         }
         ExprKind::Call(call) => call.signature.name == "IF" && has_comparison(&call.args[0]),
@@ -35,15 +35,14 @@ pub fn has_comparison(expr: &Expr) -> bool {
     }
 }
 
-fn is_comparison(op: Op) -> bool {
-    op.precedence() == Op::Equal.precedence()
-}
-
+/// An argument, or a part of one.
 pub struct Part {
     kind: Kind,
-    /// If every value is sure to read as a number: a size that none passes. A whole's is not kept.
+    /// If every value is sure to read as a number: a size that none passes. For a
+    /// [`Kind::Whole`], ask [`Part::bound`].
     bound: Option<f64>,
     pub gate: Option<Gate>,
+    /// How many parts it is made of, itself included.
     parts: usize,
 }
 
@@ -143,16 +142,16 @@ impl Part {
         let [left, right] = &sides;
         let may_have_error = |side: &Self| side.bound(cx, Reading::AsTheyAre).is_none();
         let (bound, gate) = match (&left.kind, &right.kind) {
-            (Kind::Whole(left), Kind::Whole(right)) if !is_comparison(op) => {
+            (Kind::Whole(left), Kind::Whole(right)) if !op.compares() => {
                 let mut result = cx.values(left.clone());
                 cx.operate_on_arrays(op, &mut result, cx.values(right.clone()), false);
                 return Self::whole(cx, result);
             }
-            _ if is_comparison(op) && sides.iter().any(may_have_error) => (None, None),
+            _ if op.compares() && sides.iter().any(may_have_error) => (None, None),
             (Kind::Whole(a), Kind::Whole(b)) if op == Op::Equal => {
                 (Some(1.0), Gate::of_equality(cx, a, b).or_else(|| Gate::of_equality(cx, b, a)))
             }
-            _ if is_comparison(op) => (Some(1.0), None),
+            _ if op.compares() => (Some(1.0), None),
             _ => Self::arithmetic(cx, op, left, right),
         };
         let parts = left.parts + right.parts + 1;
@@ -197,7 +196,10 @@ impl Part {
     /// An `IF` whose test is FALSE in the dead rows, and whose last branch is the same in all rows.
     fn choice(cx: &Cx, call: &Call) -> Option<Self> {
         // In a legacy formula the test is one cell, and then only one branch may be evaluated.
-        let test = cx.array_formula.then(|| Self::value(cx, &call.args[0]))??;
+        if !cx.array_formula {
+            return None;
+        }
+        let test = Self::value(cx, &call.args[0])?;
         let gate = Gate { is_zero: false, ..test.gate.clone().filter(|gate| gate.is_zero)? };
         let branches = call.args[1..].iter().map(|branch| Self::value(cx, branch));
         let args: Vec<_> = [Some(test)].into_iter().chain(branches).collect::<Option<_>>()?;

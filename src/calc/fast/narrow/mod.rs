@@ -21,6 +21,8 @@ use mask::{Part, has_comparison};
 /// A call may fail to be narrowed so many times in a row, which the caches need to warm up. After
 /// that it is tried ever more rarely.
 const FREE_FAILURES: u32 = 12;
+/// With more calls known to fail than this, they are all forgotten.
+const MOST_FAILURES: usize = 1 << 16;
 
 /// How a function goes through the rows of one of its arguments.
 #[derive(Clone, Copy, PartialEq)]
@@ -45,7 +47,7 @@ pub enum Reducer {
 }
 
 impl Reducer {
-    /// With the place of that argument.
+    /// The way of a function, by its name, and the place of the argument that it goes through.
     pub fn of(function: &str) -> Option<(Self, usize)> {
         Some(match function.split('.').next()? {
             "AVERAGE" | "COUNT" | "LARGE" | "MEDIAN" | "MODE" | "PERCENTILE" | "QUARTILE"
@@ -123,12 +125,12 @@ impl Cx<'_> {
 
     #[inline(never)]
     fn try_few_rows(&self, call: &Call, reducer: Reducer, main: usize) -> Option<Operand> {
-        let (failures, address) = (&self.work.caches.failures, call.args.as_ptr().addr());
-        let so_far = failures.borrow().0.get(&address).copied().unwrap_or(0);
-        let is_due = so_far < FREE_FAILURES || so_far.is_power_of_two();
         if !self.takes_short_cuts || !self.caches_ranges || self.work.is_spoiled() {
             return None;
         }
+        let (failures, address) = (&self.work.caches.failures, call.args.as_ptr().addr());
+        let so_far = failures.borrow().0.get(&address).copied().unwrap_or(0);
+        let is_due = so_far < FREE_FAILURES || so_far.is_power_of_two();
         // Only what the plain call evaluates is evaluated, in its order. So the notes that this
         // leaves are right even if it gives up, and only the random numbers must be drawn again.
         let random = self.work.random.borrow().clone();
@@ -136,7 +138,7 @@ impl Cx<'_> {
         let failures = &mut failures.borrow_mut().0;
         if result.is_none() {
             self.work.random.replace(random);
-            if failures.len() > 1 << 16 {
+            if failures.len() > MOST_FAILURES {
                 failures.clear();
             }
             failures.insert(address, so_far.wrapping_add(1));
@@ -178,9 +180,10 @@ impl Cx<'_> {
         }
         let result = match reducer {
             Reducer::Place | Reducer::Pick | Reducer::Last => {
-                let is_simple = list.cols() == 1 && matches!(args[0], Operand::One(_));
-                is_simple
-                    .then(|| self.look_up_in_few_rows(call, reducer, args, &rows, gate.length))??
+                if list.cols() > 1 || !matches!(args[0], Operand::One(_)) {
+                    return None;
+                }
+                self.look_up_in_few_rows(call, reducer, args, &rows, gate.length)?
             }
             _ => self.call_with(call.id, &args).unwrap_or_else(Into::into),
         };
