@@ -49,7 +49,8 @@ impl Array {
         &self.values[(row * self.cols).min(last_row) + col]
     }
 
-    /// The value that meets a larger array's: a single row or column repeats, the rest is `#N/A`.
+    /// The value at a place of a larger array that this one is laid over: a single row or column
+    /// repeats, and any other place outside it is `#N/A`.
     #[inline]
     pub fn broadcast(&self, row: usize, col: usize) -> &Scalar {
         let row = if self.rows == 1 { 0 } else { row };

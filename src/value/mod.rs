@@ -2,11 +2,12 @@
 
 mod array;
 mod ascending;
+mod conventions;
 pub mod date;
 mod error;
 pub mod format;
+mod lang;
 mod limits;
-mod locale;
 mod message;
 mod names;
 pub mod number;
@@ -21,20 +22,22 @@ use std::cmp::Ordering;
 
 pub use array::Array;
 pub use ascending::{Ascending, SortedList};
+pub use conventions::Conventions;
 pub use error::{ErrorValue, Res};
+pub use lang::Lang;
 pub use limits::{Limit, LimitExceeded, Limits};
-pub use locale::{Conventions, Lang};
 pub use message::Message;
 pub(crate) use message::message;
 pub use region::{Locale, Region};
 pub use remedy::Remedy;
 
-/// Shared, immutable text: a copy costs a counter.
+/// Shared, immutable text: a clone only adds one to a reference count.
 pub type Text = arcstr::ArcStr;
 
 /// What one cell holds.
 #[derive(Clone, Debug, Default, PartialEq)]
-// Two whole words. With a one-byte tag a copy is made in odd pieces, which stalls the processor.
+// The tag fills a whole word. With a one-byte tag, the processor copies a value in uneven pieces,
+// which is slower.
 #[repr(u64)]
 pub enum Scalar {
     #[default]
@@ -48,11 +51,12 @@ pub enum Scalar {
 
 const _: () = assert!(size_of::<Scalar>() == 16);
 
-/// Lent out for the cells that are not stored.
+/// The value of every cell that is not stored, for whoever needs a reference to one.
 pub static BLANK: Scalar = Scalar::Blank;
 
 impl Scalar {
-    /// Excel has no infinity, no NaN, no subnormal numbers and no negative zero.
+    /// A number as Excel can hold it: infinity and NaN become `#NUM!`, while subnormal numbers and
+    /// negative zero become 0.
     #[inline]
     pub fn number(n: f64) -> Self {
         match n.abs() {
@@ -152,8 +156,8 @@ impl Scalar {
             (Self::Number(a), Self::Number(b)) => number::compare(*a, *b),
             (Self::Text(a), Self::Text(b)) => text::compare(a, b),
             (Self::Bool(a), Self::Bool(b)) => a.cmp(b),
-            (Self::Blank, _) => other.against_blank().reverse(),
-            (_, Self::Blank) => self.against_blank(),
+            (Self::Blank, _) => other.compare_with_blank().reverse(),
+            (_, Self::Blank) => self.compare_with_blank(),
             _ => self.rank().cmp(&other.rank()),
         }
     }
@@ -191,7 +195,8 @@ impl Scalar {
         }
     }
 
-    fn against_blank(&self) -> Ordering {
+    /// How the value compares with an empty cell.
+    fn compare_with_blank(&self) -> Ordering {
         match self {
             Self::Number(n) => number::compare(*n, 0.0),
             Self::Text(text) => text.len().cmp(&0),

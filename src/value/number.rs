@@ -32,6 +32,7 @@ pub fn digits(n: f64) -> (u64, i32) {
     (digits.fold(0, |all, d| all * 10 + u64::from(d - b'0')), exponent.parse().unwrap_or(0))
 }
 
+/// Whether `n` is whole and has at most 15 digits, so that nothing needs rounding.
 #[inline]
 pub fn is_small_integer(n: f64) -> bool {
     n.abs() < 1e15 && n == (n as i64) as f64

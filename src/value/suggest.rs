@@ -14,7 +14,8 @@ pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
         let unlikeness = ((1.0 - strsim::jaro_winkler(&name, &folded)) * 1e3) as u32;
         (1..=most_slips).contains(&slips).then_some((slips, unlikeness, candidate))
     });
-    candidates.min_by_key(|&(slips, unlikeness, _)| (slips, unlikeness)).map(|found| found.2)
+    let (.., nearest) = candidates.min_by_key(|&(slips, unlikeness, _)| (slips, unlikeness))?;
+    Some(nearest)
 }
 
 /// "did you mean SUM?", if one of `known` is [`nearest`].

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use super::{Conventions, Section, Token};
+use super::Field::{BuddhistYear, Day, Hour, Minute, Month, Second, Year};
+use super::{Conventions, Field, Section, Token};
 use crate::value::date;
 
 /// `n`, which is not negative, in a section of date codes. `None` past the year 9999.
@@ -18,36 +19,44 @@ pub fn write(section: &Section, n: f64, locale: Conventions) -> Option<String> {
     }
     let (year, month, day) = date::civil(serial, locale.date1904);
     let seconds = ticks / per_second;
-    let twelve_hours = tokens.iter().any(|token| matches!(token, Token::Half(..)));
+    let twelve_hours = section.has(|token| matches!(token, Token::Half(..)));
     let hour = if twelve_hours { (seconds / 3600 + 11) % 12 + 1 } else { seconds / 3600 };
     let names = section.names.unwrap_or(locale.region().names);
     let month_name = names.months[month as usize - 1];
     let from_sunday = (date::weekday(serial, locale.date1904) as usize + 1) % 7;
-    let elapsed = |unit: i64| (serial * date::SECONDS_A_DAY + seconds) / unit;
+    let elapsed = |field: Field| {
+        let unit = match field {
+            Hour => 3600,
+            Minute => 60,
+            _ => 1,
+        };
+        (serial * date::SECONDS_A_DAY + seconds) / unit
+    };
     // Beside `[h]`, a plain `h` is elapsed too.
-    let field = |unit: i64, plain: i64| {
+    let time = |field: Field, plain: i64| {
         let counts_on =
-            tokens.iter().any(|token| matches!(token, Token::Elapsed(u, _) if *u == unit));
-        if counts_on { elapsed(unit) } else { plain }
+            tokens.iter().any(|token| matches!(token, Token::Elapsed(other, _) if *other == field));
+        if counts_on { elapsed(field) } else { plain }
     };
     let mut out = String::new();
     for token in tokens {
+        // A token shows a text, or a number that is padded with zeros to a width.
         let (text, number) = match *token {
-            Token::Date('y', ..=2) => ("", Some((year % 100, 2))),
-            Token::Date('y', _) => ("", Some((year, 4))),
-            Token::Date('b', ..=2) => ("", Some(((year + 543) % 100, 2))),
-            Token::Date('b', _) => ("", Some((year + 543, 4))),
-            Token::Date('m', width @ ..=2) => ("", Some((month, width))),
-            Token::Date('m', 3) => (names.short_months[month as usize - 1].trim(), None),
-            Token::Date('m', 5) => (&month_name[..month_name.ceil_char_boundary(1)], None),
-            Token::Date('m', _) => (month_name, None),
-            Token::Date('d', width @ ..=2) => ("", Some((day, width))),
-            Token::Date('d', 3) => (names.short_days[from_sunday].trim(), None),
-            Token::Date('d', _) => (names.days[from_sunday], None),
-            Token::Date('h', width) => ("", Some((field(3600, hour), width.min(2)))),
-            Token::Date('n', width) => ("", Some((field(60, seconds / 60 % 60), width))),
-            Token::Date('s', width) => ("", Some((field(1, seconds % 60), width.min(2)))),
-            Token::Elapsed(unit, width) => ("", Some((elapsed(unit), width))),
+            Token::Date(Year, ..=2) => ("", Some((year % 100, 2))),
+            Token::Date(Year, _) => ("", Some((year, 4))),
+            Token::Date(BuddhistYear, ..=2) => ("", Some(((year + 543) % 100, 2))),
+            Token::Date(BuddhistYear, _) => ("", Some((year + 543, 4))),
+            Token::Date(Month, width @ ..=2) => ("", Some((month, width))),
+            Token::Date(Month, 3) => (names.short_months[month as usize - 1].trim(), None),
+            Token::Date(Month, 5) => (&month_name[..month_name.ceil_char_boundary(1)], None),
+            Token::Date(Month, _) => (month_name, None),
+            Token::Date(Day, width @ ..=2) => ("", Some((day, width))),
+            Token::Date(Day, 3) => (names.short_days[from_sunday].trim(), None),
+            Token::Date(Day, _) => (names.days[from_sunday], None),
+            Token::Date(Hour, width) => ("", Some((time(Hour, hour), width.min(2)))),
+            Token::Date(Minute, width) => ("", Some((time(Minute, seconds / 60 % 60), width))),
+            Token::Date(Second, width) => ("", Some((time(Second, seconds % 60), width.min(2)))),
+            Token::Elapsed(field, width) => ("", Some((elapsed(field), width))),
             Token::Decimals(count) => {
                 let shown = ticks % per_second / 10i64.pow(decimals - count);
                 out.push(locale.region().decimal_mark);

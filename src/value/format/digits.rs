@@ -81,6 +81,7 @@ fn parts(tokens: &[Token]) -> [&[Token]; 3] {
     [whole, decimals, exponent]
 }
 
+/// How many digit placeholders there are.
 fn count(tokens: &[Token]) -> i32 {
     tokens.iter().filter(|token| token.is_digit()).count() as i32
 }
@@ -101,6 +102,7 @@ fn fixed(n: f64, shift: i32, places: i32) -> (String, String) {
     let spare = 14 - size - shift - places;
     let unit = 10u64.pow(spare.clamp(0, 18) as u32);
     let mut whole = ((digits + unit / 2) / unit).to_string();
+    // Past the 15th digit come zeros.
     whole.extend((spare..0).map(|_| '0'));
     let mut whole = format!("{:0>1$}", whole.trim_start_matches('0'), places as usize);
     let mut fraction = whole.split_off(whole.len() - places as usize);

@@ -5,6 +5,7 @@ mod clock;
 mod digits;
 mod parse;
 
+use self::Field::{BuddhistYear, Day, Era, Hour, Minute, Month, Second, Year};
 use super::names::Names;
 use super::{Conventions, Locale, Region, Scalar, number};
 
@@ -15,6 +16,7 @@ pub use builtin::builtin;
 pub struct Format {
     /// The sections for numbers.
     sections: Vec<Section>,
+    /// The section for text, which comes last.
     text: Option<Section>,
     system: Option<SystemFormat>,
 }
@@ -81,31 +83,49 @@ enum Token {
     General,
     /// `@`
     Text,
-    /// A run of one of the letters `ymdhs`, `n` for minutes or `b` for the Buddhist year.
-    Date(char, usize),
-    /// `[h]`, `[mm]` or `[s]`: the seconds in the unit, and the width.
-    Elapsed(i64, usize),
+    /// A run of one letter, such as `yyyy`, and its length.
+    Date(Field, usize),
+    /// `[h]`, `[mm]` or `[s]`, and its width.
+    Elapsed(Field, usize),
     /// The decimals of a second.
     Decimals(u32),
     /// Morning or afternoon: the letters of `A/P`, or none for the words of `AM/PM`.
     Half(Option<[&'static str; 2]>),
 }
 
-/// `[<=10]`: whether a number below, at and above the limit passes.
+/// A part of a date or a time.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Condition([bool; 3], f64);
+enum Field {
+    Era,
+    Year,
+    BuddhistYear,
+    Month,
+    Day,
+    Hour,
+    Minute,
+    Second,
+}
+
+/// A test such as `[<=10]`: whether a number passes when it is below, at and above the limit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Condition {
+    below: bool,
+    at: bool,
+    above: bool,
+    limit: f64,
+}
 
 impl Condition {
-    const POSITIVE: Self = Self([false, false, true], 0.0);
-    const NOT_NEGATIVE: Self = Self([false, true, true], 0.0);
-    const NEGATIVE: Self = Self([true, false, false], 0.0);
+    const POSITIVE: Self = Self { below: false, at: false, above: true, limit: 0.0 };
+    const NOT_NEGATIVE: Self = Self { at: true, ..Self::POSITIVE };
+    const NEGATIVE: Self = Self { below: true, above: false, ..Self::POSITIVE };
 
     fn holds(self, n: f64) -> bool {
-        self.0[usize::from(n >= self.1) + usize::from(n > self.1)]
+        self.below && n < self.limit || self.at && n == self.limit || self.above && n > self.limit
     }
 
     fn only_negative(self) -> bool {
-        !self.0[2] && self.1 <= 0.0 && !self.holds(0.0)
+        !self.above && self.limit <= 0.0 && !self.holds(0.0)
     }
 }
 
@@ -156,12 +176,14 @@ impl Format {
 
     /// Whether a number is shown with its year, month or day.
     pub fn shows_date(&self) -> bool {
-        self.has(|token| matches!(token, Token::Date('y' | 'm' | 'd' | 'b', _)))
+        self.has(|token| matches!(token, Token::Date(Year | BuddhistYear | Month | Day, _)))
     }
 
     /// Whether a number is shown with hours, minutes or seconds.
     pub fn shows_time(&self) -> bool {
-        self.has(|token| matches!(token, Token::Date('h' | 'n' | 's', _) | Token::Elapsed(..)))
+        self.has(|token| {
+            matches!(token, Token::Date(Hour | Minute | Second, _) | Token::Elapsed(..))
+        })
     }
 
     /// Whether hours go on past a day, as in `[h]:mm`, or minutes or seconds likewise.
@@ -170,7 +192,7 @@ impl Format {
     }
 
     fn has(&self, wanted: fn(&Token) -> bool) -> bool {
-        self.sections.iter().any(|section| section.tokens.iter().any(wanted))
+        self.sections.iter().any(|section| section.has(wanted))
     }
 
     /// Why [`Format::apply`] may not give what Excel shows.
@@ -178,7 +200,8 @@ impl Format {
         self.sections.iter().find_map(Section::lack)
     }
 
-    /// The section for `n`, or none for General, and whether a minus sign is to be shown.
+    /// The section for `n`, which is none for General, and whether a minus sign is to be shown.
+    /// `None` if `n` meets the condition of no section.
     fn section(&self, n: f64) -> Option<(Option<&Section>, bool)> {
         let Some(first) = self.sections.first() else { return Some((None, true)) };
         let test = match (first.condition, self.sections.len()) {
@@ -197,7 +220,7 @@ impl Format {
             // The section for all other numbers drops their sign, as a negative section does,
             // unless the first one's condition is `=`, or `>` or `>=` a limit from zero up.
             None => {
-                let signed = !test.0[0] && (!test.0[2] || test.1 >= 0.0);
+                let signed = !test.below && (!test.above || test.limit >= 0.0);
                 Some((second, signed && first.condition.is_some()))
             }
         }
@@ -208,13 +231,13 @@ impl Format {
         let negative = signed && n < 0.0;
         let (mut text, is_zero) = match section {
             None => (digits::general(n.abs(), locale.region()), false),
-            Some(section) if section.tokens.iter().any(Token::is_clock) => {
+            Some(section) if section.has(Token::is_clock) => {
                 if negative && !locale.date1904 {
                     return None;
                 }
                 (clock::write(section, n.abs(), locale)?, false)
             }
-            Some(section) if section.tokens.iter().any(Token::is_digit) => {
+            Some(section) if section.has(Token::is_digit) => {
                 digits::write(section, n.abs(), locale.region())
             }
             Some(section) => (section.around(&digits::general(n.abs(), locale.region())), false),
@@ -227,16 +250,19 @@ impl Format {
 }
 
 impl Section {
+    fn has(&self, wanted: fn(&Token) -> bool) -> bool {
+        self.tokens.iter().any(wanted)
+    }
+
     fn lack(&self) -> Option<Lack> {
-        let has = |wanted: fn(&Token) -> bool| self.tokens.iter().any(wanted);
+        let shows_date =
+            || self.has(|token| matches!(token, Token::Date(Era | Year | Month | Day, _)));
+        let shows_names = || self.has(|token| matches!(token, Token::Date(Month | Day, 3..)));
         if self.other_numerals {
             Some(Lack::Numerals)
-        } else if self.other_calendar
-            && has(|token| matches!(token, Token::Date('y' | 'm' | 'd' | 'g', _)))
-        {
+        } else if self.other_calendar && shows_date() {
             Some(Lack::Calendar)
-        } else if self.unknown_language && has(|token| matches!(token, Token::Date('m' | 'd', 3..)))
-        {
+        } else if self.unknown_language && shows_names() {
             Some(Lack::Names)
         } else {
             None

@@ -1,9 +1,14 @@
 //! From a format code to its sections.
 
+use super::Field::{BuddhistYear, Day, Era, Hour, Minute, Month, Second, Year};
 use super::{Condition, Names, Region, Section, Token};
 
 const LONGEST_CODE: usize = 255;
 
+/// What stands for a digit of a number.
+const PLACEHOLDERS: [char; 3] = ['0', '#', '?'];
+
+/// `None` if Excel would refuse the code.
 pub fn sections(code: &str, region: &'static Region) -> Option<Vec<Section>> {
     if code.chars().count() > LONGEST_CODE {
         return None;
@@ -29,13 +34,19 @@ struct Parser<'a> {
 impl<'a> Parser<'a> {
     /// Passes `word`, in any letter case, if it comes next.
     fn take(&mut self, word: &str) -> bool {
-        let start = self.rest.split_at_checked(word.len());
-        let found = start.filter(|(start, _)| start.eq_ignore_ascii_case(word));
-        found.map(|(_, rest)| self.rest = rest).is_some()
+        match self.rest.split_at_checked(word.len()) {
+            Some((start, rest)) if start.eq_ignore_ascii_case(word) => {
+                self.rest = rest;
+                true
+            }
+            _ => false,
+        }
     }
 
     fn next(&mut self) -> Option<char> {
-        self.rest.chars().next().inspect(|c| self.rest = &self.rest[c.len_utf8()..])
+        let next = self.rest.chars().next()?;
+        self.rest = &self.rest[next.len_utf8()..];
+        Some(next)
     }
 
     fn run(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
@@ -55,17 +66,16 @@ impl<'a> Parser<'a> {
         }
         let mut section = std::mem::take(&mut self.section);
         find_minutes(&mut section.tokens);
-        let count = |kind: fn(&Token) -> bool| section.tokens.iter().filter(|t| kind(t)).count();
-        let digits = count(Token::is_digit) > 0;
-        let kinds =
-            [count(Token::is_clock), count(|t| *t == Token::General), count(|t| *t == Token::Text)];
-        let mixed = kinds.iter().filter(|count| **count > 0).count() + usize::from(digits) > 1;
-        let splits = count(|t| matches!(t, Token::Slash | Token::Exponent(..)));
-        let point_in_fraction =
-            count(|t| *t == Token::Slash) > 0 && count(|t| *t == Token::Point) > 0;
-        let bad_date = std::mem::take(&mut self.has_stray_slash) && count(Token::is_clock) > 0;
-        let bad_number = digits && (splits > 1 || point_in_fraction);
-        (!(mixed || bad_date || bad_number)).then_some(section)
+        let (is_number, is_clock) = (section.has(Token::is_digit), section.has(Token::is_clock));
+        let count = |wanted: Token| section.tokens.iter().filter(|token| **token == wanted).count();
+        let kinds = [is_number, is_clock, count(Token::General) > 0, count(Token::Text) > 0];
+        let mixes_kinds = kinds.into_iter().filter(|&is_there| is_there).count() > 1;
+        let slashes = count(Token::Slash);
+        let exponents = section.tokens.iter().filter(|t| matches!(t, Token::Exponent(..))).count();
+        let point_in_fraction = slashes > 0 && count(Token::Point) > 0;
+        let bad_number = is_number && (slashes + exponents > 1 || point_in_fraction);
+        let bad_date = std::mem::take(&mut self.has_stray_slash) && is_clock;
+        if mixes_kinds || bad_number || bad_date { None } else { Some(section) }
     }
 
     /// Whether `c`, which was just passed, marks thousands. A space does so only between digits,
@@ -74,21 +84,19 @@ impl<'a> Parser<'a> {
         if self.region.thousands_mark != ' ' {
             return c == self.region.thousands_mark;
         }
-        let is_fraction = self.rest.trim_start_matches(['0', '#', '?']).starts_with('/');
+        let is_fraction = self.rest.trim_start_matches(PLACEHOLDERS).starts_with('/');
         matches!(c, ' ' | '\u{a0}' | '\u{202f}')
-            && self.rest.starts_with(['0', '#', '?'])
+            && self.rest.starts_with(PLACEHOLDERS)
             && !is_fraction
     }
 
+    /// Adds what comes next to the section. `None` if that is not allowed.
     fn token(&mut self) -> Option<()> {
         let start = self.rest;
-        let tokens = &self.section.tokens;
-        let (after_digit, in_clock) =
-            (tokens.iter().any(Token::is_digit), tokens.iter().any(Token::is_clock));
-        let (last, in_decimals) = (
-            tokens.last().copied(),
-            tokens.iter().any(|t| matches!(t, Token::Point | Token::Exponent(..))),
-        );
+        let last = self.section.tokens.last().copied();
+        let after_digit = self.section.has(Token::is_digit);
+        let in_clock = self.section.has(Token::is_clock);
+        let in_decimals = self.section.has(|t| matches!(t, Token::Point | Token::Exponent(..)));
         let token = if self.take(self.region.general) {
             Token::General
         } else if self.take("AM/PM") {
@@ -118,7 +126,8 @@ impl<'a> Parser<'a> {
                 // Text has no column width to fill.
                 '*' => return self.next().map(drop),
                 '\\' => Token::Literal(self.next()?),
-                '_' => self.next().and(Some(Token::Literal(' ')))?,
+                // The width of the next character.
+                '_' => self.next().map(|_| Token::Literal(' '))?,
                 '@' => Token::Text,
                 '%' => {
                     self.section.scale += 2;
@@ -145,7 +154,7 @@ impl<'a> Parser<'a> {
                     }
                 }
                 c if c == self.region.decimal_mark
-                    && (after_digit || self.rest.starts_with(['0', '#', '?'])) =>
+                    && (after_digit || self.rest.starts_with(PLACEHOLDERS)) =>
                 {
                     Token::Point
                 }
@@ -153,7 +162,7 @@ impl<'a> Parser<'a> {
                     && matches!(last, Some(Token::Digit(_) | Token::Point)) =>
                 {
                     let count = 1 + self.run(|next| next == c).len() as i32;
-                    if self.rest.starts_with(['0', '#', '?']) {
+                    if self.rest.starts_with(PLACEHOLDERS) {
                         self.section.grouped |= !in_decimals;
                     } else {
                         self.section.scale -= 3 * count;
@@ -172,15 +181,18 @@ impl<'a> Parser<'a> {
         let run = self.run(|next| next.eq_ignore_ascii_case(&c));
         let count = 1 + run.len();
         let token = match c.to_ascii_lowercase() {
-            letter if letter == self.region.day_letter => Token::Date('d', count),
-            letter if letter == self.region.year_letter => Token::Date('y', count),
-            'a' if count >= 3 => Token::Date('d', count),
-            'm' if c == 'm' && self.region.small_m_is_minutes => Token::Date('n', count.min(2)),
-            letter @ ('m' | 'h' | 's' | 'b') => Token::Date(letter, count),
+            letter if letter == self.region.day_letter => Token::Date(Day, count),
+            letter if letter == self.region.year_letter => Token::Date(Year, count),
+            'a' if count >= 3 => Token::Date(Day, count),
+            'm' if c == 'm' && self.region.small_m_is_minutes => Token::Date(Minute, count.min(2)),
+            'm' => Token::Date(Month, count),
+            'h' => Token::Date(Hour, count),
+            's' => Token::Date(Second, count),
+            'b' => Token::Date(BuddhistYear, count),
             // The year and the name of the era, which the Western calendar leaves empty.
             letter @ ('e' | 'g') => {
                 self.section.other_calendar |= self.section.names == Names::coded("ja");
-                if letter == 'e' { Token::Date('y', 4) } else { Token::Date('g', count) }
+                if letter == 'e' { Token::Date(Year, 4) } else { Token::Date(Era, count) }
             }
             'n' => return None,
             _ => {
@@ -196,21 +208,22 @@ impl<'a> Parser<'a> {
     /// What stands between square brackets.
     fn tag(&mut self, tag: &str) -> Option<()> {
         let lower = tag.to_lowercase();
-        let units = [('h', 3600), ('m', 60), ('s', 1)];
+        let units = [('h', Hour), ('m', Minute), ('s', Second)];
         if let Some(tag) = tag.strip_prefix('$') {
             let (symbol, language) = tag.split_once('-').unwrap_or((tag, ""));
             self.literals(symbol);
             self.language(language);
         } else if tag.starts_with(['<', '=', '>']) {
             let limit = tag.trim_start_matches(['<', '=', '>']);
-            let passes = ['<', '=', '>'].map(|sign| tag.contains(sign));
+            let [below, at, above] = ['<', '=', '>'].map(|sign| tag.contains(sign));
             let limit = crate::value::typed::amount(limit, self.region)?;
-            self.section.condition = Some(Condition(passes, limit));
+            self.section.condition = Some(Condition { below, at, above, limit });
         } else if let Some((_, unit)) =
             units.iter().find(|(letter, _)| !tag.is_empty() && lower.chars().all(|c| c == *letter))
         {
             self.section.tokens.push(Token::Elapsed(*unit, tag.len()));
         } else {
+            // A colour or `[DBNum1]` changes nothing in the text, but any other word is refused.
             let name = lower.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
             self.region.colours.split(' ').chain(["dbnum"]).find(|known| *known == name)?;
         }
@@ -226,6 +239,7 @@ impl<'a> Parser<'a> {
         let number = hexadecimal(id).filter(|_| id.bytes().any(|byte| byte.is_ascii_digit()));
         let options = hexadecimal(options).or(number.map(|number| number >> 16)).unwrap_or(0);
         self.section.other_numerals |= options >> 8 > 1;
+        // The numbers listed are variants of the Gregorian calendar.
         self.section.other_calendar |= !matches!(options & 0x7f, 0..=2 | 9..=12);
         self.section.names = match number {
             Some(number) if number & 0x3ff == 0 => return,
@@ -239,24 +253,19 @@ impl<'a> Parser<'a> {
 
 /// `m` and `mm` are minutes after hours, before seconds, or after seconds that have none yet.
 fn find_minutes(tokens: &mut [Token]) {
-    let letter = |token: &Token| match token {
-        Token::Date(letter, _) => Some(*letter),
-        Token::Elapsed(unit, _) => Some(match unit {
-            3600 => 'h',
-            60 => 'n',
-            _ => 's',
-        }),
+    let field = |token: &Token| match token {
+        Token::Date(field, _) | Token::Elapsed(field, _) => Some(*field),
         _ => None,
     };
     let (mut before, mut found) = (None, false);
     for at in 0..tokens.len() {
-        if let Token::Date('m', count @ ..=2) = tokens[at] {
-            let after = tokens[at + 1..].iter().find_map(letter);
-            if before == Some('h') || after == Some('s') || before == Some('s') && !found {
-                tokens[at] = Token::Date('n', count);
+        if let Token::Date(Month, count @ ..=2) = tokens[at] {
+            let after = tokens[at + 1..].iter().find_map(field);
+            if before == Some(Hour) || after == Some(Second) || before == Some(Second) && !found {
+                tokens[at] = Token::Date(Minute, count);
             }
         }
-        before = letter(&tokens[at]).or(before);
-        found |= before == Some('n');
+        before = field(&tokens[at]).or(before);
+        found |= before == Some(Minute);
     }
 }

@@ -8,19 +8,24 @@ use super::{Conventions, ErrorValue, Region, Scalar};
 
 /// The value that a cell gets when `text` is typed in it. Formulas are the caller's business.
 pub fn value(text: &str, locale: Conventions) -> Scalar {
-    if let Some(text) = text.strip_prefix('\'') {
-        return text.into();
+    if text.is_empty() {
+        Scalar::Blank
+    } else if let Some(text) = text.strip_prefix('\'') {
+        text.into()
+    } else if let Some(number) = number(text, locale) {
+        number.into()
+    } else if let Some(boolean) = locale.lang.read_bool(text) {
+        boolean.into()
+    } else if let Some(error) = ErrorValue::read(text, locale.lang) {
+        error.into()
+    } else {
+        text.into()
     }
-    let read = || {
-        let number = number(text, locale).map(Scalar::number);
-        let boolean = || locale.lang.read_bool(text).map(Scalar::Bool);
-        number.or_else(boolean).or_else(|| ErrorValue::read(text, locale.lang).map(Scalar::Error))
-    };
-    if text.is_empty() { Scalar::Blank } else { read().unwrap_or_else(|| text.into()) }
 }
 
 /// The number that `text` spells: an amount, a date or a time.
 pub fn number(text: &str, locale: Conventions) -> Option<f64> {
+    // Plain whole numbers, and then texts that can be no number, are common and quick to tell.
     let mut reader = Reader(text.as_bytes());
     if let Some((whole, ..=15)) = reader.integer()
         && reader.0.is_empty()
@@ -33,12 +38,13 @@ pub fn number(text: &str, locale: Conventions) -> Option<f64> {
     amount(text, locale.region()).or_else(|| moment(text, locale))
 }
 
-/// Whether `text` spells a day, with or without a time.
+/// Whether `text` spells a day, with or without a time. A serial below 2 is taken for a time alone.
 pub fn is_date(text: &str, locale: Conventions) -> bool {
     amount(text, locale.region()).is_none() && number(text, locale).is_some_and(|day| day >= 2.0)
 }
 
-/// A key such as `SKU-12`. The only words that can start a number are a month and a currency.
+/// Whether `text` starts as `SKU-12` does. The only words that can start a number are a month and a
+/// currency such as `R$`.
 fn starts_as_a_word(text: &str, region: &Region) -> bool {
     let starts_like = |name: &&str| {
         let start = text.as_bytes().first_chunk::<3>();
@@ -77,6 +83,7 @@ pub fn amount(text: &str, region: impl Into<&'static Region>) -> Option<f64> {
     }
     let size = text.attempt(Reader::mixed_fraction).or_else(|| text.decimal(region))?;
     let mut open = sign == Some("(");
+    // The closing bracket and the unit may come in either order.
     for _ in 0..2 {
         text.spaces();
         open = open && !text.take(")");
@@ -93,6 +100,7 @@ pub fn amount(text: &str, region: impl Into<&'static Region>) -> Option<f64> {
 struct Reader<'a>(&'a [u8]);
 
 impl<'a> Reader<'a> {
+    /// Runs `read`, and moves on only if it finds something.
     fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let mut ahead = *self;
         read(&mut ahead).inspect(|_| *self = ahead)
@@ -113,9 +121,13 @@ impl<'a> Reader<'a> {
     }
 
     fn take(&mut self, word: &str) -> bool {
-        let start = self.0.split_at_checked(word.len());
-        let found = start.filter(|(start, _)| start.eq_ignore_ascii_case(word.as_bytes()));
-        found.map(|(_, rest)| self.0 = rest).is_some()
+        match self.0.split_at_checked(word.len()) {
+            Some((start, rest)) if start.eq_ignore_ascii_case(word.as_bytes()) => {
+                self.0 = rest;
+                true
+            }
+            _ => false,
+        }
     }
 
     fn take_mark(&mut self, mark: char) -> bool {

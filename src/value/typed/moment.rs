@@ -44,6 +44,7 @@ impl Reader<'_> {
     /// `13:05`, `1:05:09.5 pm`, `5:09.5` (minutes and seconds) or `1 pm`, in days.
     fn time(&mut self, region: &Region) -> Option<f64> {
         let field = |text: &mut Self| match text.integer()? {
+            // Only a field of two digits may start with a zero.
             (value, ..=2) | (value @ 100.., 3) | (value @ 1000.., 4) => Some(value),
             _ => None,
         };
@@ -57,6 +58,7 @@ impl Reader<'_> {
         if count > 1 && self.take_mark(region.decimal_mark) {
             let digits = self.run(u8::is_ascii_digit).iter().rev();
             fraction = digits.fold(0.0, |rest, digit| (rest + f64::from(digit - b'0')) / 10.0);
+            // The field with decimals is the seconds.
             fields.rotate_right(3 - count);
         }
         let half = self.attempt(|text| {
@@ -132,19 +134,19 @@ impl Reader<'_> {
             (real && serial >= 0).then_some(serial as f64)
         };
         let this_year = Digits(locale.year.into(), 4);
-        let local = |a, b| if region.day_first { (b, a) } else { (a, b) };
+        let month_and_day = |a, b| if region.day_first { (b, a) } else { (a, b) };
         match (first, mark, second, third) {
             (Digits(_, 4), "/" | "-", Digits(m, ..=2), Some(("/" | "-", Digits(d, ..=2))))
             | (Digits(_, 4), _, Month(m), Some((_, Digits(d, ..=2)))) => serial(first, m, d),
             (Digits(a, ..=2), "/" | "-", Digits(b, ..=2), Some(("/" | "-", year))) => {
-                let (m, d) = local(a, b);
+                let (m, d) = month_and_day(a, b);
                 serial(year, m, d)
             }
             (Digits(d, ..=2), _, Month(m), Some((_, year)))
             | (Month(m), _, Digits(d, ..=2), Some((", " | "/" | "-", year))) => serial(year, m, d),
             (Digits(_, 4), "/" | "-", Digits(m, ..=2) | Month(m), None) => serial(first, m, 1),
             (Digits(a, ..=2), "/" | "-", Digits(b, _), None) => {
-                let (m, d) = local(a, b);
+                let (m, d) = month_and_day(a, b);
                 let month_and_year = || serial(second, a, 1);
                 serial(this_year, m, d).or_else(month_and_year).or_else(|| serial(this_year, d, m))
             }
