@@ -13,14 +13,14 @@ impl Parser<'_> {
     ) -> Attempt<ExprKind> {
         let args = self.arguments(Some(signature.name))?;
         let binders = args.iter().filter(|arg| matches!(arg.kind, ExprKind::Binder { .. })).count();
-        let named = match signature.name {
+        let names_fit = match signature.name {
             "LET" => args.len() == 2 * binders + 1 && binders > 0,
             "LAMBDA" => args.len() == binders + 1,
             _ => true,
         };
-        if !named || !signature.accepts(args.len()) {
+        if !names_fit || !signature.accepts(args.len()) {
             let these = match args.len() {
-                _ if !named => message!("these arguments", "questi argomenti"),
+                _ if !names_fit => message!("these arguments", "questi argomenti"),
                 1 => message!("1 argument", "1 argomento"),
                 count => message!("{count} arguments", "{count} argomenti"),
             };
@@ -33,6 +33,7 @@ impl Parser<'_> {
         Ok(ExprKind::Call(Call { id, signature, args: args.into() }))
     }
 
+    /// The arguments in their brackets. `function` is the English name of the one that is called.
     pub fn arguments(&mut self, function: Option<&str>) -> Attempt<Vec<Expr>> {
         let (mark, scope, mut args) = (self.source.lang.list_mark(), self.locals.len(), Vec::new());
         self.eat('(');
@@ -49,9 +50,9 @@ impl Parser<'_> {
                 }
                 None => self.infix(0)?,
             });
-            // A LET name is in scope only after its value.
-            let bound = args.len().checked_sub(1 + usize::from(is_let)).map(|i| &args[i].kind);
-            if let Some(ExprKind::Binder { name, .. }) = bound {
+            // A LAMBDA's name is in scope at once, and a LET's only after its value.
+            let bound = if is_let { args.iter().nth_back(1) } else { args.last() };
+            if let Some(Expr { kind: ExprKind::Binder { name, .. }, .. }) = bound {
                 self.locals.push(name.clone());
             }
             more = self.eat(mark);

@@ -4,7 +4,7 @@ use super::parse::read;
 use super::{Source, SyntaxError};
 use crate::value::{Lang, Remedy, message};
 
-/// Gives an error that semicolons would mend the formula with them as its help.
+/// If semicolons would mend the formula, makes the mended one the error's help.
 pub(super) fn add_help(error: &mut SyntaxError, text: &str, source: Source) {
     let Some(mended) = with_semicolons(text, source) else { return };
     error.help = Some(message!(

@@ -18,7 +18,7 @@ impl Parser<'_> {
                 self.fault(start, message!("the number is too large", "il numero è troppo grande"))
             };
         }
-        if self.rest.starts_with(['"', '“', '”', '„']) {
+        if self.rest.starts_with(token::is_quote) {
             if let Some(text) = self.take(token::string) {
                 return Ok(text.into());
             }
@@ -34,10 +34,13 @@ impl Parser<'_> {
             self.rest = &self.rest[letters..];
             return Ok(boolean.into());
         }
-        self.take(|i| token::error(i, lang))
-            .map_or_else(|| self.expected(message!("a value", "un valore")), |e| Ok(e.into()))
+        match self.take(|i| token::error(i, lang)) {
+            Some(error) => Ok(error.into()),
+            None => self.expected(message!("a value", "un valore")),
+        }
     }
 
+    /// An array constant, whose `{` has been passed.
     pub fn array(&mut self) -> Attempt<Array> {
         let (start, mut values, mut cols) = (self.place() - 1, Vec::new(), None);
         let (lang, mut has_backslash) = (self.source.lang, false);

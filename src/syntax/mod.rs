@@ -10,6 +10,7 @@ mod print;
 mod reference;
 mod scan;
 mod signature;
+mod table;
 mod token;
 mod tree;
 
@@ -21,9 +22,8 @@ pub use scan::{Piece, pieces};
 pub use signature::{
     Advice, FunctionNames, Missing, Need, Param, Returns, Signature, Takes, unknown_function,
 };
-pub use tree::{
-    Call, Expr, ExprKind, Form, Name, Op, Ref, Sheets, Span, Table, TableRef, Unary, Unreadable,
-};
+pub use table::{Table, TableRef};
+pub use tree::{Call, Expr, ExprKind, Form, Name, Op, Ref, Sheets, Span, Unary, Unreadable};
 
 /// The names that a workbook gives a formula to use.
 pub trait NameResolver {

@@ -1,16 +1,21 @@
 //! The grammar of a formula.
 //!
 //! ```text
-//! formula   = ["="] union
-//! union     = infix {"," infix}
-//! infix     = signed {operator signed}       from loosest: = <> < <= > >=, &, + -, * /, ^
-//! signed    = {"+" | "-" | "@"} ranges {"%"}
-//! ranges    = postfix {(":" | " ") postfix}
-//! postfix   = primary {"#" | arguments}
-//! primary   = number | string | boolean | error | "{" constants "}" | "(" union ")"
-//!           | [sheet "!"] (reference | name | table "[" columns "]") | function arguments
-//! arguments = "(" [infix] {"," [infix]} ")"
+//! formula      = ["="] union
+//! union        = infix {"," infix}
+//! infix        = percent {operator percent}    from loosest: = <> < <= > >=, &, + -, * /, ^
+//! percent      = signed {"%"}
+//! signed       = {"+" | "-" | "@"} intersection
+//! intersection = range {" " range}
+//! range        = postfix {":" postfix}
+//! postfix      = primary {"#" | arguments}
+//! primary      = number | string | boolean | error | "{" constants "}" | "(" union ")"
+//!              | [sheet "!"] (reference | name | table "[" columns "]") | function arguments
+//! arguments    = "(" [infix] {"," [infix]} ")"
 //! ```
+//!
+//! Each rule is the method of that name. `constant`, `reference`, `table` and `call` read the parts
+//! of a primary, and `token` the smallest pieces.
 //!
 //! Italian writes `;` for `,`, `,` for the decimal point, and `\` or `.` between the columns
 //! of an array.
@@ -26,10 +31,12 @@ use crate::value::{Lang, Limit, LimitExceeded, Limits, Message, Remedy, Scalar, 
 pub struct Source<'a> {
     pub resolver: &'a dyn NameResolver,
     pub lang: Lang,
+    /// The formula's cell, which its references are relative to.
     pub at: Cell,
     pub limits: &'a Limits,
     /// A person typed it, so an unknown function is a mistake. In a file it is a macro.
     pub typed: bool,
+    /// Its references are written as `R1C1`.
     pub r1c1: bool,
 }
 
@@ -45,10 +52,15 @@ pub struct SyntaxError {
 
 pub(super) type Attempt<T> = Result<T, Box<SyntaxError>>;
 
+/// However high the `nesting` limit is set, a walk of a tree must fit on the stack.
+const DEEPEST: u64 = 500;
+
+/// [`parse`], without looking for help with an error.
 pub(super) fn read(text: &str, source: Source) -> Attempt<Expr> {
     Parser { text, rest: text, source, depth: 0, locals: Vec::new() }.formula()
 }
 
+/// The tree of a formula. If it was typed in the other language, the error says so.
 pub fn parse(text: &str, source: Source) -> Attempt<Expr> {
     read(text, source).map_err(|mut error| {
         let lang = source.lang.other();
@@ -66,14 +78,17 @@ pub fn parse(text: &str, source: Source) -> Attempt<Expr> {
 
 pub(super) struct Parser<'a> {
     pub text: &'a str,
+    /// What is still to be read of `text`.
     pub rest: &'a str,
     pub source: Source<'a>,
+    /// The levels of brackets, calls and signs that are open.
     depth: u64,
     /// The `LET` and `LAMBDA` names in scope, innermost last.
     pub locals: Vec<Text>,
 }
 
 impl<'a> Parser<'a> {
+    /// How many bytes have been read.
     pub fn place(&self) -> u32 {
         (self.text.len() - self.rest.len()) as u32
     }
@@ -87,6 +102,7 @@ impl<'a> Parser<'a> {
 
     /// The next character that is not a space, and the text from it on.
     pub fn peek(&self) -> (Option<char>, &'a str) {
+        // Most often it is a visible ASCII character.
         if let Some(&next @ b'!'..=b'~') = self.rest.as_bytes().first() {
             return (Some(next.into()), self.rest);
         }
@@ -94,6 +110,7 @@ impl<'a> Parser<'a> {
         (rest.chars().next(), rest)
     }
 
+    /// Moves past spaces, and gives the next character.
     pub fn skip_spaces(&mut self) -> Option<char> {
         let next;
         (next, self.rest) = self.peek();
@@ -102,9 +119,12 @@ impl<'a> Parser<'a> {
 
     /// Moves past `wanted` and the spaces before it, if it is there.
     pub fn eat(&mut self, wanted: char) -> bool {
-        self.peek().1.strip_prefix(wanted).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.peek().1.strip_prefix(wanted) else { return false };
+        self.rest = rest;
+        true
     }
 
+    /// The part of the tree whose text runs from `start` up to here.
     pub fn node(&self, start: u32, kind: ExprKind) -> Expr {
         Expr { kind, span: Span { start, end: self.place() } }
     }
@@ -124,6 +144,7 @@ impl<'a> Parser<'a> {
         Err(Box::new(SyntaxError { remedy, ..self.error(start, exceeded.into()) }))
     }
 
+    /// The error for a place where `what` should have come.
     pub fn expected<T>(&mut self, what: Message) -> Attempt<T> {
         let Some(next) = self.skip_spaces() else {
             let ends = message!(
@@ -149,6 +170,7 @@ impl<'a> Parser<'a> {
         if self.text.len() as u64 > longest && self.text.chars().count() as u64 > longest {
             return self.over_limit(0, LimitExceeded(Limit::FormulaLength, longest));
         }
+        // `{=...}` is how Excel shows an array formula, and people paste it so.
         let braces = self.peek().1.starts_with("{=") && self.eat('{');
         self.eat('=');
         let expr = self.union()?;
@@ -165,15 +187,18 @@ impl<'a> Parser<'a> {
     /// Counts one more level of brackets or signs. The count bounds every later walk of the tree.
     fn deepen(&mut self) -> Attempt<()> {
         self.depth += 1;
-        let deepest = self.source.limits.nesting.min(500);
-        if self.depth > deepest {
-            self.over_limit(self.place(), LimitExceeded(Limit::Nesting, deepest))
-        } else {
+        let limit = self.source.limits.nesting;
+        if self.depth <= limit.min(DEEPEST) {
             Ok(())
+        } else if limit < DEEPEST {
+            self.over_limit(self.place(), LimitExceeded(Limit::Nesting, limit))
+        } else {
+            // Raising the limit would not help, so that is not offered.
+            self.fault(self.place(), LimitExceeded(Limit::Nesting, DEEPEST).into())
         }
     }
 
-    /// `first`, then operands for as long as `next` finds an operator and one of them.
+    /// `first`, and each operator with its operand that `next` finds. `first` alone if there is none.
     #[inline(always)]
     fn chain(
         &mut self,
@@ -187,9 +212,8 @@ impl<'a> Parser<'a> {
         }
         let (op, last) = &rest[rest.len() - 1];
         let span = first.span.to(last.span);
-        if op.joins_references()
-            && !rest.iter().map(|link| &link.1).chain([&first]).all(may_be_reference)
-        {
+        let operands = || rest.iter().map(|(_, operand)| operand).chain([&first]);
+        if op.joins_references() && !operands().all(may_be_reference) {
             let cause = message!(
                 "only references can be joined like this",
                 "solo i riferimenti si possono unire così"
@@ -208,10 +232,11 @@ impl<'a> Parser<'a> {
     /// Operators that bind tighter than `floor`. Each takes all that is on its left.
     pub fn infix(&mut self, floor: u8) -> Attempt<Expr> {
         let depth = self.depth;
+        // Only a deep formula can run out of stack, so the others are spared the check.
         let first = if depth < 16 {
-            self.signed()
+            self.percent()
         } else {
-            stacker::maybe_grow(64 << 10, 1 << 20, || self.signed())
+            stacker::maybe_grow(64 << 10, 1 << 20, || self.percent())
         }?;
         self.depth = depth;
         self.chain(first, |p| match token::operator(p.peek().1) {
@@ -223,8 +248,8 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn signed(&mut self) -> Attempt<Expr> {
-        let mut expr = self.prefixed()?;
+    fn percent(&mut self) -> Attempt<Expr> {
+        let mut expr = self.signed()?;
         while self.eat('%') {
             self.deepen()?;
             expr = self.node(expr.span.start, ExprKind::Unary(Unary::Percent, Box::new(expr)));
@@ -232,7 +257,7 @@ impl<'a> Parser<'a> {
         Ok(expr)
     }
 
-    fn prefixed(&mut self) -> Attempt<Expr> {
+    fn signed(&mut self) -> Attempt<Expr> {
         self.deepen()?;
         let (sign, op) = match self.skip_spaces() {
             Some(c @ '+') => (c, Unary::Plus),
@@ -242,18 +267,22 @@ impl<'a> Parser<'a> {
         };
         let start = self.place();
         self.eat(sign);
-        let inner = self.prefixed()?;
+        let inner = self.signed()?;
         Ok(self.node(start, ExprKind::Unary(op, Box::new(inner))))
     }
 
     fn intersection(&mut self) -> Attempt<Expr> {
         let first = self.range()?;
-        let joins = may_be_reference(&first);
+        let may_intersect = may_be_reference(&first);
         self.chain(first, |p| {
             let (next, rest) = p.peek();
-            let starts = next.is_some_and(|c| token::is_word(c) || "$'(".contains(c));
-            let spaced = rest.len() < p.rest.len();
-            Ok(if joins && spaced && starts { Some((Op::Intersect, p.range()?)) } else { None })
+            let after_space = rest.len() < p.rest.len();
+            let starts_reference = |c| token::is_word(c) || "$'(".contains(c);
+            if may_intersect && after_space && next.is_some_and(starts_reference) {
+                Ok(Some((Op::Intersect, p.range()?)))
+            } else {
+                Ok(None)
+            }
         })
     }
 
@@ -280,14 +309,15 @@ impl<'a> Parser<'a> {
     }
 
     fn primary(&mut self) -> Attempt<Expr> {
-        let (next, start) = (self.skip_spaces(), self.place());
-        let kind = if next == Some('(') && self.eat('(') {
+        self.skip_spaces();
+        let start = self.place();
+        let kind = if self.eat('(') {
             let inner = self.union()?;
             if !self.eat(')') {
                 return self.expected("`)`".into());
             }
             ExprKind::Brackets(Box::new(inner))
-        } else if next == Some('{') && self.eat('{') {
+        } else if self.eat('{') {
             ExprKind::Array(Arc::new(self.array()?))
         } else if let Some(kind) = self.named()? {
             kind
@@ -298,6 +328,7 @@ impl<'a> Parser<'a> {
     }
 }
 
+/// Whether a part could give a reference. `#REF!` could, since it stands where one was.
 fn may_be_reference(expr: &Expr) -> bool {
     match &expr.kind {
         ExprKind::Value(value) => matches!(value, Scalar::Error(_)),

@@ -100,14 +100,14 @@ impl Printer<'_> {
 
     fn unary(&self, op: Unary, inner: &Expr) -> String {
         let text = self.print(inner);
-        let is_sum =
+        let needs_brackets =
             matches!(&inner.kind, ExprKind::Chain(_, rest) if !rest[0].0.joins_references());
         match op {
             Unary::Plus => format!("+{text}"),
             Unary::Minus => format!("-{text}"),
             Unary::Percent => format!("{text}%"),
             Unary::Single if self.stored.is_some() => format!("_xlfn.SINGLE({text})"),
-            Unary::Single if is_sum => format!("@({text})"),
+            Unary::Single if needs_brackets => format!("@({text})"),
             Unary::Single => format!("@{text}"),
             Unary::Spill if self.stored.is_some() => format!("_xlfn.ANCHORARRAY({text})"),
             Unary::Spill => format!("{text}#"),
@@ -115,9 +115,23 @@ impl Printer<'_> {
     }
 
     fn operator(&self, op: Op) -> &'static str {
-        let union = self.lang.pick(",", ";");
-        ["=", "<>", "<", "<=", ">", ">=", "&", "+", "-", "*", "/", "^", union, " ", ":"]
-            [op as usize]
+        match op {
+            Op::Equal => "=",
+            Op::NotEqual => "<>",
+            Op::Less => "<",
+            Op::LessOrEqual => "<=",
+            Op::Greater => ">",
+            Op::GreaterOrEqual => ">=",
+            Op::Join => "&",
+            Op::Add => "+",
+            Op::Subtract => "-",
+            Op::Multiply => "*",
+            Op::Divide => "/",
+            Op::Power => "^",
+            Op::Union => self.lang.pick(",", ";"),
+            Op::Intersect => " ",
+            Op::Range => ":",
+        }
     }
 
     fn sheets(&self, sheets: Sheets) -> String {
@@ -143,19 +157,24 @@ impl Printer<'_> {
     }
 
     fn table(&self, table: &TableRef) -> String {
-        let escape = |c| "[]#'@".contains(c).then_some('\'').into_iter().chain([c]);
-        let column =
-            |name: &String| format!("[{}]", name.chars().flat_map(escape).collect::<String>());
-        let columns = table.columns.iter().map(column).collect::<Vec<_>>().join(":");
-        let item = |&i: &usize| {
-            format!("[{}]", self.lang.pick(TableRef::ITEMS[i].0, TableRef::ITEMS[i].1))
+        let column = |name: &String| {
+            let mut text = String::from('[');
+            for c in name.chars() {
+                if "[]#'@".contains(c) {
+                    text.push('\'');
+                }
+                text.push(c);
+            }
+            text + "]"
         };
-        let mut parts: Vec<_> = table.items.iter().map(item).collect();
+        let columns = table.columns.iter().map(column).collect::<Vec<_>>().join(":");
+        let mut parts: Vec<_> =
+            table.rows.iter().map(|rows| format!("[{}]", rows.name(self.lang))).collect();
         if !columns.is_empty() {
             parts.push(columns.clone());
         }
         let inside = parts.join(self.operator(Op::Union));
-        match table.items.len() + table.columns.len() {
+        match table.rows.len() + table.columns.len() {
             0 if self.stored.is_none() => table.table.clone(),
             _ if self.stored.is_none() && table.is_this_row() => {
                 format!("{}[@{columns}]", table.table)

@@ -20,7 +20,7 @@ pub enum Piece {
     Other,
 }
 
-/// The pieces, each after its bytes. Spaces are left out.
+/// The pieces, each with the bytes that it takes. Spaces are left out.
 pub fn pieces(formula: &str, lang: Lang) -> Vec<(Range<usize>, Piece)> {
     let (mut rest, mut pieces) = (formula.trim_start_matches(token::is_space), Vec::new());
     while let Some(first) = rest.chars().next() {
@@ -32,7 +32,7 @@ pub fn pieces(formula: &str, lang: Lang) -> Vec<(Range<usize>, Piece)> {
 }
 
 fn next_piece(text: &str, first: char, lang: Lang) -> (&str, Piece) {
-    if "\"“”„".contains(first) {
+    if token::is_quote(first) {
         return (token::string(text).map_or("", |(after, _)| after), Piece::Other);
     }
     let unqualified = token::sheet(text).map_or(text, |(after, _)| after);

@@ -55,8 +55,8 @@ pub struct Signature {
     pub returns: Returns,
     /// From the Analysis ToolPak: it refuses a boolean or a range where it wants one value.
     pub toolpak: bool,
-    /// The parameter, if any, whose range it takes one way in a legacy formula and another in an
-    /// array formula.
+    /// The name of the parameter, or `""`, whose range it takes one way in a legacy formula and
+    /// another in an array formula.
     pub sees_arrays: &'static str,
 }
 
@@ -75,9 +75,11 @@ impl Signature {
     pub fn takes(&self, index: usize) -> Takes {
         let Some(last) = self.params.len().checked_sub(1) else { return Takes::Any };
         let takes = self.params[index.min(last)].takes;
+        // `takes` has one or two entries, so the mask is a remainder.
         takes[index.saturating_sub(last) & (takes.len() - 1)]
     }
 
+    /// Whether a call may have so many arguments.
     pub fn accepts(&self, count: usize) -> bool {
         let optional = |p: &&Param| matches!(p.need, Need::Optional | Need::ZeroOrMore);
         let least = self.params.iter().rev().skip_while(optional).map(|p| p.takes.len()).sum();

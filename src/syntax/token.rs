@@ -15,13 +15,19 @@ use crate::value::{ErrorValue, Lang};
 pub type Parsed<'t, T> = IResult<&'t str, T, ()>;
 
 pub const MINUS: &str = "-−–—‐‑";
+const CURLY_QUOTES: &str = "“”„";
+
+pub fn is_quote(c: char) -> bool {
+    c == '"' || CURLY_QUOTES.contains(c)
+}
 
 pub fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}')
 }
 
 fn is_word_start(c: char) -> bool {
-    let other_script = || !is_space(c) && !"−–—‐‑“”„‘’×÷≤≥≠".contains(c);
+    let other_script =
+        || !(is_space(c) || is_quote(c) || MINUS.contains(c) || "‘’×÷≤≥≠".contains(c));
     c.is_ascii_alphabetic() || matches!(c, '_' | '\\') || !c.is_ascii() && other_script()
 }
 
@@ -66,7 +72,7 @@ fn collect<'t>(
 }
 
 pub fn string(input: &str) -> Parsed<'_, String> {
-    quoted(input, '"', "“”„")
+    quoted(input, '"', CURLY_QUOTES)
 }
 
 pub fn error(input: &str, lang: Lang) -> Parsed<'_, ErrorValue> {
@@ -93,6 +99,7 @@ pub fn operator(input: &str) -> Parsed<'_, Op> {
         '*' | '×' => Some(Op::Multiply),
         '/' | '÷' => Some(Op::Divide),
         '^' => Some(Op::Power),
+        // The commonest ends of an operand, which spares searching the minus signs.
         ',' | ';' | ')' => None,
         _ => MINUS.contains(c).then_some(Op::Subtract),
     };
@@ -140,8 +147,8 @@ fn r1c1_line<'t>(letters: &str, own: u32, end: u32, input: &'t str) -> Parsed<'t
     map_opt(line, |line| (line.0 < end).then_some(line)).parse(input)
 }
 
-/// `A1`, `A1:B2`, `A:B` or `1:2`. With it comes which ends a dot beside the colon trims: 1 the
-/// leading, 2 the trailing.
+/// `A1`, `A1:B2`, `A:B` or `1:2`. With it comes which ends a dot beside the colon trims, as
+/// `TRIMRANGE` numbers them: 0 none, 1 the leading, 2 the trailing, 3 both.
 pub fn reference(input: &str, at: Cell, r1c1: bool) -> Parsed<'_, (Ref, u8)> {
     let row = |i| if r1c1 { r1c1_line("Rr", at.row, MAX_ROWS, i) } else { row(i) };
     let col = |i| if r1c1 { r1c1_line("Cc", at.col.into(), MAX_COLS, i) } else { column(i) };

@@ -4,7 +4,7 @@
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
-use super::{Area, Cell, MAX_COLS, MAX_ROWS, SheetId, Signature};
+use super::{Area, Cell, MAX_COLS, MAX_ROWS, SheetId, Signature, TableRef};
 use crate::value::{Array, Message, Scalar, Text, message};
 
 /// A stretch of a formula's text, in bytes.
@@ -19,11 +19,13 @@ impl Span {
         self.start as usize..self.end as usize
     }
 
+    /// From the start of this one to the end of `last`.
     pub fn to(self, last: Self) -> Self {
         Self { start: self.start, end: last.end }
     }
 }
 
+/// A part of a formula, and where it stands in the text.
 #[derive(Clone, Debug)]
 pub struct Expr {
     pub kind: ExprKind,
@@ -45,25 +47,27 @@ pub enum ExprKind {
     Omitted,
     Ref(Ref),
     Table(Box<TableRef>),
+    /// A defined name.
     Name(Name),
     /// A `LET` or `LAMBDA` name being introduced; optional when in square brackets.
     Binder {
         name: Text,
         optional: bool,
     },
-    /// A use of such a name, `depth` bindings out from here.
+    /// A use of such a name. `depth` is 0 for the innermost name in scope, 1 for the next, and so on.
     Local {
         name: Text,
         depth: u16,
     },
     Brackets(Box<Expr>),
     Unary(Unary, Box<Expr>),
-    /// Operators applied from left to right. A list, so that a long sum is no deep tree.
+    /// A first operand, then operators that each apply to the result so far and to their own
+    /// operand: `1*2+3*4` is `1`, `*2`, `+3*4`. So a long sum is a list, and no deep tree.
     Chain(Box<Expr>, Box<[(Op, Expr)]>),
     Call(Call),
     /// A function named without a call, as in `BYROW(A1:C3,SUM)`.
     Function(u16),
-    /// A call of a `LAMBDA`, which comes before its arguments.
+    /// A call of a `LAMBDA`. The first part gives the `LAMBDA`, and the rest are its arguments.
     Apply(Box<[Expr]>),
     /// A file's formula that could not be read.
     Unreadable(Arc<Unreadable>),
@@ -102,6 +106,7 @@ pub enum Unary {
     Spill,
 }
 
+/// An operator between two operands. [`Op::holds`] relies on the order of the first six.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
     Equal,
@@ -110,19 +115,23 @@ pub enum Op {
     LessOrEqual,
     Greater,
     GreaterOrEqual,
+    /// `&`
     Join,
     Add,
     Subtract,
     Multiply,
     Divide,
     Power,
+    /// The comma in `(A1,B2)`.
     Union,
+    /// The space in `A:A 1:1`.
     Intersect,
+    /// The colon in `A1:INDEX(B:B,9)`. A plain `A1:B2` is one [`Ref`].
     Range,
 }
 
 impl Op {
-    /// Higher binds tighter.
+    /// Higher binds tighter. The comparisons are the loosest.
     pub fn precedence(self) -> u8 {
         match self {
             Self::Join => 2,
@@ -154,8 +163,10 @@ impl Op {
     }
 }
 
+/// A call of a worksheet function.
 #[derive(Clone, Debug)]
 pub struct Call {
+    /// The function's place in [`FunctionNames::signatures`](super::FunctionNames::signatures).
     pub id: u16,
     pub signature: &'static Signature,
     pub args: Arc<[Expr]>,
@@ -169,17 +180,20 @@ impl PartialEq for Call {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Name {
+    /// The sheet that is written before it.
     pub sheet: Option<SheetId>,
     pub text: Text,
     /// `None` when the workbook had no such name as the formula was read.
     pub id: Option<u32>,
 }
 
+/// The sheets that a reference is on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sheets {
+    /// None is written, so it is the formula's.
     Own,
     One(SheetId),
-    /// A 3-D reference.
+    /// The first and the last, as in `Jan:Dec!A1`.
     Span(SheetId, SheetId),
 }
 
@@ -192,7 +206,8 @@ pub enum Form {
     Cols,
 }
 
-/// Two corners. A row or column that moves is an offset from the formula's cell, else an index.
+/// A reference, by its two corners. A row or column without a `$` moves with the formula, and is kept
+/// as an offset from the formula's cell. One with a `$` is kept as its index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ref {
     pub sheets: Sheets,
@@ -209,7 +224,8 @@ impl Ref {
         self.rows_move.contains(&true) || self.cols_move.contains(&true)
     }
 
-    /// Offsets wrap round the sheet's edges, as those of defined names do in Excel.
+    /// The row of corner 0 or 1, seen from `at`. Offsets wrap round the sheet's edges, as those of
+    /// defined names do in Excel.
     #[inline]
     pub fn row(&self, corner: usize, at: Cell) -> u32 {
         let base = if self.rows_move[corner] { at.row } else { 0 };
@@ -242,57 +258,6 @@ impl Ref {
     pub fn area(&self, at: Cell) -> Area {
         let other = Cell { sheet: 0, col: self.col(1, at), row: self.row(1, at) };
         Area::from(self.cell(at)).around(other.into())
-    }
-}
-
-/// A table of a workbook.
-#[derive(Clone, Debug)]
-pub struct Table {
-    pub name: String,
-    /// With its header and totals rows.
-    pub area: Area,
-    pub has_header: bool,
-    pub has_totals: bool,
-    pub columns: Vec<String>,
-}
-
-/// A structured reference, such as `Sales[[#Totals],[Price]]`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct TableRef {
-    pub table: String,
-    /// Places in [`TableRef::ITEMS`].
-    pub items: Vec<usize>,
-    /// None, one, or the first and the last.
-    pub columns: Vec<String>,
-    /// `None` when the table has no such rows.
-    pub area: Option<Area>,
-}
-
-impl TableRef {
-    pub const THIS_ROW: usize = 4;
-    pub const ITEMS: [(&str, &str); 5] = [
-        ("#All", "#Tutti"),
-        ("#Headers", "#Intestazioni"),
-        ("#Data", "#Dati"),
-        ("#Totals", "#Totali"),
-        ("#This Row", "#Questa riga"),
-    ];
-
-    pub fn is_this_row(&self) -> bool {
-        self.items == [Self::THIS_ROW]
-    }
-
-    /// The same cells as a plain reference, if there are any.
-    pub fn as_reference(&self) -> Option<Ref> {
-        let (area, moves) = (self.area?, self.is_this_row());
-        Some(Ref {
-            sheets: Sheets::One(area.sheet),
-            form: if moves && area.cols() == 1 { Form::Cell } else { Form::Range },
-            rows: if moves { [0; 2] } else { [area.top as i32, area.bottom as i32] },
-            cols: [area.left as i16, area.right as i16],
-            rows_move: [moves; 2],
-            cols_move: [false; 2],
-        })
     }
 }
 

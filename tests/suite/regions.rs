@@ -1,11 +1,10 @@
 //! Locales as the library and the command offer them, and the settings of a file that bear on text.
 //! What each locale reads and writes is in `tests/formulas/regions.txt`.
 
-use std::io::{Cursor, Read, Write};
-
 use foglio::{ErrorKind, Lang, Locale, Options, Workbook};
 
 use crate::common::foglio;
+use crate::fixture::Parts;
 
 #[test]
 fn a_locale_parses_from_its_name() {
@@ -46,16 +45,7 @@ fn of_version(version: u32) -> Workbook {
     let extension = format!(
         r#"<extLst><ext uri="{{D14903EA-33C4-47F7-8F05-3474C54BE107}}" xmlns:v="v"><v:version setVersion="{version}"/></ext></extLst></workbook>"#
     );
-    let plain = rust_xlsxwriter::Workbook::new().save_to_buffer().unwrap();
-    let mut plain = zip::ZipArchive::new(Cursor::new(plain)).unwrap();
-    let mut marked = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for index in 0..plain.len() {
-        let (mut part, mut xml) = (plain.by_index(index).unwrap(), String::new());
-        part.read_to_string(&mut xml).unwrap();
-        marked.start_file(part.name().unwrap(), zip::write::SimpleFileOptions::default()).unwrap();
-        marked.write_all(xml.replace("</workbook>", &extension).as_bytes()).unwrap();
-    }
-    Workbook::from_bytes(marked.finish().unwrap().into_inner(), &Options::new()).unwrap()
+    Parts::with_rows("").replacing("xl/workbook.xml", "</workbook>", &extension).open()
 }
 
 #[test]
@@ -95,4 +85,7 @@ fn a_syntax_error_is_in_both_languages_and_only_the_command_names_a_flag() {
         assert!(!Workbook::new().eval(formula).unwrap_err().to_string().contains("--"));
         assert!(foglio(&["eval", formula]).err.contains(hint), "{hint}");
     }
+    let too_deep =
+        foglio(&["eval", "--limit", "nesting=900", &format!("={}1", "-".repeat(600))]).err;
+    assert!(too_deep.contains("nesting limit of 500") && !too_deep.contains("raise"), "{too_deep}");
 }
