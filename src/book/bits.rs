@@ -15,11 +15,12 @@ pub struct Bits {
 fn first(range: Range<usize>, word: impl Fn(usize) -> u64) -> Option<usize> {
     let mut mask = u64::MAX << (range.start % 64);
     for index in range.start / 64..range.end.div_ceil(64) {
-        let bits = word(index) & std::mem::replace(&mut mask, u64::MAX);
+        let bits = word(index) & mask;
         if bits != 0 {
-            return Some(index * 64 + bits.trailing_zeros() as usize)
-                .filter(|&bit| bit < range.end);
+            let bit = index * 64 + bits.trailing_zeros() as usize;
+            return (bit < range.end).then_some(bit);
         }
+        mask = u64::MAX;
     }
     None
 }
@@ -69,6 +70,7 @@ impl Bits {
 
     #[inline]
     pub fn first_set(&self, range: Range<usize>) -> Option<usize> {
+        // The first word is searched as it is, and the summary finds the next that has a bit set.
         let next = range.start / 64 + 1;
         first(range.start..range.end.min(next * 64), |i| self.word(i)).or_else(|| {
             let index =

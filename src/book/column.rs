@@ -9,6 +9,7 @@ use crate::value::{BLANK, Scalar};
 const GAP: u32 = 16;
 
 /// Where a cell's value comes from: what was typed, a formula's shape, or another cell's block.
+/// Three high bits are flags, and the rest is the place of the shape or the block in its sheet.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Slot(u32);
 
@@ -17,6 +18,7 @@ impl Slot {
     const SHAPE: u32 = 1 << 31;
     const BLOCK: u32 = 1 << 30;
     const BUSY: u32 = 1 << 29;
+    const PLACE: u32 = Self::BUSY - 1;
 
     pub fn of_shape(shape: usize) -> Self {
         Self(Self::SHAPE | shape as u32)
@@ -28,12 +30,12 @@ impl Slot {
 
     #[inline]
     pub fn shape(self) -> Option<usize> {
-        (self.0 & Self::SHAPE != 0).then_some((self.0 % Self::BUSY) as usize)
+        (self.0 & Self::SHAPE != 0).then_some((self.0 & Self::PLACE) as usize)
     }
 
     #[inline]
     pub fn block(self) -> Option<usize> {
-        (self.0 & Self::BLOCK != 0).then_some((self.0 % Self::BUSY) as usize)
+        (self.0 & Self::BLOCK != 0).then_some((self.0 & Self::PLACE) as usize)
     }
 
     /// The formula has been started, and waits for its inputs.
@@ -66,6 +68,7 @@ impl Run {
         place(rows.start)..place(rows.end)
     }
 
+    /// Puts blanks before the run, so that it starts at `top`.
     fn extend_up(&mut self, top: u32) {
         let (by, old) = ((self.top - top) as usize, std::mem::take(&mut self.pending));
         for place in (0..self.slots.len()).filter(|&place| old.get(place)) {
@@ -78,6 +81,7 @@ impl Run {
     }
 }
 
+/// Sets an item of a list that ends where only defaults would follow.
 #[inline]
 fn put<T: Default + Clone + PartialEq>(list: &mut Vec<T>, place: usize, item: T) {
     if place < list.len() {
@@ -93,13 +97,14 @@ fn put<T: Default + Clone + PartialEq>(list: &mut Vec<T>, place: usize, item: T)
 #[derive(Clone, Debug, Default)]
 pub struct Column {
     runs: Vec<Run>,
+    /// How many cells wait to be calculated.
     pending: u32,
     /// Changes whenever a cell that was done may have changed, which outdates the range cache.
     pub version: u64,
 }
 
 impl Column {
-    /// The index of the first run that ends below `row`.
+    /// The index of the first run that could hold `row` or a later one.
     #[inline]
     fn run_from(&self, row: u32) -> usize {
         if self.runs.len() == 1 { 0 } else { self.runs.partition_point(|run| run.end() <= row) }
@@ -132,6 +137,7 @@ impl Column {
         (run, place)
     }
 
+    /// The index of the run of a row that is neither in the last run nor right after it.
     fn make_elsewhere(&mut self, row: u32) -> usize {
         let below = self.runs.last().is_some_and(|last| last.top <= row);
         let mut index =
@@ -144,7 +150,10 @@ impl Column {
             let roomy = next.top.saturating_sub(next.values.len() as u32);
             next.extend_up(roomy.clamp(end_above.unwrap_or(0), row));
         } else {
-            self.runs.reserve_exact(usize::from(self.runs.is_empty()));
+            // Most columns have one run, so the first gets no room to spare.
+            if self.runs.is_empty() {
+                self.runs.reserve_exact(1);
+            }
             self.runs
                 .insert(index, Run { top: row, values: Vec::with_capacity(1), ..Run::default() });
         }
@@ -198,7 +207,7 @@ impl Column {
                     let top = std::mem::replace(row, *row + same.len() as u32);
                     Some((top..*row, same[0]))
                 });
-            stretches.filter(|stretch| stretch.1 != Slot::CONSTANT)
+            stretches.filter(|(_, slot)| *slot != Slot::CONSTANT)
         })
     }
 

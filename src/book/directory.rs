@@ -24,7 +24,8 @@ pub struct DefinedName {
     pub moves: bool,
 }
 
-/// Apart from the cells, so that sheets can be read side by side while they all consult it.
+/// The names of sheets, tables and functions, and the defined names. They are kept apart from the
+/// cells, so that several threads can each read a sheet while they all consult them.
 #[derive(Clone)]
 pub struct Directory {
     functions: &'static FunctionNames,
@@ -49,8 +50,9 @@ impl Directory {
         Self { functions, sheets, sheet_ids, names, name_ids, tables, csv_table: None, closures }
     }
 
+    /// No sheet gets the id `SheetId::MAX`.
     pub(super) fn add_sheet(&mut self, name: &str) -> Option<SheetId> {
-        let id = SheetId::try_from(self.sheets.len() + 1).ok()? - 1;
+        let id = SheetId::try_from(self.sheets.len()).ok().filter(|&id| id < SheetId::MAX)?;
         self.sheets.push(name.into());
         self.sheet_ids.entry(text::folded(name)).or_insert(id);
         Some(id)
@@ -80,11 +82,12 @@ impl Directory {
         definitions: &[(String, Option<SheetId>, String)],
         limits: &Limits,
     ) {
+        // Every name gets its id before any formula is read.
         for (name, scope, _) in definitions {
             self.define(name, *scope, Shape::unreadable("", "", Mode::Array).expr);
         }
         for (name, scope, formula) in definitions {
-            // A name of the whole workbook sees only its like: no sheet has this id.
+            // A name of the whole workbook must see no sheet's own names, so it is read on no sheet.
             let at = Cell::a1(scope.unwrap_or(SheetId::MAX));
             let source =
                 Source { resolver: self, lang: Lang::En, at, limits, typed: false, r1c1: false };

@@ -198,12 +198,10 @@ impl Book {
     /// The formula in a cell as a user of `lang` sees it, without its `=`.
     pub fn formula(&self, cell: Cell, lang: Lang) -> Option<String> {
         let shape = self.shape(cell)?;
-        Some(
-            shape
-                .original
-                .as_ref()
-                .map_or_else(|| self.printer(cell, lang).print(&shape.expr), |t| t.to_string()),
-        )
+        Some(match &shape.original {
+            Some(text) => text.to_string(),
+            None => self.printer(cell, lang).print(&shape.expr),
+        })
     }
 }
 

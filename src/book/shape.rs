@@ -1,6 +1,6 @@
 //! A formula apart from its place: one shape serves every cell that it is filled into.
 
-use crate::syntax::{Cell, Expr, ExprKind, Span, Unreadable};
+use crate::syntax::{Cell, Expr, ExprKind, Source, Span, Unreadable, parse};
 use crate::value::Text;
 
 /// What a formula does where it wants one value and is given a range.
@@ -23,11 +23,13 @@ pub struct DataTable {
     pub column_input: Option<Cell>,
 }
 
+/// `=A1*2` in B1 and `=A2*2` in B2 have the same tree, and so share one shape.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shape {
     pub expr: Expr,
     pub mode: Mode,
-    /// Typed as in Excel 365, and not read from a file. Its mode is `Legacy` if that means the same.
+    /// It was typed, as in Excel 365, and not read from a file. Such a formula is `Dynamic`, unless
+    /// it can meet no array: then it is kept as `Legacy`, which gives the same and is quicker.
     pub typed: bool,
     /// The text to show for a formula that has no tree to print.
     pub original: Option<Text>,
@@ -38,21 +40,31 @@ impl Shape {
         Self { expr, mode, typed: false, original: None }
     }
 
-    pub fn table(table: DataTable) -> Self {
-        let [row, column] = [table.row_input, table.column_input]
-            .map(|c| c.map(|c| c.to_string()).unwrap_or_default());
-        let expr = Expr { kind: ExprKind::Omitted, span: Span::default() };
-        Self {
-            expr,
-            mode: Mode::Table(Box::new(table)),
-            typed: false,
-            original: Some(format!("TABLE({row},{column})").into()),
+    /// The shape of a formula in a file. One that does not parse is kept as unreadable.
+    pub fn read(text: &str, source: Source, mode: Mode) -> Self {
+        match parse(text, source) {
+            Ok(expr) => Self::new(expr, mode),
+            Err(error) => {
+                let cause = Unreadable { cause: error.message, other_file: error.other_file };
+                Self::unreadable(text, cause, mode)
+            }
         }
     }
 
     /// A formula that cannot be calculated, whose cell keeps its saved value.
     pub fn unreadable(text: &str, cause: impl Into<Unreadable>, mode: Mode) -> Self {
-        let expr = Expr { kind: ExprKind::Unreadable(cause.into().into()), span: Span::default() };
-        Self { expr, mode, typed: false, original: Some(text.into()) }
+        Self::without_tree(text, ExprKind::Unreadable(cause.into().into()), mode)
+    }
+
+    /// A data table, which Excel shows as `TABLE(B1,B2)`.
+    pub fn table(table: DataTable) -> Self {
+        let name = |input: Option<Cell>| input.map(|cell| cell.to_string()).unwrap_or_default();
+        let text = format!("TABLE({},{})", name(table.row_input), name(table.column_input));
+        Self::without_tree(&text, ExprKind::Omitted, Mode::Table(Box::new(table)))
+    }
+
+    fn without_tree(text: &str, kind: ExprKind, mode: Mode) -> Self {
+        let expr = Expr { kind, span: Span::default() };
+        Self { original: Some(text.into()), ..Self::new(expr, mode) }
     }
 }

@@ -15,6 +15,7 @@ pub struct Sheet {
     pub shapes: Vec<Shape>,
     /// The ranges that one formula fills. The formula is in the top left cell, the anchor.
     pub blocks: Vec<Area>,
+    /// The place in `blocks` of each anchor's block.
     block_at: FxHashMap<Cell, usize>,
     pub hidden_rows: BTreeSet<u32>,
     /// The rows under a filter: those of them that are hidden count as filtered out.
@@ -68,15 +69,18 @@ impl Sheet {
                 column.set(cell.row, Scalar::Blank, Slot::CONSTANT);
             }
         }
-        self.blocks.truncate(self.blocks.len() - usize::from(block + 1 == self.blocks.len()));
+        // Cells know a block by its place, so only the last one can be taken off the list.
+        if block + 1 == self.blocks.len() {
+            self.blocks.pop();
+        }
         Some(area)
     }
 
     /// The cells that hold a formula of their own, column by column.
     pub fn formula_cells(&self, sheet: SheetId) -> impl Iterator<Item = Cell> {
         self.columns.iter().zip(0..).flat_map(move |(column, col)| {
-            let own = column.formulas(0..MAX_ROWS).filter(|stretch| stretch.1.shape().is_some());
-            own.flat_map(|stretch| stretch.0).map(move |row| Cell { sheet, col, row })
+            let own = column.formulas(0..MAX_ROWS).filter(|(_, slot)| slot.shape().is_some());
+            own.flat_map(|(rows, _)| rows).map(move |row| Cell { sheet, col, row })
         })
     }
 

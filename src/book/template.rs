@@ -5,7 +5,7 @@ use std::hash::Hasher;
 use rustc_hash::{FxHashMap, FxHasher};
 
 use super::{Mode, Shape, Sheet, Slot};
-use crate::syntax::{Cell, Expr, ExprKind, MAX_COLS, MAX_ROWS, Source, parse};
+use crate::syntax::{Cell, Expr, ExprKind, MAX_COLS, MAX_ROWS, Source, column_number};
 
 /// A row number or column name in a formula's text that changes as the formula moves.
 struct Hole {
@@ -35,12 +35,13 @@ fn coordinate(text: &[u8], is_row: bool) -> (usize, i32) {
         }
     } else {
         length = text.iter().take(4).take_while(|byte| byte.is_ascii_alphabetic()).count();
-        value = crate::syntax::column_number(&text[..length]) as i32;
+        value = column_number(&text[..length]) as i32;
     }
     (length, value)
 }
 
-fn own(at: Cell, is_row: bool) -> i32 {
+/// The row or the column of a cell.
+fn index(at: Cell, is_row: bool) -> i32 {
     if is_row { at.row as i32 } else { at.col.into() }
 }
 
@@ -55,7 +56,7 @@ impl Template {
                 let (length, value) = coordinate(&bytes[place..span.end], is_row);
                 if length > 0 && (place == 0 || bytes[place - 1] != b'$') {
                     let (start, end) = (place as u32, (place + length) as u32);
-                    holes.push(Hole { start, end, is_row, offset: value - own(at, is_row) });
+                    holes.push(Hole { start, end, is_row, offset: value - index(at, is_row) });
                 }
                 place += length.max(1);
             }
@@ -63,7 +64,8 @@ impl Template {
         Self { text: bytes.into(), holes: holes.into(), at, slot }
     }
 
-    /// Whether `text` in `at` has this shape. The template follows the cells that fit.
+    /// Whether `text` in `at` has this shape. If so the template takes that cell's text, from which
+    /// the next cell's is most often one step away.
     #[inline]
     fn fits(&mut self, text: &[u8], at: Cell) -> bool {
         if text.len() == self.text.len() && self.step(at) {
@@ -73,7 +75,8 @@ impl Template {
         if fits {
             let (mut place, mut old_end) = (0, 0);
             for hole in &mut self.holes {
-                let start = place + hole.start - std::mem::replace(&mut old_end, hole.end);
+                let start = place + hole.start - old_end;
+                old_end = hole.end;
                 place = start + coordinate(&text[start as usize..], hole.is_row).0 as u32;
                 (hole.start, hole.end) = (start, place);
             }
@@ -101,6 +104,7 @@ impl Template {
         steps
     }
 
+    /// Whether `text` is the template's, with the holes filled as they are in `at`.
     fn compare(&self, mut text: &[u8], at: Cell) -> bool {
         let mut done = 0;
         for hole in &self.holes {
@@ -122,7 +126,7 @@ impl Hole {
     #[inline]
     fn value(&self, at: Cell) -> Option<i32> {
         let last = if self.is_row { MAX_ROWS } else { MAX_COLS };
-        Some(own(at, self.is_row) + self.offset).filter(|value| (1..=last as i32).contains(value))
+        Some(index(at, self.is_row) + self.offset).filter(|value| (1..=last as i32).contains(value))
     }
 }
 
@@ -141,7 +145,7 @@ fn fingerprint(text: &[u8], at: Cell) -> u64 {
         };
         let moves = length > 0 && in_cell && before != b'$';
         hasher.write_i32(if moves {
-            value - own(at, is_row)
+            value - index(at, is_row)
         } else {
             value ^ i32::from(byte) << 24
         });
@@ -157,6 +161,7 @@ pub struct Recogniser {
     templates: Vec<Template>,
     /// For each column, the template of its latest formula.
     above: Vec<usize>,
+    /// The template of the latest formula in any column.
     latest: usize,
     by_fingerprint: FxHashMap<u64, usize>,
 }
@@ -187,6 +192,7 @@ impl Recogniser {
         self.templates[self.latest].slot
     }
 
+    /// The template that the fingerprint picks if it fits, and else a new one.
     fn look_further(&mut self, text: &[u8], source: Source, sheet: &mut Sheet) -> usize {
         let known = self.by_fingerprint.entry(fingerprint(text, source.at)).or_insert(usize::MAX);
         if !self.templates.get_mut(*known).is_some_and(|template| template.fits(text, source.at)) {
@@ -198,18 +204,5 @@ impl Recogniser {
             sheet.shapes.push(shape);
         }
         *known
-    }
-}
-
-impl Shape {
-    /// The shape of a formula in a file. One that does not parse is kept as unreadable.
-    pub fn read(text: &str, source: Source, mode: Mode) -> Self {
-        match parse(text, source) {
-            Ok(expr) => Self::new(expr, mode),
-            Err(error) => {
-                let (cause, other_file) = (error.message, error.other_file);
-                Self::unreadable(text, crate::syntax::Unreadable { cause, other_file }, mode)
-            }
-        }
     }
 }
