@@ -39,7 +39,12 @@ impl<'a> Item<'a> {
                 return Some((0..node.attributes().len()).map(|n| Self(node, Some(n))).collect());
             }
             ("parent", Some(_)) => vec![node],
-            ("ancestor", Some(_)) | ("ancestor-or-self", _) => node.ancestors().collect(),
+            ("ancestor-or-self", Some(_)) => {
+                return Some([vec![self], self.along("ancestor")?].concat());
+            }
+            ("ancestor", Some(_)) | ("ancestor-or-self", None) => node.ancestors().collect(),
+            // An element's attributes come before its children.
+            ("following", Some(_)) => all.skip(node.id().get_usize() + 1).collect(),
             (
                 "attribute" | "child" | "descendant" | "following-sibling" | "preceding-sibling",
                 Some(_),
@@ -66,13 +71,15 @@ impl<'a> Item<'a> {
     }
 
     pub fn passes(self, test: &Test) -> bool {
-        match (test, self.attribute()) {
-            (Test::Node, _) => true,
-            (Test::Text, _) => {
-                self.0.is_text() && !self.0.text().unwrap_or("").trim_ascii().is_empty()
-            }
-            (Test::Comment, _) => self.0.is_comment(),
-            (Test::Name(name), _) => self.0.is_element() && (*name == "*" || *name == self.name()),
+        // The spaces that only lay out the XML are no node.
+        if self.0.is_text() && self.0.text().unwrap_or("").trim_ascii().is_empty() {
+            return false;
+        }
+        match test {
+            Test::Node => true,
+            Test::Text => self.0.is_text(),
+            Test::Comment => self.0.is_comment(),
+            Test::Name(name) => self.0.is_element() && (*name == "*" || *name == self.name()),
         }
     }
 }

@@ -48,19 +48,10 @@ impl<'a> Focus<'a> {
                 Value::Text(text(0)?.split_once(&text(1)?).unwrap_or_default().1.into())
             }
             ("substring", [_, _] | [_, _, _]) => {
-                let kept = round(1)?..if values.len() == 3 {
-                    round(1)? + round(2)?
-                } else {
-                    f64::INFINITY
-                };
-                Value::Text(
-                    text(0)?
-                        .chars()
-                        .zip(1..)
-                        .filter(|(_, at)| kept.contains(&f64::from(*at)))
-                        .map(|(c, _)| c)
-                        .collect(),
-                )
+                let end = if values.len() == 3 { round(1)? + round(2)? } else { f64::INFINITY };
+                let (text, kept) = (text(0)?, round(1)?..end);
+                let chars = text.chars().zip(1..).filter(|(_, at)| kept.contains(&f64::from(*at)));
+                Value::Text(chars.map(|(c, _)| c).collect())
             }
             ("translate", [_, _, _]) => {
                 let (text, from, to) = (text(0)?, text(1)?, text(2)?);

@@ -42,7 +42,9 @@ struct Parser<'a>(&'a str);
 
 impl<'a> Parser<'a> {
     fn take(&mut self, word: &str) -> bool {
-        self.0.trim_start().strip_prefix(word).map(|rest| self.0 = rest).is_some()
+        let Some(rest) = self.0.trim_start().strip_prefix(word) else { return false };
+        self.0 = rest;
+        true
     }
 
     fn run(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
