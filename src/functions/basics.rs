@@ -30,10 +30,13 @@ functions!(
         if let Some(count) = cx.count_quickly(cells, &criterion) {
             return Ok(count as f64);
         }
+        // Only the filled cells are visited, so a whole column is cheap. The blanks are all alike,
+        // and are tested once.
         let (mut count, mut blanks) = (0, range.size());
         cells.for_each(|row, col, value| {
             blanks -= 1;
             if criterion.matches(value) {
+                // For `explain`, which shows the cells that were counted.
                 cx.tell(Event::Matched(range.cell(row, col)));
                 count += 1;
             }
@@ -48,13 +51,16 @@ functions!(
     #[name("MIN", "MIN")]
     #[example("MIN(3,1,2)", "1")]
     fn min(cx: &Cx, numbers: Rest<&Operand>) -> Res<f64> {
-        Ok(total(cx, numbers, Counting::Numbers(Order::Any))?.ok()?.least())
+        let totals = total(cx, numbers, Counting::Numbers(Order::Any))?;
+        // An error among the values is the result.
+        Ok(totals.ok()?.least())
     }
 
     /// Adds up numbers. Text and booleans in a range do not count.
     #[name("SUM", "SOMMA")]
     #[example("SUM(1,2,{3,4})", "10")]
     fn sum(cx: &Cx, numbers: Rest<&Operand>) -> Res<f64> {
-        Ok(total(cx, numbers, Counting::Numbers(Order::Kept))?.ok()?.sum())
+        let totals = total(cx, numbers, Counting::Numbers(Order::Kept))?;
+        Ok(totals.ok()?.sum())
     }
 );

@@ -23,7 +23,7 @@ use crate::calc::{Function, FunctionTable};
 
 /// What every family needs.
 mod prelude {
-    pub(super) use super::aggregate::gather::{Numbers, each_number};
+    pub(super) use super::aggregate::gather::{Numbers, numbers_of};
     pub(super) use crate::calc::{
         Cx, Grid, Lambda, Lazy, Operand, OrBlank, Rest, Whole, functions,
     };
@@ -38,6 +38,11 @@ mod prelude {
     /// `error` unless the condition holds.
     pub(super) fn require(holds: bool, error: ErrorValue) -> Res<()> {
         if holds { Ok(()) } else { Err(error) }
+    }
+
+    /// Whether the ranges of a reference are all on one sheet, unlike those of `Jan:Dec!A1`.
+    pub(super) fn on_one_sheet(areas: &[Area]) -> bool {
+        areas.iter().all(|area| area.sheet == areas[0].sheet)
     }
 }
 

@@ -6,8 +6,7 @@
 use std::sync::Arc;
 
 use crate::book::{Mode, Shape};
-use crate::calc::Criterion;
-use crate::calc::{Key, Totals};
+use crate::calc::{Criterion, Key, Totals};
 use crate::functions::prelude::*;
 use crate::functions::statistics::moments::Spread;
 use crate::syntax::{Cell, Expr, ExprKind, Form, Name, Ref, Sheets};
@@ -25,7 +24,7 @@ fn is_true(value: &Scalar) -> bool {
     matches!(value, Scalar::Bool(true)) || value.as_number().is_some_and(|n| n != 0.0)
 }
 
-/// Text without an operator is only the start of what matches.
+/// Unlike in `COUNTIF`, a text without an operator matches whatever starts with it.
 fn criterion(cx: &Cx, value: &Scalar) -> Criterion {
     let plain = Criterion::new(value, cx.locale);
     match value {
@@ -62,7 +61,7 @@ fn resolve(expr: &mut Expr, find: &dyn Fn(&Name) -> Option<Ref>) {
 
 impl Test {
     /// For a cell under a heading that is no field. Its formula may use headings as names.
-    fn free(cx: &Cx, records: Grid, value: &Scalar, cell: Cell) -> Self {
+    fn without_field(cx: &Cx, records: Grid, value: &Scalar, cell: Cell) -> Self {
         let Some(mut shape) = cx.book.shape(cell).cloned() else {
             return Self::Constant(is_true(value));
         };
@@ -123,7 +122,7 @@ fn alternatives(cx: &Cx, records: Grid, criteria: Area) -> Res<Vec<Vec<Test>>> {
             cx.charge_work(32)?;
             rows[row - 1].push(match fields[col] {
                 Some(field) => Test::Field(field, criterion(cx, value)),
-                None => Test::free(cx, records, value, criteria.cell(row, col)),
+                None => Test::without_field(cx, records, value, criteria.cell(row, col)),
             });
         }
         Ok(())
@@ -199,9 +198,7 @@ functions! {
     #[example("DSUM(A1:C5,\"Count\",A1:A2)", "7")]
     #[arrays(field)]
     fn dsum(cx: &Cx, database: Area, field: &Operand, criteria: Area) -> Res<Operand> {
-        by_field(cx, field, |field| {
-            Ok(totals(cx, database, field, criteria)?.ok()?.sum())
-        })
+        by_field(cx, field, |field| Ok(totals(cx, database, field, criteria)?.ok()?.sum()))
     }
 
     /// The mean of a field, in the records that meet the criteria.
@@ -209,9 +206,7 @@ functions! {
     #[example("DAVERAGE(A1:C5,\"Count\",A1:A2)", "3.5")]
     #[arrays(field)]
     fn daverage(cx: &Cx, database: Area, field: &Operand, criteria: Area) -> Res<Operand> {
-        by_field(cx, field, |field| {
-            totals(cx, database, field, criteria)?.ok()?.mean()
-        })
+        by_field(cx, field, |field| totals(cx, database, field, criteria)?.ok()?.mean())
     }
 
     /// The smallest number of a field, in the records that meet the criteria.
@@ -219,9 +214,7 @@ functions! {
     #[example("DMIN(A1:C5,\"Count\",A1:A2)", "3")]
     #[arrays(field)]
     fn dmin(cx: &Cx, database: Area, field: &Operand, criteria: Area) -> Res<Operand> {
-        by_field(cx, field, |field| {
-            Ok(totals(cx, database, field, criteria)?.ok()?.least())
-        })
+        by_field(cx, field, |field| Ok(totals(cx, database, field, criteria)?.ok()?.least()))
     }
 
     /// The largest number of a field, in the records that meet the criteria.
@@ -229,9 +222,7 @@ functions! {
     #[example("DMAX(A1:C5,\"Count\",A1:A2)", "4")]
     #[arrays(field)]
     fn dmax(cx: &Cx, database: Area, field: &Operand, criteria: Area) -> Res<Operand> {
-        by_field(cx, field, |field| {
-            Ok(totals(cx, database, field, criteria)?.ok()?.greatest())
-        })
+        by_field(cx, field, |field| Ok(totals(cx, database, field, criteria)?.ok()?.greatest()))
     }
 
     /// How many records meet the criteria and have a number in a field.
@@ -239,9 +230,7 @@ functions! {
     #[example("DCOUNT(A1:C5,\"Count\",A1:A2)", "2")]
     #[arrays(field)]
     fn dcount(cx: &Cx, database: Area, field: &Operand, criteria: Area) -> Res<Operand> {
-        by_field(cx, field, |field| {
-            count(cx, database, field, criteria, |totals| totals.numbers)
-        })
+        by_field(cx, field, |field| count(cx, database, field, criteria, |totals| totals.numbers))
     }
 
     /// How many records meet the criteria and have a value in a field.
@@ -249,9 +238,7 @@ functions! {
     #[example("DCOUNTA(A1:C5,\"Count\",A1:A2)", "2")]
     #[arrays(field)]
     fn dcounta(cx: &Cx, database: Area, field: &Operand, criteria: Area) -> Res<Operand> {
-        by_field(cx, field, |field| {
-            count(cx, database, field, criteria, |totals| totals.filled)
-        })
+        by_field(cx, field, |field| count(cx, database, field, criteria, |totals| totals.filled))
     }
 
     /// The product of a field, in the records that meet the criteria.

@@ -1,11 +1,12 @@
-//! How `SUM` and its kin find the numbers in their arguments: a typed value is coerced, while a
-//! range or an array gives only what is a number already.
+//! How `SUM` and its kin find the numbers in their arguments. A value that is given directly is
+//! coerced, so `SUM("2",TRUE)` is 3. A range or an array gives only what is a number already.
 
 use crate::calc::{Args, Counting, Order, Param, Totals};
 use crate::functions::prelude::*;
 use crate::syntax::{Need, Takes};
 
-/// The totals of some arguments, in which an error is counted like any value.
+/// The totals of some arguments. An error among the values is noted in the totals and stops nothing,
+/// since `COUNT` passes over it.
 #[inline]
 pub fn total<'a>(
     cx: &Cx<'a>,
@@ -14,9 +15,10 @@ pub fn total<'a>(
 ) -> Res<Totals> {
     let mut totals = Totals::NONE;
     for operand in args {
-        match typed(operand?) {
+        let operand = operand?;
+        match direct_value(operand) {
             Some(value) => counting.add_value(&mut totals, &cx.number(value).into(), false),
-            None => each_grid(cx, operand?, |grid| {
+            None => each_grid(cx, operand, |grid| {
                 cx.tally(&counting, &[grid], &mut totals);
                 Ok(())
             })?,
@@ -43,9 +45,9 @@ pub fn each_grid<'a>(
     }
 }
 
-/// The value of an argument that is neither a reference nor an array.
+/// The value of an argument that is neither a reference nor an array. One left empty is 0.
 #[inline]
-pub fn typed(operand: &Operand) -> Option<&Scalar> {
+pub fn direct_value(operand: &Operand) -> Option<&Scalar> {
     match operand {
         Operand::One(Scalar::Blank) | Operand::Omitted => Some(&Scalar::Number(0.0)),
         Operand::One(value) => Some(value),
@@ -53,16 +55,24 @@ pub fn typed(operand: &Operand) -> Option<&Scalar> {
     }
 }
 
-/// Calls `visit` with each number of one argument, row by row, up to the first error.
-pub fn each_number(cx: &Cx, operand: &Operand, mut visit: impl FnMut(f64)) -> Res<()> {
-    match typed(operand) {
-        Some(value) => cx.number(value).map(visit),
-        None => each_grid(cx, operand, |grid| {
-            grid.each(|_, _, value| {
-                value.ok().map(|value| value.as_number().into_iter().for_each(&mut visit))
-            })
-        }),
+/// The numbers of some arguments, row by row, or the first error among them.
+pub fn numbers_of<'a>(cx: &Cx, operands: impl IntoIterator<Item = &'a Operand>) -> Res<Vec<f64>> {
+    let mut numbers = Vec::new();
+    for operand in operands {
+        match direct_value(operand) {
+            Some(value) => numbers.push(cx.number(value)?),
+            None => each_grid(cx, operand, |grid| {
+                grid.each(|_, _, value| {
+                    if let Scalar::Number(n) = value.ok()? {
+                        numbers.push(*n);
+                    }
+                    Ok(())
+                })
+            })?,
+        }
+        cx.check_array_size(numbers.len().max(1), 1)?;
     }
+    Ok(numbers)
 }
 
 /// A parameter for the numbers of all remaining arguments.
@@ -73,11 +83,6 @@ impl<'a> Param<'a> for Numbers {
     const NEED: Need = Need::OneOrMore;
 
     fn take(cx: &'a Cx<'a>, args: &'a Args<'a>, index: usize) -> Res<Self> {
-        let mut numbers = Vec::new();
-        for operand in &args.values[index..] {
-            each_number(cx, operand, |n| numbers.push(n))?;
-            cx.check_array_size(numbers.len().max(1), 1)?;
-        }
-        Ok(Self(numbers))
+        numbers_of(cx, &args.values[index..]).map(Self)
     }
 }

@@ -14,12 +14,13 @@ use crate::value::SortedList;
 
 /// Whether the formula that fills a cell calls `SUBTOTAL` or `AGGREGATE` anywhere.
 fn is_subtotal(book: &Book, cell: Cell) -> bool {
+    let Some(shape) = book.shape(book.anchor(cell)) else { return false };
     let mut found = false;
-    if let Some(shape) = book.shape(book.anchor(cell)) {
-        shape.expr.walk(&mut |part| {
-            found |= matches!(&part.kind, ExprKind::Call(call) if matches!(call.signature.name, "SUBTOTAL" | "AGGREGATE"));
-        });
-    }
+    shape.expr.walk(&mut |part| {
+        if let ExprKind::Call(call) = &part.kind {
+            found |= matches!(call.signature.name, "SUBTOTAL" | "AGGREGATE");
+        }
+    });
     found
 }
 
@@ -27,7 +28,7 @@ fn is_subtotal(book: &Book, cell: Cell) -> bool {
 fn nested_rows(book: &Book, area: Area) -> Vec<Vec<Range<u32>>> {
     let columns = book.columns(area).iter().zip(area.col_span());
     let stretches = columns.map(|(column, col)| {
-        let formulas = column.formulas(area.row_span()).map(|stretch| stretch.0);
+        let formulas = column.formulas(area.row_span()).map(|(rows, _)| rows);
         formulas
             .filter(|rows| is_subtotal(book, Cell { col, row: rows.start, ..area.first() }))
             .collect()
@@ -47,20 +48,26 @@ struct LeftOut {
 impl LeftOut {
     /// Calls `visit` with each value that is not left out.
     fn each(&self, book: &Book, grid: Grid, mut visit: impl FnMut(&Scalar)) {
-        let cells = grid.area().map(|area| {
+        // An array has neither hidden rows nor formulas.
+        let (mut top, mut hidden_rows, mut nested) = (0, None, Vec::new());
+        if let Some(area) = grid.area() {
             let sheet = book.sheet(area.sheet);
-            let hides = self.hidden || self.filtered && !sheet.filters.is_empty();
-            let nested = if self.nested { nested_rows(book, area) } else { Vec::new() };
-            (area.top, hides.then_some(&sheet.hidden_rows), nested)
-        });
+            top = area.top;
+            if self.hidden || self.filtered && !sheet.filters.is_empty() {
+                hidden_rows = Some(&sheet.hidden_rows);
+            }
+            if self.nested {
+                nested = nested_rows(book, area);
+            }
+        }
         grid.for_each(|row, col, value| {
-            let left_out = cells.as_ref().is_some_and(|(top, hidden, nested)| {
-                let (row, nested) = (top + row as u32, nested.get(col).map_or(&[][..], |n| n));
-                let next = nested.get(nested.partition_point(|rows| rows.end <= row));
+            let row = top + row as u32;
+            let is_nested = nested.get(col).is_some_and(|stretches| {
+                let next = stretches.get(stretches.partition_point(|rows| rows.end <= row));
                 next.is_some_and(|rows| rows.start <= row)
-                    || hidden.is_some_and(|h| h.contains(&row))
             });
-            if !(left_out || self.errors && value.ok().is_err()) {
+            let is_hidden = hidden_rows.is_some_and(|rows| rows.contains(&row));
+            if !(is_nested || is_hidden || self.errors && value.ok().is_err()) {
                 visit(value);
             }
         });
@@ -89,6 +96,7 @@ impl Selection<'_> {
         self.operands.iter().try_for_each(|operand| {
             each_grid(self.cx, operand, |grid| {
                 visit(grid);
+                // The visit has counted its steps, and this checks them against the limit.
                 self.cx.charge_work(0)
             })
         })
@@ -109,32 +117,32 @@ impl Selection<'_> {
         Ok(numbers)
     }
 
-    /// The one range, if no number of it is left out.
-    fn intact(&self) -> Option<Area> {
-        let [range @ Operand::Range(area)] = self.operands else { return None };
-        let all = totals_of(self.cx, range, Order::Any).ok()?;
-        (self.totals().ok()?.numbers == all.numbers).then_some(*area)
+    /// Whether this is one range of which no number is left out. The plain function then gives the
+    /// same, and has its speed-ups.
+    fn is_intact(&self) -> bool {
+        let [range @ Operand::Range(_)] = self.operands else { return false };
+        let Ok(all) = totals_of(self.cx, range, Order::Any) else { return false };
+        self.totals().is_ok_and(|kept| kept.numbers == all.numbers)
     }
 
     fn spread(&self) -> Res<Spread> {
-        match self.intact() {
-            Some(_) => Spread::in_operands(self.cx, self.operands),
-            None => Ok(Spread::of(&self.numbers()?)),
+        if self.is_intact() {
+            return Spread::in_operands(self.cx, self.operands);
         }
+        Ok(Spread::of(&self.numbers()?))
     }
 
     fn at(&self, place: Place) -> Res<f64> {
-        match self.intact() {
-            Some(_) => place.in_operands(self.cx, self.operands),
-            None => place.of(&mut self.numbers()?),
+        if self.is_intact() {
+            return place.in_operands(self.cx, self.operands);
         }
+        place.of(&mut self.numbers()?)
     }
 
     /// The functions that take references and no k.
     fn calculate(&self, function: i64) -> Res<f64> {
         for operand in self.operands {
-            let areas = operand.areas()?;
-            require(areas.iter().all(|area| area.sheet == areas[0].sheet), ErrorValue::Value)?;
+            require(on_one_sheet(operand.areas()?), ErrorValue::Value)?;
         }
         match function {
             1 => self.totals()?.ok()?.mean(),

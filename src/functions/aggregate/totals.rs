@@ -42,11 +42,11 @@ functions!(
     #[name("SUMPRODUCT", "MATR.SOMMA.PRODOTTO")]
     #[example("SUMPRODUCT({1,2},{10,100})", "210")]
     fn sumproduct(cx: &Cx, arrays: Rest<Whole>) -> Res<f64> {
-        let grid = |array: Res<Whole<'_>>| -> Res<Operand> { Ok(array?.0.clone()) };
-        let operands: Vec<_> = arrays.map(grid).collect::<Res<_>>()?;
-        let grids: Vec<_> = operands.iter().map(|operand| cx.grid(operand)).collect::<Res<_>>()?;
+        let arrays: Vec<_> = arrays.collect::<Res<_>>()?;
+        let grids: Vec<_> = arrays.iter().map(|array| cx.grid(array.0)).collect::<Res<_>>()?;
         let (rows, cols) = grids[0].size();
         if grids.iter().any(|grid| grid.size() != (rows, cols)) {
+            // An argument that is an error has another size, and is still the result.
             grids.iter().try_for_each(|grid| grid.get(0, 0).ok().map(drop))?;
             return Err(ErrorValue::Value);
         }
@@ -84,7 +84,7 @@ struct Products;
 impl Tally for Products {
     fn add(&self, cx: &Cx, grids: &[Grid], totals: &mut Totals) {
         let (rows, cols, mut running) = (distinct_rows(grids), grids[0].cols(), *totals);
-        if cx.charge_work((rows * cols * grids.len()) as u64).is_ok() {
+        if cx.charge_work(rows as u64 * cols as u64 * grids.len() as u64).is_ok() {
             for row in 0..rows {
                 (0..cols).for_each(|col| running.add(&product(grids, row, col).into()));
             }

@@ -64,6 +64,7 @@ struct Pivot<'a> {
     rows: FxHashMap<(usize, usize), Vec<usize>>,
     has_headers: bool,
     shows_headers: bool,
+    /// The `relative_to` argument, which picks the whole that a share is taken of.
     relative_to: i64,
 }
 
@@ -90,7 +91,8 @@ impl<'a> Pivot<'a> {
         let headers = headers.unwrap_or(looks_headed.into());
         require((0..=3).contains(&headers), ErrorValue::Value)?;
 
-        let (first, mut records) = (headers as usize & 1, Vec::new());
+        let (has_headers, shows_headers) = (matches!(headers, 1 | 3), matches!(headers, 2 | 3));
+        let (first, mut records) = (usize::from(has_headers), Vec::new());
         match filter.map(|filter| table(cx, filter)).transpose()? {
             None => records.extend(first..values.rows()),
             Some(tests) => {
@@ -110,13 +112,12 @@ impl<'a> Pivot<'a> {
         let mut rows = FxHashMap::<_, Vec<_>>::default();
         for (record, &row) in records.iter().enumerate() {
             for group in down.groups_of(record) {
-                across
-                    .groups_of(record)
-                    .for_each(|a| rows.entry((group, a)).or_default().push(row));
+                for other in across.groups_of(record) {
+                    rows.entry((group, other)).or_default().push(row);
+                }
             }
         }
         let measures = Measures::new(function.eval(), values.cols())?;
-        let (has_headers, shows_headers) = (first == 1, headers >= 2);
         Ok(Self {
             down,
             across,
@@ -149,6 +150,8 @@ impl<'a> Pivot<'a> {
             // It wants a second argument, as PERCENTOF does: the values that these are part of.
             Err(ErrorValue::Value) => {
                 let (down, across) = groups;
+                // Its column, its row, the table, its parent column or its parent row. Group 0
+                // holds all the records.
                 let whole = match self.relative_to {
                     0 => (0, across),
                     1 => (down, 0),
@@ -190,19 +193,12 @@ impl<'a> Pivot<'a> {
             add(Vec::new(), vec![cx.text(&names.join(", "))?]);
         }
         for field in 0..self.across.levels {
-            add(
-                Vec::new(),
-                columns.iter().map(|(group, _)| self.across.label(cx, *group, field)).collect(),
-            );
+            let labels = columns.iter().map(|(group, _)| self.across.label(cx, *group, field));
+            add(Vec::new(), labels.collect());
         }
         if self.measures.functions.len() > 1 && !self.measures.stacked {
-            add(
-                Vec::new(),
-                columns
-                    .iter()
-                    .map(|(_, measure)| self.measures.name(cx, measure.function))
-                    .collect(),
-            );
+            let names = columns.iter().map(|(_, measure)| self.measures.name(cx, measure.function));
+            add(Vec::new(), names.collect());
         }
         if self.shows_headers {
             let value = |(_, measure): &(_, Measure)| {

@@ -4,10 +4,11 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHashMap;
 
+use crate::functions::lookup::line::same;
 use crate::functions::prelude::*;
 use crate::value::text;
 
-/// The values of an argument, which may be whole columns: the caller pays for those it visits.
+/// The values of an argument, which may be whole columns: the caller charges work for those it visits.
 pub fn table<'a>(cx: &Cx<'a>, array: Whole<'a>) -> Res<Grid<'a>> {
     if let Operand::One(value) = array.0 {
         value.ok()?;
@@ -46,8 +47,8 @@ impl<'a> Lines<'a> {
         if self.by_col { self.grid.cols() } else { self.grid.distinct_rows() }
     }
 
-    /// How many values of a line tell it from the others.
-    pub fn telling(&self) -> usize {
+    /// How many values of a line come before they only repeat the last of them.
+    pub fn distinct_length(&self) -> usize {
         if self.by_col { self.grid.distinct_rows() } else { self.grid.cols() }
     }
 
@@ -60,7 +61,8 @@ impl<'a> Lines<'a> {
     pub fn pick(&self, cx: &Cx, picks: &[usize]) -> Res<Array> {
         let grid = self.grid;
         if self.by_col {
-            let array = cx.array(self.telling(), picks.len(), |r, c| grid.get(r, picks[c]).clone());
+            let array =
+                cx.array(self.distinct_length(), picks.len(), |r, c| grid.get(r, picks[c]).clone());
             Ok(array?.stretched(grid.rows()))
         } else {
             cx.array(picks.len(), grid.cols(), |r, c| grid.get(picks[r], c).clone())
@@ -91,10 +93,7 @@ struct Alike<'a>(&'a Scalar);
 impl PartialEq for Alike<'_> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        match (self.0, other.0) {
-            (Scalar::Text(a), Scalar::Text(b)) => text::equal(a, b),
-            (a, b) => a == b,
-        }
+        same(self.0, other.0)
     }
 }
 
@@ -169,6 +168,7 @@ pub fn sort_by<'a>(
 ) -> Res<()> {
     let steps = u64::from(items.len().max(2).ilog2());
     cx.charge_work(items.len() as u64 * steps)?;
+    // Each key comes with its item's place, which breaks ties.
     let mut keys: Vec<_> = items.iter().map(|&item| sort_key(value(item))).zip(0u32..).collect();
 
     // Comparing texts is slow, so each different one is given its rank first.
@@ -178,11 +178,13 @@ pub fn sort_by<'a>(
         .unzip();
     let classes = Classes::one(texts.len()).split(cx, |text| texts[text])?;
     let text = |&first: &usize| if let Scalar::Text(text) = texts[first] { &**text } else { "" };
-    let mut ranked: Vec<_> = classes.firsts.iter().map(text).zip(0..).collect();
+    let mut ranked: Vec<(&str, usize)> = classes.firsts.iter().map(text).zip(0..).collect();
     cx.charge_work(ranked.iter().map(|(text, _)| text.len() as u64 / 4 * steps).sum())?;
     ranked.sort_by(|a, b| text::compare(a.0, b.0));
     let mut ranks = vec![0; ranked.len()];
-    ranked.iter().zip(0..).for_each(|(&(_, class), rank): (&(_, usize), u64)| ranks[class] = rank);
+    for (rank, (_, class)) in (0u64..).zip(ranked) {
+        ranks[class] = rank;
+    }
     for (place, class) in places.into_iter().zip(classes.of) {
         keys[place].0 += ranks[class as usize];
     }

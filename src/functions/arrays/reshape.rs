@@ -4,15 +4,17 @@ use std::ops::Range;
 
 use super::lines::{Lines, table};
 use crate::functions::aggregate::gather::each_grid;
+use crate::functions::logic::lambda::no_array_of_lambdas;
 use crate::functions::prelude::*;
 use crate::syntax::MAX_ROWS;
 
 /// No side of one of Excel's arrays is longer than a column.
 pub const LONGEST: i64 = MAX_ROWS as i64;
 
-type Padding = Option<Res<Scalar>>;
+/// What fills the places that have no value: `#N/A` unless it is given.
+pub type Padding = Option<Res<Scalar>>;
 
-fn padding(given: Padding) -> Scalar {
+pub fn padding(given: Padding) -> Scalar {
     given.unwrap_or(Err(ErrorValue::NA)).into()
 }
 
@@ -42,7 +44,7 @@ fn stack(cx: &Cx, arrays: Rest<Whole>, by_col: bool) -> Res<Operand> {
     let mut parts = Vec::new();
     for array in arrays {
         if let Operand::Lambda(_) = array {
-            return Err(crate::functions::logic::lambda::no_array_of_lambdas(cx));
+            return Err(no_array_of_lambdas(cx));
         }
         each_grid(cx, array, |grid| {
             parts.push(Lines { grid, by_col });
@@ -53,9 +55,10 @@ fn stack(cx: &Cx, arrays: Rest<Whole>, by_col: bool) -> Res<Operand> {
     let length = parts.iter().map(Lines::length).max().unwrap_or(0);
     domain(count as i64 <= LONGEST)?;
     // Side by side, whole columns end in rows that only repeat.
-    let telling =
-        |part: &Lines| if part.length() < length { part.length() + 1 } else { part.telling() };
-    let stored = parts.iter().map(telling).max().unwrap_or(0);
+    let stored_length = |part: &Lines| {
+        if part.length() < length { part.length() + 1 } else { part.distinct_length() }
+    };
+    let stored = parts.iter().map(stored_length).max().unwrap_or(0);
     let (rows, cols) = if by_col { (stored, count) } else { (count, length) };
     cx.check_array_size(rows, cols)?;
     let lines: Vec<_> =
@@ -82,8 +85,8 @@ fn flatten(cx: &Cx, array: Whole, ignore: Option<i64>, by_col: Option<bool>) -> 
             rows = grid.rows();
         }
         cx.charge_work(rows as u64 * cols as u64)?;
-        let (lines, (count, length)) =
-            (Lines { grid, by_col }, if by_col { (cols, rows) } else { (rows, cols) });
+        let lines = Lines { grid, by_col };
+        let (count, length) = if by_col { (cols, rows) } else { (rows, cols) };
         (0..count).try_for_each(|line| {
             values.extend((0..length).map(|place| lines.get(line, place)).filter(kept).cloned());
             domain(values.len() as i64 <= LONGEST)

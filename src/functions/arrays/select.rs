@@ -116,9 +116,9 @@ functions!(
         let lines = Lines { grid: table(cx, array)?, by_col: by_column.unwrap_or(false) };
         // One line more shows that the last is repeated.
         let seen = lines.count().min(lines.distinct() + 1);
-        cx.check_array_size(seen, lines.telling())?;
+        cx.check_array_size(seen, lines.distinct_length())?;
         let mut classes = Classes::one(seen);
-        for place in 0..lines.telling() {
+        for place in 0..lines.distinct_length() {
             classes = classes.split(cx, |line| lines.get(line, place))?;
         }
         if exactly_once == Some(true) {

@@ -1,6 +1,6 @@
 //! Dates and times.
 
-use super::day_count;
+use super::day_count::{self, DayCount};
 use crate::functions::prelude::*;
 use crate::value::date::{self, SECONDS_A_DAY};
 use crate::value::typed;
@@ -170,10 +170,9 @@ functions!(
     #[example("YEARFRAC(\"2012-01-01\",\"2012-07-01\")", "0.5")]
     #[toolpak]
     fn yearfrac(cx: &Cx, start: f64, end: f64, basis: Option<f64>) -> Res<f64> {
-        let (start, end, basis) =
-            (whole_day(cx, start)?, whole_day(cx, end)?, basis.unwrap_or(0.0));
-        domain((0.0..5.0).contains(&basis))?;
-        Ok(day_count::year_fraction(start, end, basis as i64, cx.locale.date1904))
+        let (start, end) = (whole_day(cx, start)?, whole_day(cx, end)?);
+        let count = DayCount::numbered(basis.unwrap_or(0.0).floor() as i64)?;
+        Ok(day_count::year_fraction(start, end, count, cx.locale.date1904))
     }
 
     /// The whole years ("Y"), months ("M") or days ("D") between two dates, or what is left of

@@ -1,6 +1,44 @@
 //! The ways in which finance counts days and years.
 
 use crate::value::date::{civil, is_leap, serial};
+use crate::value::{ErrorValue, Res};
+
+/// How the days of a span are counted, and how many make a year.
+#[derive(Clone, Copy, PartialEq)]
+pub enum DayCount {
+    Us30By360,
+    ActualByActual,
+    ActualBy360,
+    ActualBy365,
+    European30By360,
+}
+
+impl DayCount {
+    /// The one that a `basis` argument names.
+    pub fn numbered(basis: i64) -> Res<Self> {
+        Ok(match basis {
+            0 => Self::Us30By360,
+            1 => Self::ActualByActual,
+            2 => Self::ActualBy360,
+            3 => Self::ActualBy365,
+            4 => Self::European30By360,
+            _ => return Err(ErrorValue::Num),
+        })
+    }
+
+    pub fn has_months_of_30(self) -> bool {
+        matches!(self, Self::Us30By360 | Self::European30By360)
+    }
+
+    /// The days in a year, unless the calendar decides.
+    pub fn fixed_year(self) -> Option<f64> {
+        match self {
+            Self::ActualByActual => None,
+            Self::ActualBy365 => Some(365.0),
+            _ => Some(360.0),
+        }
+    }
+}
 
 /// The days from `start` to `end` in months of 30, as `DAYS360` counts them.
 pub fn days360(start: i64, end: i64, european: bool, date1904: bool) -> i64 {
@@ -10,18 +48,17 @@ pub fn days360(start: i64, end: i64, european: bool, date1904: bool) -> i64 {
     (to.0 - from.0) * 360 + (to.1 - from.1) * 30 + last - first
 }
 
-/// The years between two dates in either order, as `YEARFRAC` counts them. `basis` is 0 for
-/// US 30/360, 1 for actual/actual, 2 for actual/360, 3 for actual/365 and 4 for European 30/360.
-pub fn year_fraction(start: i64, end: i64, basis: i64, date1904: bool) -> f64 {
+/// The years between two dates in either order, as `YEARFRAC` counts them.
+pub fn year_fraction(start: i64, end: i64, count: DayCount, date1904: bool) -> f64 {
     let (start, end) = (start.min(end), start.max(end));
-    let (days, year) = match basis {
-        0 => (days360(start, end, false, date1904) + february_extra(start, end, date1904), 360.0),
-        1 => (end - start, actual_year(start, end, date1904)),
-        2 => (end - start, 360.0),
-        3 => (end - start, 365.0),
-        _ => (days360(start, end, true, date1904), 360.0),
+    let days = match count {
+        DayCount::Us30By360 => {
+            days360(start, end, false, date1904) + february_extra(start, end, date1904)
+        }
+        DayCount::European30By360 => days360(start, end, true, date1904),
+        _ => end - start,
     };
-    days as f64 / year
+    days as f64 / count.fixed_year().unwrap_or_else(|| actual_year(start, end, date1904))
 }
 
 fn ends_february(day: i64, date1904: bool) -> bool {

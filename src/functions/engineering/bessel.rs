@@ -106,7 +106,7 @@ fn k(x: f64, order: usize) -> f64 {
     if order == 0 { rest - log } else { log + rest / x }
 }
 
-/// The order, once its recurrence is paid for.
+/// The order as a whole number. Also charges the work of its recurrence.
 fn checked(cx: &Cx, order: f64) -> Res<usize> {
     domain((0.0..=f64::from(i32::MAX)).contains(&order))?;
     cx.charge_work(order as u64).map(|()| order as usize)
@@ -133,6 +133,7 @@ fn downwards(sign: f64, x: f64, order: usize, start: usize) -> (f64, f64, f64) {
     (wanted, at, evens)
 }
 
+/// An order far enough above `order` for [`downwards`] to start from.
 fn headroom(order: usize) -> usize {
     order + (40.0 * order as f64).sqrt() as usize
 }

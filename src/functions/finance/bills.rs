@@ -10,11 +10,12 @@ fn term(cx: &Cx, dates: [f64; 2], amounts: [f64; 2], basis: Option<i64>) -> Res<
     Ok(Basis::new(cx, basis)?.years(start, end))
 }
 
-/// The years from the issue to the settlement and from there to maturity, all as long as the first.
+/// The years from the issue to the settlement, and from there to maturity. Both take the length of
+/// a year from the first span.
 fn held(cx: &Cx, dates: [f64; 3], basis: Option<i64>) -> Res<(f64, f64)> {
     let ([issue, settlement, maturity], basis) = (in_order(cx, dates)?, Basis::new(cx, basis)?);
     let before = basis.days(issue, settlement);
-    let year = basis.fixed_year().unwrap_or_else(|| before / basis.years(issue, settlement));
+    let year = basis.count.fixed_year().unwrap_or_else(|| before / basis.years(issue, settlement));
     Ok((before / year, (basis.days(issue, maturity) - before) / year))
 }
 

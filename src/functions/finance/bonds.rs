@@ -4,6 +4,7 @@ use super::annuities::accumulated;
 use super::coupons::{Calendar, in_order, settled};
 use super::solve::nearest_rate;
 use crate::functions::dates::calendar::whole_day;
+use crate::functions::dates::day_count::DayCount::{ActualBy360, ActualBy365};
 use crate::functions::prelude::*;
 
 /// What a buyer gets and owes. Times are in coupon periods, and interest in coupons.
@@ -73,12 +74,13 @@ impl Bond {
         }
         // Towards a month's end, Excel counts the rest of the settlement's month as a period.
         let month_end = calendar.shift(settlement, 0, true);
-        let whole = match basis.ends_month(first) && settlement < month_end {
-            true => calendar.period(month_end, first).coupons.max(1),
-            false => period.coupons - 1,
+        let whole = if basis.ends_month(first) && settlement < month_end {
+            calendar.period(month_end, first).coupons.max(1)
+        } else {
+            period.coupons - 1
         };
-        let part = match basis.code {
-            2 | 3 => days(settlement, period.end) / period.length,
+        let part = match basis.count {
+            ActualBy360 | ActualBy365 => days(settlement, period.end) / period.length,
             _ => period.remaining(),
         };
         Ok(Self { wait: whole as f64 + part, ..bond })
@@ -121,9 +123,10 @@ impl Bond {
     fn yearly_yield(&self, price: f64) -> Res<f64> {
         domain(price > 0.0)?;
         let paid = price + self.accrued * self.coupon;
-        let rate = match self.simple {
-            true => (self.worth(0.0) - paid) / paid / self.wait,
-            false => nearest_rate(|rate| self.worth(rate) - paid, 0.0)?,
+        let rate = if self.simple {
+            (self.worth(0.0) - paid) / paid / self.wait
+        } else {
+            nearest_rate(|rate| self.worth(rate) - paid, 0.0)?
         };
         Ok(rate * self.frequency)
     }
@@ -143,6 +146,7 @@ impl Bond {
     }
 }
 
+/// The arguments that every kind of bond has.
 struct Terms {
     rate: f64,
     redemption: f64,
@@ -166,9 +170,10 @@ fn accrued(calendar: Calendar, [issue, first, settlement]: [i64; 3], from_issue:
     let opening = calendar.period(issue, first);
     let periods = opening.coupons - calendar.period(current, first).coupons;
     let whole = periods - i64::from(opening.start < issue);
-    let length = match basis.code {
-        0 | 4 => basis.span(opening.start, opening.end),
-        _ => opening.length,
+    let length = if basis.count.has_months_of_30() {
+        basis.span(opening.start, opening.end)
+    } else {
+        opening.length
     };
     let part = if whole < periods { basis.days(issue, opening.end) / length } else { 0.0 };
     latest + part + if from_issue { whole as f64 } else { 0.0 }
@@ -282,13 +287,14 @@ functions! {
     #[example("ACCRINT(\"2025-01-01\",\"2025-07-01\",\"2025-04-01\",10%,1000,2)", "25")]
     #[toolpak]
     fn accrint(
-        cx: &Cx, issue: f64, first_coupon: f64, settlement: f64, rate: f64, par: f64,
+        cx: &Cx, issue: f64, first_coupon: f64, settlement: f64, rate: f64, par: Option<f64>,
         frequency: i64, basis: Option<i64>, from_issue: Option<&Operand>,
     ) -> Res<f64> {
         // The one place where the Analysis ToolPak takes a boolean.
         let from_issue = from_issue.map_or(Ok(true), |flag| cx.boolean(&cx.first(flag.clone())))?;
         let [issue, settlement] = in_order(cx, [issue, settlement])?;
         let calendar = Calendar::new(cx, frequency, basis)?;
+        let par = par.unwrap_or(1000.0);
         domain(rate > 0.0 && par > 0.0)?;
         let coupons = accrued(calendar, [issue, whole_day(cx, first_coupon)?, settlement], from_issue);
         Ok(par * rate / calendar.frequency * coupons)

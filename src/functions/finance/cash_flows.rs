@@ -5,13 +5,8 @@
 
 use super::solve::{MOST_TRIES, nearest_rate, secant};
 use crate::functions::dates::calendar::whole_day;
+use crate::functions::math::arithmetic::listed_number;
 use crate::functions::prelude::*;
-
-fn numbers(cx: &Cx, values: Whole) -> Res<Vec<f64>> {
-    let mut numbers = Vec::new();
-    each_number(cx, values.0, |n| numbers.push(n))?;
-    Ok(numbers)
-}
 
 /// The worth of payments a period apart, the first of which is divided by `discount`.
 fn worth(amounts: impl Iterator<Item = f64>, rate: f64, mut discount: f64) -> f64 {
@@ -24,12 +19,6 @@ fn worth(amounts: impl Iterator<Item = f64>, rate: f64, mut discount: f64) -> f6
 
 fn has_both_signs(amounts: impl Iterator<Item = f64> + Clone) -> bool {
     amounts.clone().any(|amount| amount < 0.0) && amounts.clone().any(|amount| amount > 0.0)
-}
-
-/// A value in a list of the Analysis ToolPak, which skips nothing.
-fn listed(cx: &Cx, value: &Scalar) -> Res<f64> {
-    require(!matches!(value, Scalar::Bool(_)), ErrorValue::Value)?;
-    cx.number(value)
 }
 
 /// Each amount with its years since the first. Later amounts of 0 are left out.
@@ -64,11 +53,14 @@ fn dated_rate(flows: &[(f64, f64)], guess: f64) -> Res<f64> {
     let too_low = |rate| excess(rate) < 0.0;
     let reach = if guess == 0.0 { 1e-5 } else { guess.abs() };
     let gain = excess(0.0) <= 0.0 || guess > 0.0 && too_low(guess);
-    let (mut low, mut high) = match gain {
-        true => (0.0, reach),
-        false if reach >= 1.0 => (-1.0, 0.0),
-        false if too_low(-reach) => (-reach, 0.0),
-        false => (-1.0, -reach),
+    let (mut low, mut high) = if gain {
+        (0.0, reach)
+    } else if reach >= 1.0 {
+        (-1.0, 0.0)
+    } else if too_low(-reach) {
+        (-reach, 0.0)
+    } else {
+        (-1.0, -reach)
     };
     for _ in 0..MOST_TRIES / 2 {
         if gain && too_low(high) {
@@ -77,14 +69,15 @@ fn dated_rate(flows: &[(f64, f64)], guess: f64) -> Res<f64> {
         }
         let (middle, width) = (low.midpoint(high), high - low);
         let left = excess(middle);
-        let close = match gain {
-            true => width < 1e-8 * (1.0 + low + high),
-            false => width < 2e-8 && left.abs() < 2e-8 || width < 1e-15 && low > -1.0,
+        let close = if gain {
+            width < 1e-8 * (1.0 + low + high)
+        } else {
+            width < 2e-8 && left.abs() < 2e-8 || width < 1e-15 && low > -1.0
         };
         if close {
             return Ok(middle);
         }
-        *(if left < 0.0 { &mut low } else { &mut high }) = middle;
+        if left < 0.0 { low = middle } else { high = middle }
     }
     Err(ErrorValue::Num)
 }
@@ -102,7 +95,7 @@ functions! {
     #[name("IRR", "TIR.COST")]
     #[example("ROUND(IRR({-200,110,121}),6)", "0.1")]
     fn irr(cx: &Cx, values: Whole, guess: Option<f64>) -> Res<f64> {
-        let (amounts, guess) = (numbers(cx, values)?, guess.unwrap_or(0.1));
+        let (amounts, guess) = (numbers_of(cx, [values.0])?, guess.unwrap_or(0.1));
         require(guess > -1.0, ErrorValue::Value)?;
         domain(has_both_signs(amounts.iter().copied()))?;
         cx.charge_work(amounts.len() as u64 * MOST_TRIES / 8)?;
@@ -120,7 +113,7 @@ functions! {
     #[name("MIRR", "TIR.VAR")]
     #[example("MIRR({-100,50,66},5%,10%)", "0.1")]
     fn mirr(cx: &Cx, values: Whole, finance_rate: f64, reinvest_rate: f64) -> Res<f64> {
-        let amounts = numbers(cx, values)?;
+        let amounts = numbers_of(cx, [values.0])?;
         let cost = -worth(amounts.iter().map(|amount| amount.min(0.0)), finance_rate, 1.0);
         require(cost != 0.0 && cost.is_finite() && amounts.len() > 1, ErrorValue::Div0)?;
         let gain = amounts.iter().fold(0.0, |sum, a| sum * (1.0 + reinvest_rate) + a.max(0.0));
@@ -134,7 +127,7 @@ functions! {
     fn xnpv(cx: &Cx, rate: f64, values: Grid, dates: Grid) -> Res<f64> {
         let read = |value: &Scalar| {
             domain(!value.ok()?.is_blank())?;
-            listed(cx, value).or(Err(ErrorValue::Num))
+            listed_number(cx, value).or(Err(ErrorValue::Num))
         };
         let flows = schedule(cx, values, dates, read)?;
         domain(rate > 0.0).map(|()| dated_worth(&flows, rate))
@@ -145,7 +138,7 @@ functions! {
     #[example("ROUND(XIRR({-100,125},{45658,46023}),6)", "0.25")]
     #[toolpak]
     fn xirr(cx: &Cx, values: Grid, dates: Grid, guess: Option<f64>) -> Res<f64> {
-        let flows = schedule(cx, values, dates, |value| listed(cx, value))?;
+        let flows = schedule(cx, values, dates, |value| listed_number(cx, value))?;
         let guess = guess.unwrap_or(0.1);
         domain(guess > -1.0 && has_both_signs(flows.iter().map(|flow| flow.0)))?;
         cx.charge_work(flows.len() as u64 * MOST_TRIES)?;
@@ -158,7 +151,7 @@ functions! {
     #[toolpak]
     fn fvschedule(cx: &Cx, principal: f64, rates: Grid) -> Res<f64> {
         let mut sum = principal;
-        rates.each(|_, _, rate| listed(cx, rate).map(|rate| sum *= 1.0 + rate))?;
+        rates.each(|_, _, rate| listed_number(cx, rate).map(|rate| sum *= 1.0 + rate))?;
         Ok(sum)
     }
 }

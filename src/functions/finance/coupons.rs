@@ -1,7 +1,7 @@
 //! The calendar of a bond: its coupon dates, and the days between them.
 
 use crate::functions::dates::calendar::whole_day;
-use crate::functions::dates::day_count::{days360, year_fraction};
+use crate::functions::dates::day_count::{DayCount, days360, year_fraction};
 use crate::functions::prelude::*;
 use crate::value::date::{civil, days_in_month, serial};
 
@@ -12,44 +12,35 @@ pub fn in_order<const N: usize>(cx: &Cx, dates: [f64; N]) -> Res<[i64; N]> {
     domain(days.is_sorted_by(|a, b| a < b)).map(|()| days)
 }
 
-/// A way of counting days, by its number in [`year_fraction`].
+/// A way of counting days, in the workbook's date system.
 #[derive(Clone, Copy)]
 pub struct Basis {
-    pub code: i64,
+    pub count: DayCount,
     date1904: bool,
 }
 
 impl Basis {
     pub fn new(cx: &Cx, code: Option<i64>) -> Res<Self> {
-        let code = code.unwrap_or(0);
-        domain((0..=4).contains(&code)).map(|()| Self { code, date1904: cx.locale.date1904 })
-    }
-
-    pub fn has_months_of_30(self) -> bool {
-        matches!(self.code, 0 | 4)
-    }
-
-    /// The days in a year, unless the calendar decides.
-    pub fn fixed_year(self) -> Option<f64> {
-        (self.code != 1).then_some(if self.code == 3 { 365.0 } else { 360.0 })
+        Ok(Self { count: DayCount::numbered(code.unwrap_or(0))?, date1904: cx.locale.date1904 })
     }
 
     pub fn years(self, start: i64, end: i64) -> f64 {
-        year_fraction(start, end, self.code, self.date1904)
+        year_fraction(start, end, self.count, self.date1904)
     }
 
     /// Negative if `end` comes first.
     pub fn days(self, start: i64, end: i64) -> f64 {
-        match self.code {
-            0 if start <= end => (self.years(start, end) * 360.0).round(),
-            0 | 4 => days360(start, end, self.code == 4, self.date1904) as f64,
+        match self.count {
+            DayCount::Us30By360 if start <= end => (self.years(start, end) * 360.0).round(),
+            DayCount::Us30By360 => days360(start, end, false, self.date1904) as f64,
+            DayCount::European30By360 => days360(start, end, true, self.date1904) as f64,
             _ => (end - start) as f64,
         }
     }
 
     /// The days of a whole period. Under US 30/360 a month's end is the 30th at both its ends.
     pub fn span(self, start: i64, end: i64) -> f64 {
-        if self.code != 0 {
+        if self.count != DayCount::Us30By360 {
             return self.days(start, end);
         }
         let place = |date| {
@@ -107,7 +98,7 @@ impl Calendar {
 
     /// The days that a period between two coupons counts for.
     pub fn length(self, start: i64, end: i64) -> f64 {
-        self.basis.fixed_year().map_or((end - start) as f64, |year| year / self.frequency)
+        self.basis.count.fixed_year().map_or((end - start) as f64, |year| year / self.frequency)
     }
 
     /// The period of `date`, among those that end on the coupon date `last`.
@@ -163,8 +154,8 @@ functions! {
     #[toolpak]
     fn coupdaysnc(cx: &Cx, settlement: f64, maturity: f64, frequency: i64, basis: Option<i64>) -> Res<f64> {
         let (Calendar { basis, .. }, period) = settled(cx, [settlement, maturity], frequency, basis)?;
-        Ok(match basis.code {
-            0 => basis.span(period.start, period.end) - period.elapsed,
+        Ok(match basis.count {
+            DayCount::Us30By360 => basis.span(period.start, period.end) - period.elapsed,
             _ => basis.days(settlement as i64, period.end),
         })
     }

@@ -2,6 +2,7 @@
 
 use super::coupons::Basis;
 use crate::functions::dates::calendar::whole_day;
+use crate::functions::dates::day_count::DayCount;
 use crate::functions::prelude::*;
 use crate::value::date::{civil, is_leap};
 use crate::value::number::round;
@@ -18,11 +19,11 @@ impl French {
     fn new(cx: &Cx, dates: [f64; 2], rate: f64, basis: Option<i64>) -> Res<Self> {
         let (bought, closed) = (whole_day(cx, dates[0])?, whole_day(cx, dates[1])?);
         let (date1904, basis) = (cx.locale.date1904, Basis::new(cx, basis)?);
-        domain(bought <= closed && rate > 0.0 && basis.code != 2)?;
+        domain(bought <= closed && rate > 0.0 && basis.count != DayCount::ActualBy360)?;
         let leap_day = |day| matches!(civil(day, date1904), (_, 2, 29));
-        let counted = |day| day - i64::from(!basis.has_months_of_30() && leap_day(day));
+        let counted = |day| day - i64::from(!basis.count.has_months_of_30() && leap_day(day));
         let leap_year = is_leap(civil(bought, date1904).0);
-        let year = basis.fixed_year().unwrap_or(if leap_year { 366.0 } else { 365.0 });
+        let year = basis.count.fixed_year().unwrap_or(if leap_year { 366.0 } else { 365.0 });
         let years = basis.days(counted(bought), counted(closed)) / year;
         Ok(Self { opening: (years != 0.0).then_some(years), life: (1.0 / rate).ceil() })
     }

@@ -1,10 +1,11 @@
 //! Facts about cells, sheets and the machine.
 
-use crate::book::Mode;
+use super::format_code::FormatCode;
+use crate::book::{Mode, filled};
 use crate::calc::Influence;
 use crate::functions::prelude::*;
 use crate::syntax::{Cell, NameResolver, SheetId, column_name};
-use crate::value::text;
+use crate::value::{Message, text};
 
 /// What `CELL` can be asked, in English and in Italian. Every edition knows the English.
 const QUESTIONS: [(&str, &str); 12] = [
@@ -32,6 +33,7 @@ const MACHINE_QUESTIONS: [(&str, &str); 7] = [
     ("system", "sistema"),
 ];
 
+/// The English name of what is asked.
 fn question(cx: &Cx, known: &[(&'static str, &str)], asked: &str) -> Res<&'static str> {
     let is_asked = |&&(english, italian): &&(&str, &str)| {
         text::equal(asked, english) || text::equal(asked, cx.locale.lang.pick(english, italian))
@@ -39,7 +41,7 @@ fn question(cx: &Cx, known: &[(&'static str, &str)], asked: &str) -> Res<&'stati
     known.iter().find(is_asked).map(|known| known.0).ok_or(ErrorValue::Value)
 }
 
-fn needs_machine(cx: &Cx, what: crate::value::Message) -> ErrorValue {
+fn needs_machine(cx: &Cx, what: Message) -> ErrorValue {
     cx.influenced_by(Influence::Machine);
     cx.unsupported(message!(
         "{} depends on the machine that the workbook is open on",
@@ -52,16 +54,15 @@ fn needs_machine(cx: &Cx, what: crate::value::Message) -> ErrorValue {
 fn file_of(cx: &Cx) -> Res<(String, String)> {
     let path = cx.book.path.as_deref();
     let Some((folder, name)) = path.and_then(|path| path.parent().zip(path.file_name())) else {
-        return Err(needs_machine(
-            cx,
-            message!("the file's name in CELL", "il nome del file in CELLA"),
-        ));
+        let what = message!("the file's name in CELL", "il nome del file in CELLA");
+        return Err(needs_machine(cx, what));
     };
     cx.influenced_by(Influence::Machine);
     Ok((folder.join("").display().to_string(), format!("[{}]", name.display())))
 }
 
-/// The formula that a cell shows, and where it is written: each cell of `{=...}` shows it.
+/// Where the formula that a cell shows is written, and whether it is shown in braces. Each cell of
+/// `{=...}` shows it, but only the first of a spill.
 fn formula_cell(cx: &Cx, cell: Cell) -> Option<(Cell, bool)> {
     let anchor = cx.book.anchor(cell);
     let braces = matches!(cx.book.shape(anchor)?.mode, Mode::Array | Mode::Table(_));
@@ -72,67 +73,9 @@ fn formula_cell(cx: &Cx, cell: Cell) -> Option<(Cell, bool)> {
 /// formula may ask about its own cell.
 fn of_each_cell(cx: &Cx, area: Area, fact: impl Fn(Cell) -> Scalar) -> Res<Array> {
     let (rows, cols) = if cx.arrays { (area.rows(), area.cols()) } else { (1, 1) };
-    let end = cx.book.columns(area).iter().map(|column| column.end()).max().unwrap_or(0);
-    let stored = rows.min(end.saturating_sub(area.top) as usize + 1);
+    // One empty row stands for all those below the last stored cell.
+    let stored = rows.min(filled(cx.book.columns(area), area).0 + 1);
     Ok(cx.array(stored, cols, |row, col| fact(area.cell(row, col)))?.stretched(rows))
-}
-
-/// The sections of a number format, without what is quoted, escaped or only padding.
-fn bare_sections(format: &str) -> Vec<String> {
-    let (mut sections, mut chars) = (vec![String::new()], format.chars());
-    while let Some(c) = chars.next() {
-        let kept = match c {
-            '"' => chars.by_ref().take_while(|&c| c != '"').filter(|c| "$€£¥(".contains(*c)).last(),
-            '\\' => chars.next().filter(|c| "$€£¥(".contains(*c)),
-            '_' | '*' => chars.next().and(None),
-            // A currency counts as one, and a colour is marked with `!`.
-            '[' => match chars.by_ref().take_while(|&c| c != ']').collect::<String>().as_bytes() {
-                [b'$', b'-', ..] | [b'<' | b'>' | b'=', ..] => None,
-                [b'$', ..] => Some('$'),
-                [first, rest @ ..] if rest.iter().all(|b| b == first) => Some(char::from(*first)),
-                _ => Some('!'),
-            },
-            ';' => {
-                sections.push(String::new());
-                None
-            }
-            c => Some(c),
-        };
-        if let Some(section) = sections.last_mut() {
-            section.extend(kept.map(|c| c.to_ascii_lowercase()));
-        }
-    }
-    sections
-}
-
-/// Lotus 1-2-3's name for a number format, whether it colours negative numbers, and whether it
-/// puts positive ones in brackets.
-fn format_code(format: &str) -> (String, bool, bool) {
-    let sections = bare_sections(format);
-    let first = sections[0].replace("general", "");
-    let has = |part: &str| first.contains(part);
-    let after_point = first.split_once('.').map_or("", |parts| parts.1);
-    let decimals = after_point.chars().take_while(|c| "0#?".contains(*c)).count();
-    let code = match (has("d"), has("y"), has("h")) {
-        (true, true, _) if has("mmm") => "D1".into(),
-        (true, true, _) => "D4".into(),
-        (true, false, _) if has("mmm") => "D2".into(),
-        (true, false, _) => "D5".into(),
-        (false, true, _) => "D3".into(),
-        (_, _, true) => format!("D{}", if has("/p") { 7 } else { 9 } - u8::from(has("s"))),
-        _ if has("/") || has("s") || !first.contains(['0', '#']) => "G".into(),
-        _ if has("%") => format!("P{decimals}"),
-        _ if has("e+") || has("e-") => format!("S{decimals}"),
-        _ if first.contains(['$', '€', '£', '¥']) => format!("C{decimals}"),
-        _ if has(",") => format!(",{decimals}"),
-        _ => format!("F{decimals}"),
-    };
-    let (coloured, bracketed) = (sections.get(1).is_some_and(|s| s.contains('!')), has("("));
-    (
-        code + if coloured { "-" } else { "" } + if bracketed { "()" } else { "" },
-        coloured,
-        bracketed,
-    )
 }
 
 fn sheet_number(cx: &Cx, sheet: SheetId) -> Res<usize> {
@@ -203,24 +146,26 @@ functions!(
     #[example("CELL(\"address\",B2:C3)", "\"$B$2\"")]
     fn cell(cx: &Cx, fact: Text, reference: Option<Area>) -> Res<Scalar> {
         let fact = question(cx, &QUESTIONS, &fact)?;
-        // Excel then takes the cell that was last changed. In a file fresh from a script there is none.
-        let own =
-            (fact == "filename" && reference.is_none() && !cx.has_saved_result()).then_some(cx.at);
-        let Some(cell) = reference.map(Area::first).or(own) else {
-            let what = message!("CELL without a reference", "CELLA senza un riferimento");
-            return Err(needs_machine(cx, what));
-        };
-        let (format, sheet) =
-            (|| format_code(cx.book.format(cell)), cx.book.directory.sheet_name(cell.sheet));
-        Ok(match fact {
-            "address" if cell.sheet == cx.at.sheet => {
-                format!("${}${}", column_name(cell.col), cell.row + 1).into()
+        // Without a reference Excel takes the cell that was last changed, which foglio cannot know.
+        // But a file that a script has just written has none, and its name is still wanted.
+        let cell = match reference {
+            Some(reference) => reference.first(),
+            None if fact == "filename" && !cx.has_saved_result() => cx.at,
+            None => {
+                let what = message!("CELL without a reference", "CELLA senza un riferimento");
+                return Err(needs_machine(cx, what));
             }
+        };
+        let sheet = cx.book.directory.sheet_name(cell.sheet);
+        let address = || format!("${}${}", column_name(cell.col), cell.row + 1);
+        let format = || FormatCode::of(cx.book.format(cell));
+        Ok(match fact {
+            "address" if cell.sheet == cx.at.sheet => address().into(),
             "address" => {
                 let inside = format!("{}{sheet}", file_of(cx)?.1).replace('\'', "''");
                 let is_bare = inside.chars().all(|c| c.is_alphanumeric() || "[]._".contains(c));
                 let quote = if is_bare { "" } else { "'" };
-                format!("{quote}{inside}{quote}!${}${}", column_name(cell.col), cell.row + 1).into()
+                format!("{quote}{inside}{quote}!{}", address()).into()
             }
             "filename" => {
                 file_of(cx).map(|(folder, name)| format!("{folder}{name}{sheet}"))?.into()
@@ -235,14 +180,12 @@ functions!(
             },
             "width" => {
                 let mut widths = cx.book.sheet(cell.sheet).widths.iter();
-                widths
-                    .rfind(|(cols, _)| cols.contains(&cell.col))
-                    .map_or(8.0, |found| found.1.into())
-                    .into()
+                let given = widths.rfind(|(cols, _)| cols.contains(&cell.col));
+                given.map_or(8.0, |(_, width)| f64::from(*width)).into()
             }
-            "format" => format().0.into(),
-            "color" => usize::from(format().1).into(),
-            "parentheses" => usize::from(format().2).into(),
+            "format" => format().code.into(),
+            "color" => usize::from(format().colours_negatives).into(),
+            "parentheses" => usize::from(format().brackets_positives).into(),
             _ => {
                 return Err(cx.unsupported(message!(
                     "foglio does not hold a cell's {fact}",
@@ -262,35 +205,3 @@ functions!(
         Err(needs_machine(cx, message!("INFO(\"{fact}\")", "AMBIENTE.INFO(\"{fact}\")")))
     }
 );
-
-#[cfg(test)]
-mod tests {
-    use super::format_code;
-
-    #[test]
-    fn formats_have_the_codes_of_microsofts_table() {
-        let table = [
-            ("General", "G"),
-            ("0", "F0"),
-            ("#,##0.00", ",2"),
-            ("$#,##0_);($#,##0)", "C0"),
-            ("\"$\"#,##0.00_);[Red]\\(\"$\"#,##0.00\\)", "C2-"),
-            ("0.00%", "P2"),
-            ("0.00E+00", "S2"),
-            ("# ??/??", "G"),
-            ("m/d/yy h:mm", "D4"),
-            ("d-mmm-yy", "D1"),
-            ("dd-mmm", "D2"),
-            ("mmm-yy", "D3"),
-            ("mm/dd", "D5"),
-            ("h:mm AM/PM", "D7"),
-            ("h:mm:ss AM/PM", "D6"),
-            ("h:mm", "D9"),
-            ("h:mm:ss", "D8"),
-            ("(0.0)", "F1()"),
-        ];
-        for (format, code) in table {
-            assert_eq!(format_code(format).0, code, "{format}");
-        }
-    }
-}

@@ -63,7 +63,7 @@ functions!(
     #[name("ISREF", "VAL.RIF")]
     #[example("ISREF(A1:B2)", "TRUE")]
     fn isref(_: &Cx, value: &Operand) -> Res<bool> {
-        Ok(value.areas().is_ok_and(|areas| areas.iter().all(|a| a.sheet == areas[0].sheet)))
+        Ok(value.areas().is_ok_and(on_one_sheet))
     }
 
     /// Whether a number is even, once its fraction is dropped.

@@ -9,29 +9,50 @@ fn branch(cx: &Cx, branch: Lazy) -> Operand {
     cx.values(branch.eval())
 }
 
-/// How many of the values are true, and how many false. Text is neither.
-fn truths<'a>(cx: &Cx<'a>, args: Rest<'a, &'a Operand>) -> Res<[usize; 2]> {
-    let mut counts = [0; 2];
-    let mut count = |truth: Res<bool>| truth.map(|truth| counts[usize::from(!truth)] += 1);
-    for operand in args {
-        match operand? {
-            Operand::One(Scalar::Text(text)) => {
-                cx.locale.lang.read_bool(text).map_or(Ok(()), |b| count(Ok(b)))?
-            }
-            Operand::One(value) => count(cx.boolean(value))?,
-            Operand::Omitted => count(Ok(false))?,
-            operand => each_grid(cx, operand, |grid| {
-                grid.each(|_, _, v| {
-                    if let Scalar::Text(_) = v { Ok(()) } else { count(v.to_bool(cx.locale.lang)) }
-                })
-            })?,
-        }
-    }
-    require(counts != [0; 2], ErrorValue::Value).map(|()| counts)
+/// How many of some values are true, and how many false.
+#[derive(Default)]
+struct Truths {
+    trues: usize,
+    falses: usize,
 }
 
-/// `only` is the one error that is caught, or a blank for all of them.
-fn unless(cx: &Cx, value: Lazy, fallback: Lazy, only: Scalar) -> Operand {
+impl Truths {
+    /// Text in a range or an array is passed over. `#VALUE!` if nothing is left.
+    fn among<'a>(cx: &Cx<'a>, args: Rest<'a, &'a Operand>) -> Res<Self> {
+        let (mut truths, lang) = (Self::default(), cx.locale.lang);
+        for operand in args {
+            match operand? {
+                Operand::One(Scalar::Text(text)) => {
+                    if let Some(truth) = lang.read_bool(text) {
+                        truths.add(truth);
+                    }
+                }
+                Operand::One(value) => truths.add(cx.boolean(value)?),
+                Operand::Omitted => truths.add(false),
+                operand => each_grid(cx, operand, |grid| {
+                    grid.each(|_, _, value| {
+                        if !matches!(value, Scalar::Text(_)) {
+                            truths.add(value.to_bool(lang)?);
+                        }
+                        Ok(())
+                    })
+                })?,
+            }
+        }
+        require(truths.trues + truths.falses > 0, ErrorValue::Value)?;
+        Ok(truths)
+    }
+
+    #[inline]
+    fn add(&mut self, truth: bool) {
+        self.trues += usize::from(truth);
+        self.falses += usize::from(!truth);
+    }
+}
+
+/// `value`, with `fallback` in the place of its errors. `only` is the one error that is caught, or
+/// a blank for all of them: it is a value because [`Cx::combine`] can go by nothing else.
+fn catch(cx: &Cx, value: Lazy, fallback: Lazy, only: Scalar) -> Operand {
     fn is_caught(value: &Scalar, only: &Scalar) -> bool {
         value.ok().is_err() && (only.is_blank() || value == only)
     }
@@ -39,14 +60,15 @@ fn unless(cx: &Cx, value: Lazy, fallback: Lazy, only: Scalar) -> Operand {
         Operand::One(value) if is_caught(&value, &only) => branch(cx, fallback),
         Operand::Array(array) if array.stored().iter().any(|value| is_caught(value, &only)) => cx
             .combine(&[Operand::Array(array), branch(cx, fallback), only.into()], |_, values| {
-                values[usize::from(is_caught(values[0], values[2]))].clone()
+                let (value, fallback, only) = (values[0], values[1], values[2]);
+                if is_caught(value, only) { fallback.clone() } else { value.clone() }
             }),
         value => value,
     }
 }
 
-/// The result of the first of `cases` whose test passes, else of `default`. `subject` is what
-/// the tests are compared with, if they are not truth values.
+/// The result of the first of `cases` whose test passes, else of `default`. `cases` holds tests and
+/// results in turn. `subject` is what the tests are compared with, if they are not truth values.
 fn first_case(
     cx: &Cx,
     subject: Option<Operand>,
@@ -65,19 +87,21 @@ fn first_case(
             }
             continue;
         }
+        // An array decides, so all that is left is calculated, and each place makes its own choice.
         let mut parts = vec![subject.clone().unwrap_or(Operand::Omitted), test];
         parts.extend(cases[2 * place + 1..].iter().map(|&part| branch(cx, part)));
         parts.push(default.map_or(ErrorValue::NA.into(), |default| branch(cx, default)));
         return Ok(cx.zip(&parts, |values| {
+            let subject = subject.is_some().then_some(values[0]);
             let (pairs, default) = values[1..].as_chunks();
-            let outcome = |&[test, result]: &[&Scalar; 2]| match passes(
-                subject.as_ref().map(|_| values[0]),
-                test,
-            ) {
-                Ok(passed) => passed.then(|| result.clone()),
-                Err(error) => Some(error.into()),
-            };
-            pairs.iter().find_map(outcome).unwrap_or_else(|| default[0].clone())
+            for &[test, result] in pairs {
+                match passes(subject, test) {
+                    Ok(true) => return result.clone(),
+                    Ok(false) => {}
+                    Err(error) => return error.into(),
+                }
+            }
+            default[0].clone()
         }));
     }
     default.map(Lazy::eval).ok_or(ErrorValue::NA)
@@ -100,14 +124,12 @@ functions!(
             Operand::One(_) | Operand::Omitted => otherwise(),
             tests => {
                 let all = cx.with_arrays();
-                cx.combine(
-                    &[tests, all.values(if_true.eval()), all.values(otherwise())],
-                    |cx, values| {
-                        cx.boolean(values[0])
-                            .map(|test| values[if test { 1 } else { 2 }].clone())
-                            .into()
-                    },
-                )
+                let parts = [tests, all.values(if_true.eval()), all.values(otherwise())];
+                cx.combine(&parts, |cx, values| match cx.boolean(values[0]) {
+                    Ok(true) => values[1].clone(),
+                    Ok(false) => values[2].clone(),
+                    Err(error) => error.into(),
+                })
             }
         })
     }
@@ -161,7 +183,7 @@ functions!(
     #[example("IFERROR(1/0,\"none\")", "\"none\"")]
     #[choice]
     fn iferror(cx: &Cx, value: Lazy, if_error: Lazy) -> Res<Operand> {
-        Ok(unless(cx, value, if_error, Scalar::Blank))
+        Ok(catch(cx, value, if_error, Scalar::Blank))
     }
 
     /// A value, or another if it is #N/A.
@@ -169,28 +191,28 @@ functions!(
     #[example("IFNA(#N/A,0)", "0")]
     #[choice]
     fn ifna(cx: &Cx, value: Lazy, if_na: Lazy) -> Res<Operand> {
-        Ok(unless(cx, value, if_na, ErrorValue::NA.into()))
+        Ok(catch(cx, value, if_na, ErrorValue::NA.into()))
     }
 
     /// Whether all the values are true.
     #[name("AND", "E")]
     #[example("AND(2>1,3>4)", "FALSE")]
     fn and(cx: &Cx, tests: Rest<&Operand>) -> Res<bool> {
-        Ok(truths(cx, tests)?[1] == 0)
+        Ok(Truths::among(cx, tests)?.falses == 0)
     }
 
     /// Whether any of the values is true.
     #[name("OR", "O")]
     #[example("OR(2>1,3>4)", "TRUE")]
     fn or(cx: &Cx, tests: Rest<&Operand>) -> Res<bool> {
-        Ok(truths(cx, tests)?[0] > 0)
+        Ok(Truths::among(cx, tests)?.trues > 0)
     }
 
     /// Whether an odd number of the values is true.
     #[name("XOR", "XOR")]
     #[example("XOR(2>1,4>3)", "FALSE")]
     fn xor(cx: &Cx, tests: Rest<&Operand>) -> Res<bool> {
-        Ok(truths(cx, tests)?[0] % 2 == 1)
+        Ok(Truths::among(cx, tests)?.trues % 2 == 1)
     }
 
     /// The opposite truth value.

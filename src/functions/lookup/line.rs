@@ -26,8 +26,9 @@ fn order(value: &Scalar, wanted: &Scalar) -> Option<Ordering> {
     }
 }
 
+/// Whether two values are the same but for letter case. Unlike with `=`, a blank is neither 0 nor `""`.
 #[inline]
-fn same(value: &Scalar, wanted: &Scalar) -> bool {
+pub fn same(value: &Scalar, wanted: &Scalar) -> bool {
     match (value, wanted) {
         (Scalar::Text(a), Scalar::Text(b)) => text::equal(a, b),
         _ => value == wanted,
@@ -101,56 +102,55 @@ impl<'a> SearchLine<'a> {
 
     /// The value itself, or else the nearest on one `side` of it, in a line of any order.
     pub fn nearest(&self, wanted: &Scalar, side: Ordering, backwards: bool) -> Option<usize> {
-        let nearest_number = |numbers: &dyn Ascending, n: f64| match side {
-            Ordering::Less => numbers.get(numbers.count_low(&|other| other <= n).checked_sub(1)?),
-            _ => numbers.get(numbers.count_low(&|other| other < n)),
+        let in_sorted = |numbers: &dyn Ascending| {
+            let n = wanted.as_number()?;
+            match side {
+                Ordering::Less => {
+                    numbers.get(numbers.count_low(&|other| other <= n).checked_sub(1)?)
+                }
+                _ => numbers.get(numbers.count_low(&|other| other < n)),
+            }
         };
-        let sorted =
-            || self.cx.with_sorted(self.grid, |all| nearest_number(all, wanted.as_number()?))?;
-        let scanned = || {
-            self.cx.charge_work(self.distinct as u64).ok()?;
-            let values = (0..self.distinct)
-                .map(|place| self.get(place))
-                .filter(|v| !v.is_blank() && v.ok().is_ok());
-            let candidates = values.filter(|value| total_order(value, wanted) != side.reverse());
-            candidates
-                .reduce(|best, value| if total_order(best, value) == side { value } else { best })
-                .cloned()
-        };
-        self.exact(&sorted().map(Scalar::Number).or_else(scanned)?, backwards)
+        if let Some(Some(nearest)) = self.cx.with_sorted(self.grid, in_sorted) {
+            return self.exact(&Scalar::Number(nearest), backwards);
+        }
+        self.cx.charge_work(self.distinct as u64).ok()?;
+        let nearest = (0..self.distinct)
+            .map(|place| self.get(place))
+            .filter(|value| !value.is_blank() && value.ok().is_ok())
+            .filter(|value| total_order(value, wanted) != side.reverse())
+            .reduce(|best, value| if total_order(best, value) == side { value } else { best })?;
+        self.exact(nearest, backwards)
     }
 
     /// Excel's classic binary search, which passes over values of other types: the last place
-    /// whose value is `wanted` or comes `before` it. On unsorted values it goes wrong as Excel does.
-    pub fn sorted(&self, wanted: &Scalar, before: Ordering) -> Option<usize> {
-        if before == Ordering::Greater {
-            return self.descending(wanted);
-        }
-        let tail_counts = order(self.get(self.length - 1), wanted).is_some();
-        let filled = self
-            .grid
-            .area()
-            .map(|_| self.grid.filled())
-            .map(|(r, c)| if self.down { r } else { c });
-        let (mut low, mut end, mut found) =
-            (0, if tail_counts { self.length } else { filled.unwrap_or(self.distinct) }, None);
+    /// whose value is at most `wanted`. On unsorted values it goes wrong as Excel does.
+    pub fn ascending(&self, wanted: &Scalar) -> Option<usize> {
+        /// After so many equal values in a row, the search for the last of them goes on by halves.
+        const LONG_RUN: usize = 32;
+        let ends_in_its_type = order(self.get(self.length - 1), wanted).is_some();
+        let mut end = match (self.grid.area(), self.grid.filled()) {
+            _ if ends_in_its_type => self.length,
+            (None, _) => self.distinct,
+            (Some(_), (rows, _)) if self.down => rows,
+            (Some(_), (_, cols)) => cols,
+        };
+        let (mut low, mut found) = (0, None);
         while low < end {
             let middle = (low + end - 1) / 2;
             let next =
                 (middle..end).find_map(|place| Some((place, order(self.get(place), wanted)?)));
-            self.cx.charge_work((next.map_or(end, |next| next.0) - middle) as u64).ok()?;
+            self.cx.charge_work((next.map_or(end, |(place, _)| place) - middle) as u64).ok()?;
             match next {
                 Some((place, Ordering::Equal)) => {
-                    let run = (place + 1..end)
-                        .take(32)
-                        .take_while(|&p| same(self.get(p), wanted))
-                        .count();
-                    if run < 32 {
+                    let after = (place + 1..end).take(LONG_RUN);
+                    let run = after.take_while(|&place| same(self.get(place), wanted)).count();
+                    if run < LONG_RUN {
                         return Some(place + run);
                     }
                     (found, low) = (Some(place + run), place + run);
                 }
-                Some((place, order)) if order == before => (found, low) = (Some(place), place + 1),
+                Some((place, Ordering::Less)) => (found, low) = (Some(place), place + 1),
                 _ => end = middle,
             }
         }
@@ -159,7 +159,7 @@ impl<'a> SearchLine<'a> {
 
     /// Excel does not bisect a descending line. It walks it up to the first value that is `wanted`,
     /// or else to the last before one that is smaller.
-    fn descending(&self, wanted: &Scalar) -> Option<usize> {
+    pub fn descending(&self, wanted: &Scalar) -> Option<usize> {
         let is =
             |value: &Scalar, test: fn(Ordering) -> bool| order(value, wanted).is_some_and(test);
         match self.find(false, |value| is(value, Ordering::is_le)) {
@@ -169,14 +169,13 @@ impl<'a> SearchLine<'a> {
         }
     }
 
-    /// `XLOOKUP`'s binary search, in a line whose earlier values come `before` its later ones.
+    /// `XLOOKUP`'s binary search, in a line whose earlier values come `before` its later ones. If
+    /// `wanted` is not there, it gives the neighbour on that `side` of it.
     pub fn bisect(&self, wanted: &Scalar, side: Ordering, before: Ordering) -> Option<usize> {
         let ahead = |place| total_order(self.get(place), wanted);
-        let (mut low, mut end) = (
-            0,
-            self.distinct - usize::from(self.get(self.length - 1).is_blank() && !wanted.is_blank()),
-        );
-        let length = end;
+        let ends_in_blanks = self.get(self.length - 1).is_blank() && !wanted.is_blank();
+        let length = self.distinct - usize::from(ends_in_blanks);
+        let (mut low, mut end) = (0, length);
         while low < end {
             let middle = (low + end) / 2;
             // Among equal values Excel takes the first when they ascend, the last when they descend.

@@ -1,6 +1,6 @@
 //! Looking a value up in a list or a table.
 
-use std::cmp::Ordering::{Equal, Greater, Less};
+use std::cmp::Ordering::{Greater, Less};
 
 use super::line::SearchLine;
 use crate::calc::{Args, Param};
@@ -9,15 +9,23 @@ use crate::functions::text::regex;
 use crate::syntax::ExprKind;
 use crate::value::text::{self, Pattern};
 
-/// The place of `value` as `MATCH` finds it: `kind` 0 is exact, 1 ascending, -1 descending.
+/// How `MATCH` and the other older lookups search.
+#[derive(Clone, Copy)]
+enum Search {
+    Exact,
+    Ascending,
+    Descending,
+}
+
 #[inline]
-fn place(line: SearchLine, value: &Scalar, kind: f64) -> Res<usize> {
-    let found = match (kind, value) {
-        (0.0, Scalar::Blank) => None,
-        (0.0, Scalar::Text(wanted)) if has_double_s(wanted) => spelt_alike(line, wanted),
-        (0.0, _) => line.like(value, false),
-        (_, Scalar::Blank) => line.sorted(&0.0.into(), if kind > 0.0 { Less } else { Greater }),
-        _ => line.sorted(value, if kind > 0.0 { Less } else { Greater }),
+fn place(line: SearchLine, value: &Scalar, search: Search) -> Res<usize> {
+    let blank_as_zero = if value.is_blank() { &Scalar::Number(0.0) } else { value };
+    let found = match (search, value) {
+        (Search::Exact, Scalar::Blank) => None,
+        (Search::Exact, Scalar::Text(wanted)) if has_double_s(wanted) => spelt_alike(line, wanted),
+        (Search::Exact, _) => line.like(value, false),
+        (Search::Ascending, _) => line.ascending(blank_as_zero),
+        (Search::Descending, _) => line.descending(blank_as_zero),
     };
     found.ok_or(ErrorValue::NA)
 }
@@ -56,13 +64,19 @@ fn slice(table: &Operand, place: usize, is_row: bool) -> Operand {
 
 /// The place of `value` in the first column of `table` if `down`, else in its first row.
 #[inline]
-fn place_in_edge(cx: &Cx, value: &Scalar, table: &Operand, down: bool, kind: f64) -> Res<usize> {
+fn place_in_edge(
+    cx: &Cx,
+    value: &Scalar,
+    table: &Operand,
+    down: bool,
+    search: Search,
+) -> Res<usize> {
     match table {
         // To cut the keys out of an array would copy them.
         Operand::Array(array) if array.rows() > 1 && array.cols() > 1 => {
-            place(SearchLine::edge(cx, table, down)?, value, kind)
+            place(SearchLine::edge(cx, table, down)?, value, search)
         }
-        _ => place(SearchLine::new(cx, &slice(table, 0, !down))?, value, kind),
+        _ => place(SearchLine::new(cx, &slice(table, 0, !down))?, value, search),
     }
 }
 
@@ -95,7 +109,8 @@ fn in_table(
 ) -> Res<Scalar> {
     require(!matches!(table, Operand::One(Scalar::Text(_))), ErrorValue::Value)?;
     let (rows, cols) = table.size();
-    let found = place_in_edge(cx, value, table, down, f64::from(sorted.0.unwrap_or(true)))?;
+    let search = if sorted.0 == Some(false) { Search::Exact } else { Search::Ascending };
+    let found = place_in_edge(cx, value, table, down, search)?;
     let index = usize::try_from(index.0? - 1).map_err(|_| ErrorValue::Value)?;
     let (row, col) = if down { (found, index) } else { (index, found) };
     require(row < rows && col < cols, ErrorValue::Ref)?;
@@ -107,27 +122,30 @@ fn modern_place(
     cx: &Cx,
     value: &Scalar,
     list: &Operand,
-    modes: [Option<i64>; 2],
+    match_mode: Option<i64>,
+    search_mode: Option<i64>,
 ) -> Res<Option<usize>> {
     let (rows, cols) = list.size();
     require(rows == 1 || cols == 1, ErrorValue::Value)?;
-    let (line, matching, search) =
-        (SearchLine::new(cx, list)?, modes[0].unwrap_or(0), modes[1].unwrap_or(1));
+    let line = SearchLine::new(cx, list)?;
+    // A match mode of -1 or 1 takes the next smaller or larger value, 2 wildcards, and 3 a regular
+    // expression. A search mode of -1 goes backwards, and 2 or -2 bisects a sorted list.
+    let (matching, search) = (match_mode.unwrap_or(0), search_mode.unwrap_or(1));
+    let (side, backwards) = (matching.cmp(&0), search < 0);
     Ok(match (matching, search) {
-        (0, 1 | -1) => line.exact(value, search < 0),
-        (-1 | 1, 1 | -1) if value.is_blank() => line.exact(value, search < 0),
-        (-1 | 1, 1 | -1) => line.nearest(value, matching.cmp(&0), search < 0),
-        (2, 1 | -1) => line.like(value, search < 0),
+        (0, 1 | -1) => line.exact(value, backwards),
+        (-1 | 1, 1 | -1) if value.is_blank() => line.exact(value, backwards),
+        (-1 | 1, 1 | -1) => line.nearest(value, side, backwards),
+        (2, 1 | -1) => line.like(value, backwards),
         (3, 1 | -1) => {
             let regex = regex::compile(cx, &cx.string(value)?, None)?;
             let passes = |text: &str| regex::is_match(cx, &regex, text) == Ok(true);
-            line.find(search < 0, |item| {
+            line.find(backwards, |item| {
                 !item.is_blank() && item.to_text(cx.locale).is_ok_and(|text| passes(&text))
             })
         }
-        (-1..=1, 2 | -2) => {
-            line.bisect(value, if matching == 0 { Equal } else { matching.cmp(&0) }, 0.cmp(&search))
-        }
+        (-1..=1, 2) => line.bisect(value, side, Less),
+        (-1..=1, -2) => line.bisect(value, side, Greater),
         _ => return Err(ErrorValue::Value),
     })
 }
@@ -163,7 +181,12 @@ functions!(
     #[name("MATCH", "CONFRONTA")]
     #[example("MATCH(\"fig\",A2:A5,0)", "4")]
     fn match_(cx: &Cx, value: &Scalar, list: &Operand, kind: OrBlank<f64>) -> Res<usize> {
-        Ok(place(SearchLine::new(cx, list)?, value, kind.0.unwrap_or(1.0))? + 1)
+        let search = match kind.0.unwrap_or(1.0) {
+            0.0 => Search::Exact,
+            0.0.. => Search::Ascending,
+            _ => Search::Descending,
+        };
+        Ok(place(SearchLine::new(cx, list)?, value, search)? + 1)
     }
 
     /// Finds a value in a sorted list, and gives the one at that place in another.
@@ -171,7 +194,7 @@ functions!(
     #[example("LOOKUP(7,{0,6,8},{\"fail\",\"pass\",\"good\"})", "\"pass\"")]
     fn lookup(cx: &Cx, value: &Scalar, list: Whole, results: Option<Whole>) -> Res<Scalar> {
         let (rows, cols) = list.0.size();
-        let found = place_in_edge(cx, value, list.0, cols <= rows, 1.0)?;
+        let found = place_in_edge(cx, value, list.0, cols <= rows, Search::Ascending)?;
         let last = || slice(list.0, rows.min(cols) - 1, cols > rows);
         let results = results.map_or_else(last, |results| results.0.clone());
         let (rows, cols) = results.size();
@@ -183,11 +206,8 @@ functions!(
             // A range of results that is too short is taken to go on.
             Operand::Range(area) => {
                 cx.reads_unnamed_range();
-                Ok(cx
-                    .cell(
-                        area.first().sized(row + 1, col + 1).ok_or(ErrorValue::Ref)?.cell(row, col),
-                    )
-                    .clone())
+                let longer = area.first().sized(row + 1, col + 1).ok_or(ErrorValue::Ref)?;
+                Ok(cx.cell(longer.cell(row, col)).clone())
             }
             _ => Err(ErrorValue::NA),
         }
@@ -205,7 +225,7 @@ functions!(
         match_mode: Option<i64>,
         search_mode: Option<i64>,
     ) -> Res<Operand> {
-        let found = modern_place(cx, value, list.0, [match_mode, search_mode])?;
+        let found = modern_place(cx, value, list.0, match_mode, search_mode)?;
         let ((rows, cols), size) = (list.0.size(), results.0.size());
         let is_row = cols == 1 && size.0 == rows;
         require(is_row || rows == 1 && size.1 == cols, ErrorValue::Value)?;
@@ -225,6 +245,6 @@ functions!(
         match_mode: Option<i64>,
         search_mode: Option<i64>,
     ) -> Res<usize> {
-        Ok(modern_place(cx, value, list.0, [match_mode, search_mode])?.ok_or(ErrorValue::NA)? + 1)
+        Ok(modern_place(cx, value, list.0, match_mode, search_mode)?.ok_or(ErrorValue::NA)? + 1)
     }
 );

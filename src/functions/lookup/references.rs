@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
+use crate::book::Mode;
 use crate::functions::prelude::*;
-use crate::syntax::{ExprKind, MAX_COLS, MAX_ROWS, Sheets, column_name, parse, quote_sheet};
+use crate::syntax::{
+    ExprKind, MAX_COLS, MAX_ROWS, Op, Sheets, Unary, column_name, parse, quote_sheet,
+};
 
 /// One of `size` places, counted from 1; 0 is all of them.
 #[inline]
@@ -32,8 +35,8 @@ fn span(start: i64, size: i64, end: u32) -> Res<(u32, u32)> {
 fn numbers(cx: &Cx, reference: Option<Area>, down: bool) -> Res<Operand> {
     let own = || {
         let cell = cx.own_cell(if down { "ROW()" } else { "COLUMN()" })?;
-        let fixed = cx.book.shape(cell).is_some_and(|shape| shape.mode == crate::book::Mode::Array);
-        Ok(fixed.then(|| cx.book.block(cell)).flatten().unwrap_or(cell.into()))
+        let is_array = cx.book.shape(cell).is_some_and(|shape| shape.mode == Mode::Array);
+        Ok(if is_array { cx.book.filled_by(cell) } else { cell.into() })
     };
     let area = reference.map_or_else(own, Ok)?;
     let (first, rows, cols) =
@@ -50,9 +53,7 @@ fn numbers(cx: &Cx, reference: Option<Area>, down: bool) -> Res<Operand> {
 fn size(operand: &Operand) -> Res<(usize, usize)> {
     match operand {
         Operand::One(value) => value.ok().map(|_| (1, 1)),
-        Operand::Union(areas) if areas.iter().all(|area| area.sheet == areas[0].sheet) => {
-            Err(ErrorValue::Ref)
-        }
+        Operand::Union(areas) if on_one_sheet(areas) => Err(ErrorValue::Ref),
         Operand::Union(_) | Operand::Lambda(_) => Err(ErrorValue::Value),
         _ => Ok(operand.size()),
     }
@@ -71,9 +72,7 @@ functions!(
     ) -> Res<Operand> {
         let chosen = match (range.0, area.unwrap_or(1).max(0) as usize) {
             (Operand::One(Scalar::Error(error)), _) => return Err(*error),
-            (Operand::Union(areas), _) if areas.iter().any(|area| area.sheet != areas[0].sheet) => {
-                return Err(ErrorValue::Value);
-            }
+            (Operand::Union(areas), _) if !on_one_sheet(areas) => return Err(ErrorValue::Value),
             (_, 0) => return Err(ErrorValue::Value),
             (Operand::Union(areas), place) => {
                 &Operand::Range(*areas.get(place - 1).ok_or(ErrorValue::Ref)?)
@@ -104,16 +103,10 @@ functions!(
         width: Option<f64>,
     ) -> Res<Area> {
         cx.reads_unnamed_range();
-        let (top, bottom) = span(
-            i64::from(start.top) + rows,
-            height.map_or(start.rows() as i64, extent),
-            MAX_ROWS,
-        )?;
-        let (left, right) = span(
-            i64::from(start.left) + columns,
-            width.map_or(start.cols() as i64, extent),
-            MAX_COLS,
-        )?;
+        let height = height.map_or(start.rows() as i64, extent);
+        let width = width.map_or(start.cols() as i64, extent);
+        let (top, bottom) = span(i64::from(start.top) + rows, height, MAX_ROWS)?;
+        let (left, right) = span(i64::from(start.left) + columns, width, MAX_COLS)?;
         Ok(Area { sheet: start.sheet, left: left as u16, right: right as u16, top, bottom })
     }
 
@@ -125,14 +118,13 @@ functions!(
         cx.charge_work(64 + text.len() as u64)?;
         require(!text.starts_with(['=', '{', ' ']), ErrorValue::Ref)?;
         let expr = parse(&text, cx.source(a1.0 == Some(false))).map_err(|_| ErrorValue::Ref)?;
+        // The text may name cells, but not calculate.
         let mut plain = true;
         expr.walk(&mut |part| {
             plain &= match &part.kind {
                 ExprKind::Ref(reference) => !matches!(reference.sheets, Sheets::Span(..)),
-                ExprKind::Chain(_, rest) => rest[0].0 == crate::syntax::Op::Range,
-                ExprKind::Name(_)
-                | ExprKind::Table(_)
-                | ExprKind::Unary(crate::syntax::Unary::Spill, _) => true,
+                ExprKind::Chain(_, rest) => rest[0].0 == Op::Range,
+                ExprKind::Name(_) | ExprKind::Table(_) | ExprKind::Unary(Unary::Spill, _) => true,
                 _ => false,
             }
         });

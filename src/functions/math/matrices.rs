@@ -16,16 +16,16 @@ pub fn subtract(vector: &mut [f64], times: f64, other: &[f64]) {
     vector.iter_mut().zip(other).for_each(|(value, other)| *value -= times * other);
 }
 
-/// Pays for `count` multiplications in a tight loop, several of which make one step of work.
-pub fn spend_products(cx: &Cx, count: [usize; 3]) -> Res<()> {
+/// Charges the work of three nested loops of multiplications, of which four make one step.
+pub fn charge_products(cx: &Cx, count: [usize; 3]) -> Res<()> {
     cx.charge_work(count.into_iter().fold(1, usize::saturating_mul) as u64 / 4)
 }
 
-/// The rows of a square matrix, with leave to solve it.
+/// The rows of a square matrix. Also charges the work of solving it.
 fn square(cx: &Cx, grid: Grid) -> Res<Vec<Vec<f64>>> {
     let (entries, size) = (entries(grid)?, grid.rows());
     require(size == grid.cols(), ErrorValue::Value)?;
-    spend_products(cx, [size; 3])?;
+    charge_products(cx, [size; 3])?;
     Ok(entries.chunks(size).map(Vec::from).collect())
 }
 
@@ -56,7 +56,7 @@ functions!(
         let (left, right) = (entries(first)?, entries(second)?);
         let ((rows, inner), cols) = (first.size(), second.cols());
         require(inner == second.rows(), ErrorValue::Value)?;
-        spend_products(cx, [rows, inner, cols])?;
+        charge_products(cx, [rows, inner, cols])?;
         let columns: Vec<_> =
             (0..cols).flat_map(|col| right[col..].iter().step_by(cols)).copied().collect();
         let entry = |row, col| dot(&left[row * inner..][..inner], &columns[col * inner..]);

@@ -1,8 +1,8 @@
 //! Means, variances and the shape of some numbers.
 
-use super::moments::{Spread, numbers_of};
+use super::moments::Spread;
 use crate::calc::Counting;
-use crate::functions::aggregate::gather::{each_grid, total, typed};
+use crate::functions::aggregate::gather::{direct_value, each_grid, total};
 use crate::functions::math::arithmetic::divide;
 use crate::functions::prelude::*;
 use crate::value::number::round_with;
@@ -11,7 +11,7 @@ use crate::value::number::round_with;
 fn spread_seen<'a>(cx: &Cx<'a>, args: Rest<'a, &'a Operand>) -> Res<Spread> {
     let mut numbers = Vec::new();
     for operand in args {
-        match typed(operand?) {
+        match direct_value(operand?) {
             Some(value) => numbers.push(cx.number(value)?),
             None => each_grid(cx, operand?, |grid| {
                 let in_range = grid.area().is_some();
@@ -29,7 +29,8 @@ fn mean(numbers: &[f64]) -> Res<f64> {
     divide(numbers.iter().sum(), numbers.len() as f64)
 }
 
-/// The count, and the sum of a power of the standard scores. It takes `power` numbers that differ.
+/// The count, and the sum of a power of the standard scores. It needs at least `power`
+/// numbers, which are not all the same.
 fn scores(numbers: &[f64], power: i32, variance: fn(Spread) -> Res<f64>) -> Res<(f64, f64)> {
     let spread = Spread::of(numbers);
     let deviation = variance(spread)?.sqrt();
@@ -85,7 +86,7 @@ functions!(
     #[name("TRIMMEAN", "MEDIA.TRONCATA")]
     #[example("TRIMMEAN({1,4,5,6,90},0.4)", "5")]
     fn trimmean(cx: &Cx, array: &Operand, share: f64) -> Res<f64> {
-        let mut numbers = numbers_of(cx, &[array])?;
+        let mut numbers = numbers_of(cx, [array])?;
         domain(!numbers.is_empty() && (0.0..1.0).contains(&share))?;
         numbers.sort_unstable_by(f64::total_cmp);
         let cut = round_with(numbers.len() as f64 * share / 2.0, 0, f64::floor) as usize;

@@ -1,15 +1,15 @@
 //! How often numbers occur.
 
-use super::moments::{numbers_of, pairs};
-use crate::functions::aggregate::gather::typed;
+use super::moments::pairs;
+use crate::functions::aggregate::gather::direct_value;
 use crate::functions::prelude::*;
 
-/// The numbers of a list. Where a single value is typed, it must be a number.
+/// The numbers of a list. Where one value is given directly, it must be a number.
 fn list(cx: &Cx, Whole(operand): Whole) -> Res<Vec<f64>> {
-    if let Some(value) = typed(operand) {
+    if let Some(value) = direct_value(operand) {
         value.ok()?.as_number().ok_or(ErrorValue::Value)?;
     }
-    numbers_of(cx, &[operand])
+    numbers_of(cx, [operand])
 }
 
 /// The places of `numbers` from the smallest number to the largest, equal ones in their own order.

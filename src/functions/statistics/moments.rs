@@ -1,22 +1,12 @@
 //! The mean and the spread of some numbers, or of two lists that are paired place by place.
 
 use crate::calc::{Order, Tally, Totals};
-use crate::functions::aggregate::gather::{totals_of, typed};
+use crate::functions::aggregate::gather::{direct_value, totals_of};
 use crate::functions::math::arithmetic::divide;
 use crate::functions::prelude::*;
 
 /// From so many numbers on, a range is gone through once, and not a second time with its mean.
 const LONG: usize = 256;
-
-/// The numbers of some arguments, as `SUM` finds them.
-pub fn numbers_of(cx: &Cx, operands: &[&Operand]) -> Res<Vec<f64>> {
-    let mut numbers = Vec::new();
-    for operand in operands {
-        each_number(cx, operand, |n| numbers.push(n))?;
-        cx.check_array_size(numbers.len().max(1), 1)?;
-    }
-    Ok(numbers)
-}
 
 #[derive(Clone, Copy)]
 pub struct Spread {
@@ -47,13 +37,14 @@ impl Spread {
         if let [range @ Operand::Range(area)] = operands
             && area.rows() >= LONG
         {
+            // An error in the range is the result.
             totals_of(cx, range, Order::Any)?;
             let grid = cx.read(*area)?;
             if let Some(long) = Long::new(cx, [grid; 2]) {
                 return long.spread(0).map(|(spread, _)| spread);
             }
         }
-        Ok(Self::of(&numbers_of(cx, operands)?))
+        Ok(Self::of(&numbers_of(cx, operands.iter().copied())?))
     }
 
     pub fn in_args<'a>(cx: &Cx, args: Rest<'a, &'a Operand>) -> Res<Self> {
@@ -78,7 +69,7 @@ fn lists<'a>(cx: &Cx<'a>, first: Whole<'a>, second: Whole<'a>) -> Res<[Grid<'a>;
         if grid.size() == (1, 1) {
             let value = grid.get(0, 0).ok()?;
             let usable =
-                value.as_number().is_some() || typed(operand).is_none() && !value.is_blank();
+                value.as_number().is_some() || direct_value(operand).is_none() && !value.is_blank();
             require(usable, ErrorValue::Value)?;
         }
         Ok(grid)
@@ -147,6 +138,7 @@ struct Long<'a> {
     origin: [f64; 2],
 }
 
+/// Totals the distances from the origin on one `side`, each multiplied by that on the side `times`.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Distances {
     /// The bits of the pair that they are taken from.
@@ -168,26 +160,25 @@ impl Tally for Distances {
 
 impl<'a> Long<'a> {
     fn new(cx: &'a Cx<'a>, grids: [Grid<'a>; 2]) -> Option<Self> {
-        grids[0].area().and(grids[1].area())?;
+        let (Some(first), Some(_)) = (grids[0].area(), grids[1].area()) else { return None };
         if grids[0].size() != grids[1].size() || grids[0].rows() < LONG {
             return None;
         }
-        // The walk ends at the first pair.
         let mut origin = None;
-        each_pair(grids, |pair| {
+        // The error only ends the walk at the first pair.
+        _ = each_pair(grids, |pair| {
             origin = Some(pair);
             Err(ErrorValue::NA)
-        })
-        .err()?;
-        let (origin, numbers) =
-            (origin?, totals_of(cx, &grids[0].area()?.into(), Order::Any).ok()?.numbers);
+        });
+        let origin = origin?;
+        let numbers = totals_of(cx, &first.into(), Order::Any).ok()?.numbers;
         (numbers >= LONG as u64).then_some(Self { cx, grids, origin })
     }
 
     /// Totals the distances on one side, or their products with those on another.
     fn total(&self, side: usize, times: Option<usize>) -> Res<Totals> {
-        let (rule, mut totals) =
-            (Distances { origin: self.origin.map(f64::to_bits), side, times }, Totals::NONE);
+        let rule = Distances { origin: self.origin.map(f64::to_bits), side, times };
+        let mut totals = Totals::NONE;
         self.cx.tally(&rule, &self.grids, &mut totals);
         totals.ok()
     }
@@ -197,14 +188,7 @@ impl<'a> Long<'a> {
         let distances = self.total(side, None)?;
         let (count, sum) = (distances.numbers as f64, distances.sum());
         let squares = self.total(side, Some(side))?.sum() - sum * (sum / count);
-        Ok((
-            Spread {
-                count,
-                mean: self.origin[side] + sum / count,
-                squares: squares.max(0.0),
-                sums: None,
-            },
-            sum,
-        ))
+        let mean = self.origin[side] + sum / count;
+        Ok((Spread { count, mean, squares: squares.max(0.0), sums: None }, sum))
     }
 }

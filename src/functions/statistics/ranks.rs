@@ -1,6 +1,5 @@
 //! What depends on the order of numbers: ranks, the largest and smallest, and percentiles.
 
-use super::moments::numbers_of;
 use crate::calc::Order;
 use crate::functions::aggregate::gather::totals_of;
 use crate::functions::prelude::*;
@@ -64,7 +63,7 @@ impl Place {
         {
             return number;
         }
-        self.of(&mut numbers_of(cx, operands)?)
+        self.of(&mut numbers_of(cx, operands.iter().copied())?)
     }
 }
 
@@ -122,8 +121,7 @@ fn percent_rank(cx: &Cx, array: &Operand, x: f64, digits: Option<i64>, margin: f
         let share = (index + margin) / (sorted.count() as f64 - 1.0 + 2.0 * margin);
         Ok(if sorted.count() == 1 { 1.0 } else { round_with(share, digits, f64::floor) })
     };
-    with_sorted(cx, array, rank)
-        .unwrap_or_else(|| rank(&SortedList::new(numbers_of(cx, &[array])?)))
+    with_sorted(cx, array, rank).unwrap_or_else(|| rank(&SortedList::new(numbers_of(cx, [array])?)))
 }
 
 functions!(

@@ -1,6 +1,6 @@
 //! Least squares with one or several x variables.
 
-use crate::functions::math::matrices::{dot, entries, spend_products, subtract};
+use crate::functions::math::matrices::{charge_products, dot, entries, subtract};
 use crate::functions::prelude::*;
 
 /// A variable is redundant when the others explain all but this share of its size.
@@ -107,7 +107,7 @@ impl Fit {
         }
         let (count, constant) = (known.0.len(), constant.unwrap_or(true));
         cx.check_array_size(count, count)?;
-        spend_products(cx, [residuals.len() + count, count, 4 * count])?;
+        charge_products(cx, [residuals.len() + count, count, 4 * count])?;
         let centre = |values: &mut [f64]| {
             let mean =
                 if constant { values.iter().sum::<f64>() / values.len() as f64 } else { 0.0 };

@@ -97,7 +97,10 @@ functions!(
                     let (mark, alone) =
                         if c == 'ﾞ' { ('\u{3099}', '゛') } else { ('\u{309a}', '゜') };
                     let voiced = out.chars().next_back().and_then(|kana| compose(kana, mark));
-                    voiced.inspect(|_| _ = out.pop()).or(Some(alone))
+                    if voiced.is_some() {
+                        out.pop();
+                    }
+                    voiced.or(Some(alone))
                 }
                 _ if HALF_WIDTH_KANA.contains(&c) => c.nfkc().next(),
                 _ => None,

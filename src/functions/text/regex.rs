@@ -63,10 +63,11 @@ functions!(
         let only = match instance.unwrap_or(0) {
             0 => None,
             nth @ 1.. => Some(nth - 1),
-            nth => Some(
-                matches(cx, &regex, &text)
-                    .try_fold(nth, |count, found| found.map(|_| count + 1))?,
-            ),
+            from_end => {
+                let all =
+                    matches(cx, &regex, &text).try_fold(0, |all, found| found.map(|_| all + 1))?;
+                Some(all + from_end)
+            }
         };
         let (mut joined, mut done) = (Joined::new(cx), 0);
         for (place, found) in (0..).zip(matches(cx, &regex, &text)) {
@@ -127,6 +128,7 @@ fn expand(
     regex: &Regex,
     found: &Captures<str>,
 ) -> Res<()> {
+    // The letter of the escape in force: `U` for capitals, `L` for small letters, `E` for neither.
     let (mut case, mut next_case) = ('E', None);
     let next = |rest: &mut &str| rest.chars().next().inspect(|c| *rest = &rest[c.len_utf8()..]);
     while let Some(c) = next(&mut rest) {

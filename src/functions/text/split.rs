@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::values::switch;
+use crate::functions::arrays::reshape::{Padding, padding};
 use crate::functions::prelude::*;
 use crate::value::text::{fold, length};
 
@@ -51,7 +52,7 @@ functions!(
         row_delimiter: Option<Whole>,
         ignore_empty: Option<bool>,
         ignore_case: Option<i64>,
-        pad_with: Option<Res<Scalar>>,
+        pad_with: Padding,
     ) -> Res<Array> {
         let column_delimiter =
             Some(column_delimiter).filter(|given| !matches!(given.0, Operand::Omitted));
@@ -70,7 +71,7 @@ functions!(
             down.split(&text, keep_empty).into_iter().map(|row| across.split(row, keep_empty));
         let rows: Vec<_> = rows.filter(|row| !row.is_empty()).collect();
         let cols = rows.iter().map(Vec::len).max().unwrap_or(0);
-        let pad = pad_with.unwrap_or(Err(ErrorValue::NA)).unwrap_or_else(Scalar::Error);
+        let pad = padding(pad_with);
         cx.array(rows.len(), cols, |row, col| {
             rows[row].get(col).map_or_else(|| pad.clone(), |part| (*part).into())
         })
@@ -92,7 +93,7 @@ struct Delimiters {
 }
 
 impl Delimiters {
-    /// Also pays for going through `text` with them.
+    /// Also charges the work of going through `text` with them.
     fn new(cx: &Cx, text: &str, given: Whole, ignore_case: Option<i64>) -> Res<Self> {
         let grid = cx.grid(given.0)?;
         cx.check_array_size(grid.rows(), grid.cols())?;

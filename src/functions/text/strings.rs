@@ -3,6 +3,7 @@
 //! `LEFT` and `RIGHT` count whole characters. The others count as the workbook says: see [`Unit`].
 
 use super::positions::Unit;
+use crate::functions::aggregate::gather::each_grid;
 use crate::functions::prelude::*;
 use crate::value::BLANK;
 use crate::value::text::length;
@@ -124,12 +125,10 @@ functions!(
     #[example("TRIM(\" up   and away \")", "\"up and away\"")]
     fn trim(_: &Cx, text: Text) -> Res<Text> {
         Ok(match text.trim_matches(' ') {
-            inner if inner.contains("  ") => inner
-                .split(' ')
-                .filter(|word| !word.is_empty())
-                .collect::<Vec<_>>()
-                .join(" ")
-                .into(),
+            inner if inner.contains("  ") => {
+                let words: Vec<_> = inner.split(' ').filter(|word| !word.is_empty()).collect();
+                words.join(" ").into()
+            }
             inner if inner.len() < text.len() => inner.into(),
             _ => text,
         })
@@ -184,7 +183,9 @@ functions!(
     #[example("CONCAT({1,2;3,4},\"!\")", "\"1234!\"")]
     fn concat(cx: &Cx, texts: Rest<&Operand>) -> Res<Scalar> {
         let mut joined = Joined::new(cx);
-        each_grid(cx, texts, |grid| grid.each(|_, _, value| joined.push(value)))?;
+        for text in texts {
+            each_grid(cx, text?, |grid| grid.each(|_, _, value| joined.push(value)))?;
+        }
         Ok(joined.text.into())
     }
 
@@ -203,17 +204,22 @@ functions!(
         let delimiters = delimiter.values().map(Scalar::ok).collect::<Res<Vec<_>>>()?;
         let ignore_empty =
             ignore_empty.unwrap_or(true) || delimiters.iter().all(|value| is_empty(value));
-        let (mut joined, mut gaps) =
-            (Joined::new(cx), std::iter::once(&BLANK).chain(delimiters.into_iter().cycle()));
+        let mut joined = Joined::new(cx);
+        // Nothing comes before the first value.
+        let mut gaps = std::iter::once(&BLANK).chain(delimiters.into_iter().cycle());
         let mut push = |value: &Scalar| {
-            joined.push(gaps.next().unwrap_or(&BLANK)).and_then(|()| joined.push(value))
+            joined.push(gaps.next().unwrap_or(&BLANK))?;
+            joined.push(value)
         };
-        each_grid(cx, texts, |grid| match ignore_empty {
-            true => grid.each(|_, _, value| if is_empty(value) { Ok(()) } else { push(value) }),
-            false => {
-                grid.values().try_for_each(|value| cx.charge_work(1).and_then(|()| push(value)))
-            }
-        })?;
+        for text in texts {
+            each_grid(cx, text?, |grid| {
+                if ignore_empty {
+                    grid.each(|_, _, value| if is_empty(value) { Ok(()) } else { push(value) })
+                } else {
+                    grid.values().try_for_each(|value| cx.charge_work(1).and_then(|()| push(value)))
+                }
+            })?;
+        }
         Ok(joined.text.into())
     }
 );
@@ -243,21 +249,6 @@ impl<'a> Joined<'a> {
     }
 }
 
-/// Visits each argument, and each range of one that spans sheets.
-fn each_grid(
-    cx: &Cx,
-    arguments: Rest<&Operand>,
-    mut visit: impl FnMut(Grid) -> Res<()>,
-) -> Res<()> {
-    for argument in arguments {
-        match argument? {
-            Operand::Union(areas) => areas.iter().try_for_each(|area| visit(cx.read(*area)?))?,
-            other => visit(cx.grid(other)?)?,
-        }
-    }
-    Ok(())
-}
-
 /// A count or a position, without its fraction.
 pub fn at_least(least: u8, n: f64) -> Res<usize> {
     if n < least.into() { Err(ErrorValue::Value) } else { Ok(n.min(i32::MAX.into()) as usize) }
@@ -270,7 +261,7 @@ fn map_ascii(text: &str, change: fn(&mut [u8])) -> Option<Text> {
         change(bytes);
     };
     // `init_with` panics on an empty text.
-    (!text.is_empty() && text.is_ascii()).then(|| Text::init_with(text.len(), fill).ok())?
+    if text.is_empty() || !text.is_ascii() { None } else { Text::init_with(text.len(), fill).ok() }
 }
 
 /// A letter whose capital is two, such as `ß`, stays as it is.

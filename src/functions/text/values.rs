@@ -9,7 +9,7 @@ use crate::value::{Conventions, Lang, Locale, Region, number, text::length, type
 
 const LONGEST_FORMATTED: usize = 255;
 
-/// That of the Excel which saved the workbook.
+/// The character set of the Excel which saved the workbook.
 fn character_set(cx: &Cx) -> &'static Encoding {
     if cx.book.mac { MACINTOSH } else { WINDOWS_1252 }
 }
@@ -219,7 +219,7 @@ fn cannot_show(cx: &Cx, code: &str, lack: Lack) -> ErrorValue {
 
 fn spelled(value: &Scalar, quoted: bool, locale: Conventions) -> String {
     match value {
-        Scalar::Text(text) if quoted => format!("\"{}\"", text.replace('"', "\"\"")),
+        Scalar::Text(_) if quoted => value.literal(locale.lang),
         _ => {
             let mut out = String::new();
             value.write(&mut out, locale);

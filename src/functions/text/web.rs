@@ -33,11 +33,8 @@ functions!(
         // Both the XML and the path are read by recursion, as deep as they nest.
         let stack = 1024 * xml.matches('<').count() + 8192 * xpath.len() + (64 << 10);
         let texts = stacker::maybe_grow(stack, 2 * stack, || {
-            xpath::select(
-                cx,
-                &roxmltree::Document::parse(&xml).map_err(|_| ErrorValue::Value)?,
-                &xpath,
-            )
+            let document = roxmltree::Document::parse(&xml).map_err(|_| ErrorValue::Value)?;
+            xpath::select(cx, &document, &xpath)
         })?;
         require(!texts.is_empty(), ErrorValue::Value)?;
         cx.array(texts.len(), 1, |row, _| match texts[row].trim_ascii() {
