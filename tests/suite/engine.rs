@@ -196,21 +196,20 @@ fn chi_squared(counts: &[f64]) -> f64 {
 fn randbetween_is_fair_from_cell_to_cell_and_from_seed_to_seed() {
     let [mut book, _] = both(&[("A1:B3600", "=RANDBETWEEN(1,6)")]);
     let (mut beside, mut below, mut by_seed) = ([0.0; 36], [0.0; 36], [0.0; 6]);
-    let face =
-        |book: &mut Workbook, at: &str| book.get(at).unwrap().as_number().unwrap() as usize - 1;
+    let face = |book: &mut Workbook, column: char, row: u32| {
+        book.get(&format!("{column}{row}")).unwrap().as_number().unwrap() as usize - 1
+    };
     for row in 1..=3600 {
-        beside[face(&mut book, &format!("A{row}")) * 6 + face(&mut book, &format!("B{row}"))] +=
-            1.0;
+        beside[face(&mut book, 'A', row) * 6 + face(&mut book, 'B', row)] += 1.0;
     }
     for row in (1..3600).step_by(2) {
-        below[face(&mut book, &format!("A{row}")) * 6
-            + face(&mut book, &format!("A{}", row + 1))] += 1.0;
+        below[face(&mut book, 'A', row) * 6 + face(&mut book, 'A', row + 1)] += 1.0;
     }
     for seed in 0..3000 {
         book.set_seed(seed);
-        by_seed[face(&mut book, "A1")] += 1.0;
+        by_seed[face(&mut book, 'A', 1)] += 1.0;
     }
-    // A fair die passes these once in a thousand times, with 35 and 5 degrees of freedom.
+    // A fair die goes past these bounds once in a thousand times, with 35 and 5 degrees of freedom.
     assert!(
         chi_squared(&beside) < 66.6 && chi_squared(&below) < 66.6 && chi_squared(&by_seed) < 20.5
     );

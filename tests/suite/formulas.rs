@@ -1,9 +1,10 @@
 //! The tables in `tests/formulas`, and the example of every function.
 //!
 //! A table's lines are `REF := what to type`, `FORMULA => value`, `lang it`, `locale de`, or a
-//! `# comment`. An empty line starts a new English workbook. The value is spelt as in an English formula. Its
-//! numbers must agree to 12 digits or, after a `~`, to the last decimal written. `! words` wants a
-//! refusal whose message has those words. The clock stands at noon on 31 January 2026.
+//! `# comment`. An empty line starts a new English workbook. The value is spelt as in an English
+//! formula. Its numbers must agree to 12 digits or, after a `~`, to the last decimal written.
+//! `! words` wants a refusal whose message has those words. The clock stands at noon on
+//! 31 January 2026.
 
 use foglio::{Lang, Options, Value, Workbook};
 
@@ -13,9 +14,9 @@ fn agree(got: &Value, want: &Value, within: Option<f64>) -> bool {
     match (got, want) {
         (Value::Number(a), Value::Number(b)) => (a - b).abs() <= within.unwrap_or(1e-12 * b.abs()),
         (Value::Array(a), Value::Array(b)) => {
-            let pairs = a.iter().flatten().zip(b.iter().flatten());
+            let mut pairs = a.iter().flatten().zip(b.iter().flatten());
             (a.len(), a[0].len()) == (b.len(), b[0].len())
-                && pairs.into_iter().all(|(a, b)| agree(a, b, within))
+                && pairs.all(|(a, b)| agree(a, b, within))
         }
         _ => got == want,
     }
@@ -46,27 +47,29 @@ fn check(workbook: &mut Workbook, formula: &str, want: &str) -> Option<String> {
     (!right).then(|| format!("{formula} gave {got}, not {want}"))
 }
 
-fn workbook(lang: Lang) -> Workbook {
-    Workbook::new_with(&Options::new().lang(lang).seed(1).now(46053.5))
+fn workbook(options: Options) -> Workbook {
+    Workbook::new_with(&options.seed(1).now(46053.5))
 }
 
 #[test]
 fn tables() {
     let (mut faults, mut checked) = (Vec::new(), 0);
     for file in files_in(&project("tests/formulas")) {
-        let mut book = workbook(Lang::En);
+        let mut book = workbook(Options::new());
         for (line, number) in std::fs::read_to_string(&file).unwrap().lines().zip(1..) {
             let place = format!("{}:{number}", file.file_name().unwrap().display());
-            if line.is_empty() || line == "lang it" {
-                book = workbook(if line.is_empty() { Lang::En } else { Lang::It });
+            if line.starts_with("# ") {
+                continue;
+            } else if line.is_empty() {
+                book = workbook(Options::new());
+            } else if line == "lang it" {
+                book = workbook(Options::new().lang(Lang::It));
             } else if let Some(name) = line.strip_prefix("locale ") {
-                book =
-                    Workbook::new_with(&Options::new().locale(name.parse().unwrap()).now(46053.5));
-            } else if line.starts_with("# ") {
+                book = workbook(Options::new().locale(name.parse().unwrap()));
             } else if let Some((formula, want)) = line.rsplit_once(" => ") {
-                faults.extend(
-                    check(&mut book, formula, want).map(|fault| format!("{place}: {fault}")),
-                );
+                if let Some(fault) = check(&mut book, formula, want) {
+                    faults.push(format!("{place}: {fault}"));
+                }
                 checked += 1;
             } else {
                 let (reference, typed) = line.split_once(" :=").expect(&place);
@@ -84,7 +87,7 @@ fn examples() {
         let [name, example, result] =
             ["name", "example", "result"].map(|key| function[key].as_str().unwrap());
         assert!(example.contains(&format!("{name}(")), "the example of {name} does not call it");
-        let mut book = workbook(Lang::En);
+        let mut book = workbook(Options::new());
         book.enter("A1", function["cells"].as_str().unwrap()).unwrap();
         check(&mut book, example, result)
     };
