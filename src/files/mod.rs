@@ -6,6 +6,7 @@ pub mod csv;
 mod draft;
 mod format;
 mod iso_moment;
+mod number_format;
 mod ods;
 mod origin;
 mod refusals;
@@ -21,6 +22,7 @@ use std::io::Read;
 use std::path::Path;
 
 pub use format::FileFormat;
+pub use number_format::{FormatKind, TEXT_FORMAT, format_place};
 pub use origin::Origin;
 pub use remark::{Remark, RemarkKind};
 pub use replace::replace;
@@ -44,9 +46,6 @@ pub struct Found {
     /// Where the file lies, if it was opened by its path.
     pub origin: Option<Origin>,
 }
-
-/// The number format under which whatever is typed stays text.
-pub const TEXT_FORMAT: &str = "@";
 
 /// A file's bytes.
 pub fn load(path: &Path, most_bytes: u64) -> Result<Vec<u8>> {

@@ -3,9 +3,9 @@
 use super::Experiment;
 use super::explain::date_parts;
 use super::words::Words;
+use crate::files::FormatKind;
 use crate::syntax::{Cell, Expr, ExprKind};
-use crate::value::format::Format;
-use crate::{Lang, Result, Workbook};
+use crate::{Result, Workbook};
 
 /// What the numbers in a column of trials stand for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,10 +21,10 @@ pub enum ColumnKind {
 
 impl ColumnKind {
     fn of_format(code: &str) -> Self {
-        match Format::parse(code, Lang::En) {
-            Some(format) if format.shows_date() => Self::Date,
-            Some(format) if format.shows_time() => Self::Time,
-            _ => Self::Plain,
+        match FormatKind::of(code) {
+            FormatKind::Date | FormatKind::DateTime => Self::Date,
+            FormatKind::Time | FormatKind::Duration => Self::Time,
+            FormatKind::Number | FormatKind::Digits(_) => Self::Plain,
         }
     }
 
@@ -46,7 +46,7 @@ impl Experiment {
     pub fn column_kinds(&mut self, formulas: &[impl AsRef<str>]) -> Result<Vec<ColumnKind>> {
         let parsed: Vec<_> =
             formulas.iter().map(|formula| self.workbook().parse(formula.as_ref()).ok()).collect();
-        // A formula is told by the values that it reads, so a trial is made, on a copy.
+        // The kind of a formula depends on the values that it reads, so a copy makes a trial.
         let mut subject = self.subject.clone();
         let trials = self.sweep_trials()?;
         subject.warm_up(&trials, &parsed.iter().flatten().cloned().collect::<Vec<_>>())?;
@@ -67,7 +67,7 @@ impl Experiment {
             if kind == ColumnKind::Date {
                 workbook.typed_dates.extend(&cells);
             }
-            // Plain numbers are what their cell makes of them.
+            // Plain numbers take their kind from the format of the cell that they go in.
             kinds.push(match (kind, cells.first()) {
                 (ColumnKind::Plain, Some(&cell)) => {
                     ColumnKind::of_format(workbook.book().format(cell))

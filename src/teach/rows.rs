@@ -1,9 +1,8 @@
 //! A table of scenarios: a heading for each column, and a trial in each row.
 
 use crate::book::Book;
-use crate::files::{Remark, RemarkKind};
-use crate::syntax::{Area, Cell, NameResolver};
-use crate::value::format::Format;
+use crate::files::{FormatKind, Remark, RemarkKind};
+use crate::syntax::{Area, Cell, NameResolver, column_name};
 use crate::value::{Lang, Scalar, date, message, suggest, text};
 use crate::{Error, Remedy, Result, Workbook};
 
@@ -15,7 +14,7 @@ pub struct InputRows {
     /// The rows under the headings that are not empty.
     rows: Vec<u32>,
     pub columns: Vec<InputColumn>,
-    /// What makes one of the table's dates one of the model's.
+    /// The days to add to the table's dates, if only one of it and the model counts from 1904.
     date_shift: f64,
 }
 
@@ -44,6 +43,8 @@ impl InputRows {
             .used(sheet)
             .ok_or_else(|| Error::argument(message!("the table is empty", "la tabella è vuota")))?;
         let line = |row: u32| Area { top: row, bottom: row, ..used };
+        // The header is the row that names the most inputs. That also finds it above rows of texts,
+        // where the rule for a CSV file's table, which goes by looks alone, may not.
         let likeness = |&(_, &row): &(usize, &u32)| {
             let headings: Vec<_> = line(row).cells().filter_map(|c| heading(&table, c)).collect();
             let inputs = headings.iter().filter(|text| reference_of(text, map, model).is_some());
@@ -58,7 +59,7 @@ impl InputRows {
         let mut input_rows = Self { table, rows, columns: Vec::new(), date_shift };
         headings.cells().try_for_each(|at| input_rows.add_column(at))?;
         input_rows.check_headings(map, model)?;
-        input_rows.columns.iter_mut().try_for_each(|column| column.aim(map, model))?;
+        input_rows.columns.iter_mut().try_for_each(|column| column.find_target(map, model))?;
         if input_rows.rows.is_empty() {
             return Err(Error::argument(message!(
                 "the table has no rows under its headings",
@@ -73,9 +74,7 @@ impl InputRows {
         let is_filled = |&row: &u32| !self.table.value(Cell { row, ..at }).is_blank();
         let heading = match heading(&self.table, at) {
             Some(heading) => heading,
-            None if self.rows.iter().any(is_filled) => {
-                format!("({})", at.to_string().trim_end_matches(char::is_numeric))
-            }
+            None if self.rows.iter().any(is_filled) => format!("({})", column_name(at.col)),
             None => return Ok(()),
         };
         if let Some(first) = self.column(&heading).map(|column| column.at) {
@@ -137,15 +136,17 @@ impl InputRows {
 
     pub fn value(&self, trial: u64, column: &InputColumn) -> Scalar {
         let cell = self.cell(trial, column);
-        let (value, format) = (self.table.value(cell), self.table.format(cell));
-        let shows_date = || Format::parse(format, Lang::En).is_some_and(|f| f.shows_date());
-        let is_padded = format.len() > 1 && format.bytes().all(|b| b == b'0');
+        let (value, kind) = (self.table.value(cell), || FormatKind::of(self.table.format(cell)));
         match *value {
             // The zeros in front of a code such as 00123 are part of it.
-            Scalar::Number(n) if is_padded && column.target.is_none() && n.fract() == 0.0 => {
-                format!("{n:0width$}", width = format.len()).into()
+            Scalar::Number(n)
+                if column.target.is_none()
+                    && n.fract() == 0.0
+                    && let FormatKind::Digits(width) = kind() =>
+            {
+                format!("{n:0width$}", width = width.min(255)).into()
             }
-            Scalar::Number(n) if self.date_shift != 0.0 && shows_date() => {
+            Scalar::Number(n) if self.date_shift != 0.0 && kind().is_date() => {
                 Scalar::number(n + self.date_shift)
             }
             _ => value.clone(),
@@ -162,7 +163,7 @@ impl InputRows {
 
 impl InputColumn {
     /// Finds the cells of the model that take this column's values, if it is an input.
-    fn aim(&mut self, map: &[(String, String)], model: &mut Workbook) -> Result<()> {
+    fn find_target(&mut self, map: &[(String, String)], model: &mut Workbook) -> Result<()> {
         let heading = &self.heading;
         let Some(reference) = reference_of(heading, map, model) else { return Ok(()) };
         let about_column =

@@ -6,8 +6,9 @@ use crate::value::format::Format;
 use crate::value::{Scalar, date};
 use crate::{Lang, Workbook};
 
-/// The most values in a list, and the most rows and columns in a table.
+/// The most values in a list.
 const LISTED: usize = 12;
+/// The most rows, and the most columns, in a table.
 const TABLE: usize = 9;
 
 #[derive(Clone, Copy)]
@@ -52,8 +53,7 @@ impl<'a> Words<'a> {
 
     /// A cell's value, unless it could not be calculated.
     pub fn held(self, cell: Cell) -> Option<&'a Scalar> {
-        let book = self.workbook.book();
-        book.next_pending(cell.into(), cell).is_none().then(|| book.value(cell))
+        self.workbook.book().done(cell)
     }
 
     /// As a formula spells it, but with the digits that a cell shows.
@@ -99,9 +99,7 @@ impl<'a> Words<'a> {
 
     /// The date in a cell whose format shows one, or in which one was typed.
     pub fn date_in(self, cell: Cell) -> Option<String> {
-        let format = Format::parse(self.workbook.book().format(cell), Lang::En)?;
-        let is_date = format.shows_date() || self.workbook.typed_dates.contains(&cell);
-        if is_date { self.date(self.held(cell)?) } else { None }
+        if self.workbook.holds_date(cell) { self.date(self.held(cell)?) } else { None }
     }
 
     /// A date in a sentence, with the number that it is.
@@ -226,8 +224,9 @@ impl<'a> Words<'a> {
                 self.values((area.rows(), area.cols()), |r, c| shown(area.cell(r, c)));
             return (format!("{name} {holds} {values}"), table);
         }
-        let date = self.held(area.first()).and_then(|value| self.described_date(value));
-        if let Some(date) = date.filter(|_| self.date_in(area.first()).is_some()) {
+        if self.workbook.holds_date(area.first())
+            && let Some(date) = self.held(area.first()).and_then(|value| self.described_date(value))
+        {
             return (format!("{name} {holds} {date}."), None);
         }
         let rest = match self.held(area.first()) {
@@ -241,11 +240,13 @@ impl<'a> Words<'a> {
         (format!("{name} {rest}{}.", shown.unwrap_or_default()), None)
     }
 
-    /// How a cell's number looks on the sheet, if otherwise: as a time, say, or rounded.
+    /// How a cell's number looks on the sheet, if its format changes it: to a time, say.
     fn formatted(self, cell: Cell) -> Option<String> {
         let value = self.held(cell).filter(|value| value.as_number().is_some())?;
-        let view =
-            Some(self.workbook.view(cell)).filter(|view| view.number_format() != "General")?;
+        let view = self.workbook.view(cell);
+        if view.number_format() == "General" {
+            return None;
+        }
         let shown = view.formatted(self.lang())?;
         Some(shown.trim().to_string()).filter(|text| !text.is_empty() && *text != self.value(value))
     }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Value, Workbook};
 use crate::calc::Content;
 use crate::error::{Error, Result};
-use crate::files::{Remark, RemarkKind, TEXT_FORMAT};
+use crate::files::{Remark, RemarkKind, TEXT_FORMAT, format_place};
 use crate::syntax::{Area, Cell, Expr, ExprKind, NameResolver};
 use crate::value::{Array, Scalar, message, typed};
 
@@ -90,9 +90,8 @@ impl Workbook {
     /// Gives a cell the format of its row or column, which a new .xlsx file would lack.
     fn keep_text_format(&mut self, cell: Cell) {
         let book = &mut self.engine.book;
-        if let Some(place) = book.formats.iter().position(|format| format == TEXT_FORMAT) {
-            book.column_mut(cell).set_format(cell.row, place as u16);
-        }
+        let place = format_place(book, TEXT_FORMAT);
+        book.column_mut(cell).set_format(cell.row, place);
     }
 
     /// Excel extends a table to take in what is typed right under it or on its right. foglio does

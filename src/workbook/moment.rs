@@ -1,9 +1,10 @@
 //! Dates and times, for a program that has types for them. To a formula they are only numbers.
 
 use super::{CellView, Workbook};
+use crate::files::{FormatKind, format_place};
+use crate::syntax::Cell;
 use crate::value::date::{self, SECONDS_A_DAY};
-use crate::value::format::Format;
-use crate::value::{Lang, message};
+use crate::value::message;
 use crate::{Error, Result};
 
 const DATE: &str = "yyyy-mm-dd";
@@ -67,21 +68,22 @@ impl Calendar {
     /// The moment that a number is shown as, if its format is that of a date or a time. What the
     /// format hides, such as a date's time of day, is not dropped.
     pub fn moment_shown(self, serial: f64, number_format: &str) -> Option<Moment> {
-        let format = Format::parse(number_format, Lang::En)?;
-        if format.shows_date() {
-            return match self.moment(serial)? {
-                Moment::DateTime(year, month, day, 0.0) if !format.shows_time() => {
-                    Some(Moment::Date(year, month, day))
-                }
+        let kind = FormatKind::of(number_format);
+        match kind {
+            FormatKind::Number | FormatKind::Digits(_) => None,
+            FormatKind::DateTime => self.moment(serial),
+            FormatKind::Date => match self.moment(serial)? {
+                Moment::DateTime(year, month, day, 0.0) => Some(Moment::Date(year, month, day)),
                 moment => Some(moment),
-            };
-        } else if !format.shows_time() || serial.abs() > date::last_serial(false) as f64 {
-            return None;
+            },
+            _ if serial.abs() > date::last_serial(false) as f64 => None,
+            FormatKind::Time | FormatKind::Duration => {
+                let day = SECONDS_A_DAY as f64;
+                let seconds = (serial * day * 1000.0).round() / 1000.0;
+                let is_time_of_day = kind == FormatKind::Time && (0.0..day).contains(&seconds);
+                Some(if is_time_of_day { Moment::Time(seconds) } else { Moment::Duration(seconds) })
+            }
         }
-        let day = SECONDS_A_DAY as f64;
-        let seconds = (serial * day * 1000.0).round() / 1000.0;
-        let is_time_of_day = !format.shows_duration() && (0.0..day).contains(&seconds);
-        Some(if is_time_of_day { Moment::Time(seconds) } else { Moment::Duration(seconds) })
     }
 
     fn days(self, year: i16, month: i8, day: i8) -> Result<i64> {
@@ -117,26 +119,28 @@ impl Workbook {
     pub fn set_moment(&mut self, reference: &str, moment: Moment) -> Result<()> {
         let area = self.locate(reference)?;
         self.set(reference, self.calendar().serial(moment)?)?;
-        let (book, code) = (&mut self.engine.book, moment.number_format());
-        let place = book.formats.iter().position(|known| known == code).unwrap_or_else(|| {
-            book.formats.push(code.into());
-            book.formats.len() - 1
-        });
+        let book = &mut self.engine.book;
+        let place = format_place(book, moment.number_format());
         for cell in area.cells() {
             if book.format(cell) == "General" {
-                book.column_mut(cell).set_format(cell.row, u16::try_from(place).unwrap_or(0));
+                book.column_mut(cell).set_format(cell.row, place);
             }
         }
         Ok(())
     }
+
+    /// Whether a learner takes a cell's number for a date: its format shows one, or one was typed.
+    pub(crate) fn holds_date(&self, cell: Cell) -> bool {
+        self.typed_dates.contains(&cell) || FormatKind::of(self.book().format(cell)).is_date()
+    }
 }
 
 impl CellView<'_> {
-    /// Its number as a date or a time, if its format shows it as one or a date was typed in it.
+    /// Its number as a date or a time, if its format shows it as one, or if it has no format and
+    /// a date was typed in it.
     pub fn moment(&self) -> Option<Moment> {
         let format = match self.number_format() {
             "General" if self.workbook.typed_dates.contains(&self.cell) => DATE,
-            "General" => return None,
             format => format,
         };
         self.workbook.calendar().moment_shown(self.value()?.as_number()?, format)

@@ -65,14 +65,12 @@ impl Workbook {
 
     /// The formats in which people would type a cell's number, the simplest first.
     fn spellings(&self, cell: Cell, lang: Lang) -> &'static [&'static str] {
-        let code = self.book().format(cell);
-        let shows_date = Format::parse(code, Lang::En).is_some_and(|format| format.shows_date());
-        if shows_date || self.typed_dates.contains(&cell) {
+        if self.holds_date(cell) {
             lang.pick(
                 &["yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"],
                 &["dd\\/mm\\/yyyy", "dd\\/mm\\/yyyy hh:mm:ss"],
             )
-        } else if code.contains('%') {
+        } else if self.book().format(cell).contains('%') {
             &["0%", "0.0#####%"]
         } else {
             &[]
@@ -153,6 +151,6 @@ fn usage_at(signature: &Signature, argument: usize, lang: Lang) -> [String; 3] {
             place = first_repeated + (argument - first_repeated) % last.takes.len();
         }
     }
-    let lit = names.get(place).map_or(usage.len()..usage.len(), |(bytes, _)| bytes.clone());
-    [&usage[..lit.start], &usage[lit.clone()], &usage[lit.end..]].map(String::from)
+    let name = names.get(place).map_or(usage.len()..usage.len(), |(bytes, _)| bytes.clone());
+    [&usage[..name.start], &usage[name.clone()], &usage[name.end..]].map(String::from)
 }

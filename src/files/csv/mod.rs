@@ -16,7 +16,7 @@ pub use write::{guarded, line, write};
 use std::mem::take;
 
 use super::budget::{Budget, CELL_BYTES, TEXT_BYTES, shape_bytes};
-use super::{Found, Remark, RemarkKind};
+use super::{Found, Remark, RemarkKind, format_place};
 use crate::book::{Book, Slot};
 use crate::calc::{Settings, typed_shape};
 use crate::error::{Error, Result};
@@ -165,13 +165,7 @@ impl<'a> Reader<'a> {
         } else {
             self.value(text, cell)
         };
-        let formats = &mut self.book.formats;
-        let format = format.map(|code| {
-            formats.iter().position(|known| known == code).unwrap_or_else(|| {
-                formats.push(code.into());
-                formats.len() - 1
-            })
-        });
+        let format = format.map(|code| format_place(&mut self.book, code));
         let column = self.book.column_mut(cell);
         // A gap in a column takes memory too.
         self.new_cells += 1 + u64::from(cell.row.abs_diff(column.end()).min(16) / 4);
@@ -180,7 +174,7 @@ impl<'a> Reader<'a> {
         }
         column.set(cell.row, value, Slot::CONSTANT);
         if let Some(format) = format {
-            column.set_format(cell.row, format as u16);
+            column.set_format(cell.row, format);
         }
         if self.new_cells * CELL_BYTES + self.new_text_bytes > UNCHARGED_BYTES {
             self.charge()?;

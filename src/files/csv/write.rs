@@ -3,10 +3,10 @@
 use super::{CsvStyle, needs_guard};
 use crate::book::{Book, Slot};
 use crate::error::{Error, Result};
+use crate::files::FormatKind;
 use crate::files::budget::check_written;
 use crate::syntax::{Area, Cell, SheetId};
-use crate::value::format::Format;
-use crate::value::{Lang, Limit, LimitExceeded, Limits, Scalar};
+use crate::value::{Limit, LimitExceeded, Limits, Scalar};
 
 fn writer(style: CsvStyle, buffer: usize) -> csv::Writer<Vec<u8>> {
     let delimiter = style.separator();
@@ -51,27 +51,13 @@ pub fn write(book: &Book, sheet: SheetId, style: CsvStyle, limits: &Limits) -> R
 struct Fields<'a> {
     book: &'a Book,
     style: CsvStyle,
-    /// For each of the book's formats, what of it the values need.
-    looks: Vec<Look>,
-}
-
-enum Look {
-    Number,
-    /// Such as a postcode, whose zeros in front are part of it.
-    Digits(usize),
-    Date,
-    Time,
+    /// The kind of each of the book's number formats.
+    kinds: Vec<FormatKind>,
 }
 
 impl<'a> Fields<'a> {
     fn new(book: &'a Book, style: CsvStyle) -> Self {
-        let look = |code: &String| match Format::parse(code, Lang::En) {
-            Some(format) if format.shows_date() => Look::Date,
-            Some(format) if format.shows_time() => Look::Time,
-            _ if code.bytes().all(|b| b == b'0') => Look::Digits(code.len()),
-            _ => Look::Number,
-        };
-        Self { book, style, looks: book.formats.iter().map(look).collect() }
+        Self { book, style, kinds: book.formats.iter().map(|code| FormatKind::of(code)).collect() }
     }
 
     fn write(&self, out: &mut String, cell: Cell) {
@@ -87,13 +73,13 @@ impl<'a> Fields<'a> {
     }
 
     fn formatted(&self, cell: Cell, n: f64) -> Option<String> {
-        match self.looks.get(usize::from(self.book.column(cell)?.format(cell.row)))? {
-            Look::Digits(width) if n.fract() == 0.0 && (0.0..1e15).contains(&n) => {
+        match self.kinds.get(usize::from(self.book.column(cell)?.format(cell.row)))? {
+            FormatKind::Digits(width) if n.fract() == 0.0 && (0.0..1e15).contains(&n) => {
                 Some(format!("{n:0width$}", width = (*width).min(255)))
             }
-            Look::Number | Look::Digits(_) => None,
-            Look::Date => self.style.date(n),
-            Look::Time => self.style.time(n),
+            FormatKind::Number | FormatKind::Digits(_) => None,
+            FormatKind::Date | FormatKind::DateTime => self.style.date(n),
+            FormatKind::Time | FormatKind::Duration => self.style.time(n),
         }
     }
 }
