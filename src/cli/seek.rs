@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
+use foglio::Value;
 use foglio::teach::seek;
-use foglio::{Result, Value, Workbook};
 use serde_json::json;
 
 use super::flags::{Common, Input};
@@ -28,7 +28,10 @@ pub struct Seek {
 impl Seek {
     pub fn run(self, common: &Common) -> Outcome {
         let (mut workbook, lang) = (self.input.open(common)?, common.lang);
-        let target = self.target(&mut workbook)?;
+        let to = self.to.trim();
+        let target = workbook.read_typed(to).as_number().ok_or_else(|| {
+            wrong_call(message!("--to {to}: give a number", "--to {to}: indica un numero"))
+        })?;
         let goal = seek(&mut workbook, &self.formula, target, &self.by)?;
         output::warn(&workbook);
         let (input, mut out) = (Value::Number(goal.input), io::stdout().lock());
@@ -48,14 +51,5 @@ impl Seek {
             writeln!(out, "{}", printable(&line))?;
         }
         Ok(if goal.found { Status::Fine } else { Status::Found })
-    }
-
-    /// A minus sign makes a formula read a text as a cell reads what is typed.
-    fn target(&self, workbook: &mut Workbook) -> Result<f64> {
-        let (typed, lang) = (self.to.trim(), workbook.lang());
-        let number = workbook.eval(&format!("--{}", Value::from(typed).literal(lang)))?.as_number();
-        number.ok_or_else(|| {
-            wrong_call(message!("--to {typed}: give a number", "--to {typed}: indica un numero"))
-        })
     }
 }

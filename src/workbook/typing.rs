@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{FunctionHelp, Workbook};
+use super::{FunctionHelp, Value, Workbook};
 use crate::syntax::{Cell, NameResolver, Piece, Signature, pieces};
 use crate::value::format::Format;
 use crate::value::{Conventions, Scalar, typed};
@@ -35,6 +35,18 @@ pub struct OpenCall {
 }
 
 impl Workbook {
+    /// The value that a cell gets when `text` is typed in it, in the workbook's locale and date
+    /// system. A formula is not calculated, and stays text.
+    ///
+    /// ```
+    /// let book = foglio::Workbook::new();
+    /// assert_eq!(book.read_typed("12%"), 0.12.into());
+    /// assert_eq!(book.read_typed("2026-01-31"), 46053.into());
+    /// ```
+    pub fn read_typed(&self, text: &str) -> Value {
+        Value::of(&typed::value(text, self.engine.locale()))
+    }
+
     /// What to [`enter`](Self::enter) in a workbook of `lang` to give a cell what this one holds:
     /// its formula, a date as a date, `15%`, or `'5` for a text that looks like a number.
     pub fn entry(&mut self, reference: &str, lang: Lang) -> Result<String> {
