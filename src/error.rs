@@ -23,12 +23,12 @@ struct Details {
     message: Message,
     cell: Option<Address>,
     remedy: Option<Remedy>,
-    syntax: Option<Misreading>,
+    misreading: Option<Misreading>,
     /// It is only ever read, so a panic cannot leave it half changed.
     source: Option<Arc<AssertUnwindSafe<Source>>>,
 }
 
-/// An error of the program's own.
+/// What a function of the caller's own has failed with.
 pub(crate) type Source = Box<dyn std::error::Error + Send + Sync>;
 
 /// Where a formula stopped making sense, for a program to underline.
@@ -90,7 +90,7 @@ impl Error {
             message,
             cell: None,
             remedy: None,
-            syntax: None,
+            misreading: None,
             source: None,
         }))
     }
@@ -113,7 +113,7 @@ impl Error {
     pub(crate) fn syntax(formula: &str, fault: SyntaxError) -> Self {
         let mut error = Self::new(ErrorKind::Syntax, fault.message).with_remedy(fault.remedy);
         let help = fault.help;
-        error.0.syntax =
+        error.0.misreading =
             Some(Misreading { formula: formula.into(), span: fault.span.range(), help });
         error
     }
@@ -160,7 +160,7 @@ impl Error {
 
     /// The place of the fault, in a formula that does not parse.
     pub fn misreading(&self) -> Option<&Misreading> {
-        self.0.syntax.as_ref()
+        self.0.misreading.as_ref()
     }
 
     /// All that is known, on one line. In English this is what the error displays as.
@@ -178,9 +178,9 @@ impl Error {
 }
 
 impl From<LimitExceeded> for Error {
-    fn from(passed: LimitExceeded) -> Self {
-        let remedy = Remedy::RaiseLimit(passed.0.name());
-        Self::new(ErrorKind::Limit, passed).with_remedy(remedy)
+    fn from(exceeded: LimitExceeded) -> Self {
+        let remedy = Remedy::RaiseLimit(exceeded.0.name());
+        Self::new(ErrorKind::Limit, exceeded).with_remedy(remedy)
     }
 }
 

@@ -39,13 +39,14 @@ mod workbook;
 pub use address::Address;
 pub use audit::finding::{Finding, FindingKind, Severity};
 pub use error::{Error, ErrorKind, Misreading, Result};
+pub use files::WarningKind;
 pub use files::csv::{CsvStyle, DateOrder};
 pub use games::{generate, lessons, play};
 pub use value::{ErrorValue, Lang, Limits, Locale, Message, Remedy};
 pub use workbook::{
     Calendar, CellView, CsvField, DefinedName, Difference, Example, FormulaKind, FunctionHelp,
     History, Moment, OpenCall, Options, Rows, Saved, Skipped, Table, Typing, Value, Verification,
-    Warning, WarningKind, Workbook, in_parallel,
+    Warning, Workbook, in_parallel,
 };
 
 /// Runs the guide's examples as tests.

@@ -6,7 +6,7 @@ use super::budget::{Budget, TEXT_BYTES, name_bytes, shape_bytes};
 use super::refusals::{missing_shared_formula, no_worksheet, overlapping_array, too_many_sheets};
 use super::remark::OddCells;
 use super::xlsx::cells::address;
-use super::{Found, Remark, RemarkKind, TEXT_FORMAT};
+use super::{Found, Remark, TEXT_FORMAT, WarningKind};
 use crate::book::{Book, Column, DataTable, Mode, Recogniser, Shape, Slot};
 use crate::error::{Error, Result};
 use crate::functions::FUNCTION_TABLE;
@@ -216,7 +216,7 @@ impl<'a> Draft<'a> {
                 "a name that is spelt like a cell gets `_` before it, as in Excel: {old} is {new}",
                 "un nome scritto come una cella è preceduto da `_`, come in Excel: {old} è {new}"
             );
-            found.remarks.push(Remark::new(RemarkKind::Guessed, message));
+            found.remarks.push(Remark::new(WarningKind::Guessed, message));
         }
         (found.text_lines, found.links) = (self.text_lines, self.links);
         Ok(self.book)

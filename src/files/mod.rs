@@ -24,7 +24,7 @@ use std::path::Path;
 pub use format::FileFormat;
 pub use number_format::{FormatKind, TEXT_FORMAT, format_place};
 pub use origin::Origin;
-pub use remark::{Remark, RemarkKind};
+pub use remark::{Remark, WarningKind};
 pub use replace::replace;
 
 use crate::book::Book;

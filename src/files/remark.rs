@@ -4,39 +4,48 @@ use crate::book::Directory;
 use crate::syntax::Cell;
 use crate::value::{ErrorValue, Lang, Message, Remedy, Scalar, message};
 
+/// A [`Warning`](crate::Warning) whose cell has not been given the name of its sheet yet.
 #[derive(Clone, Debug)]
 pub struct Remark {
-    pub kind: RemarkKind,
+    pub kind: WarningKind,
     pub cell: Option<Cell>,
     pub message: Message,
     pub remedy: Option<Remedy>,
 }
 
+/// The kinds of [`Warning`](crate::Warning).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum RemarkKind {
+#[non_exhaustive]
+pub enum WarningKind {
+    /// A cell could not be calculated, and keeps the value saved in the file. Without one it is `#NAME?`.
+    KeptSavedValue,
     /// The file could have been read another way.
     Guessed,
-    /// A cell holds what its format does not allow, and was read as well as it could be.
+    /// A cell holds what its file's format does not allow, and was read as well as it could be.
     OddCell,
     /// Something is not carried over into the file that is written.
     NotSaved,
     /// A cell was set where Excel would have extended a table to take it in.
     OutsideTable,
-    /// The saved results fit another locale than the one in force.
+    /// A formula without a saved result calls a function that does not exist, which gives `#NAME?`.
+    UnknownFunction,
+    /// A plain formula without a saved result takes one value of a range or an array.
+    DroppedValues,
+    /// The results saved in the file fit another locale than the one in force.
     OtherLocale,
 }
 
 impl Remark {
-    pub fn new(kind: RemarkKind, message: Message) -> Self {
+    pub fn new(kind: WarningKind, message: Message) -> Self {
         Self { kind, cell: None, message, remedy: None }
     }
 
-    pub fn on_cell(kind: RemarkKind, cell: Cell, message: Message) -> Self {
+    pub fn on_cell(kind: WarningKind, cell: Cell, message: Message) -> Self {
         Self { cell: Some(cell), ..Self::new(kind, message) }
     }
 
     pub fn not_saved(message: Message) -> Self {
-        Self::new(RemarkKind::NotSaved, message)
+        Self::new(WarningKind::NotSaved, message)
     }
 }
 
@@ -94,7 +103,7 @@ impl OddCells {
                     "{address} contiene un valore danneggiato o mancante, ed è letto come #N/D"
                 ),
             };
-            Remark::on_cell(RemarkKind::OddCell, cell, message)
+            Remark::on_cell(WarningKind::OddCell, cell, message)
         };
         let (mut remarks, others) =
             (Vec::from_iter(self.first.into_iter().map(remark)), self.others);
@@ -103,7 +112,7 @@ impl OddCells {
                 "further cells that hold what is not of their type: {others}",
                 "altre celle con un contenuto che non è del loro tipo: {others}"
             );
-            remarks.push(Remark::new(RemarkKind::OddCell, message));
+            remarks.push(Remark::new(WarningKind::OddCell, message));
         }
         remarks
     }

@@ -1,7 +1,7 @@
 //! A table of scenarios: a heading for each column, and a trial in each row.
 
 use crate::book::Book;
-use crate::files::{FormatKind, Remark, RemarkKind};
+use crate::files::{FormatKind, Remark, WarningKind};
 use crate::syntax::{Area, Cell, NameResolver, column_name};
 use crate::value::{Lang, Scalar, date, message, suggest, text};
 use crate::{Error, Remedy, Result, Workbook};
@@ -182,7 +182,7 @@ impl InputColumn {
                 "the column {heading} replaces the formula in {address}, which has that name",
                 "la colonna {heading} sostituisce la formula in {address}, che ha quel nome"
             );
-            model.remark(Remark::on_cell(RemarkKind::Guessed, area.first(), message));
+            model.remark(Remark::on_cell(WarningKind::Guessed, area.first(), message));
         }
         self.target = Some((reference, area));
         Ok(())

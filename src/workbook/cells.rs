@@ -43,7 +43,7 @@ impl Workbook {
     pub fn cell(&mut self, reference: &str) -> Result<CellView<'_>> {
         let cell = self.locate(reference)?.first();
         self.calculate_what_can_be(cell.into());
-        Ok(CellView { workbook: self, cell })
+        Ok(self.view(cell))
     }
 
     /// The cells of a range that hold a value or a formula, row by row, each calculated if it can be.
@@ -104,13 +104,14 @@ impl CellView<'_> {
     /// `None` for a formula that has none: it failed, and [`Workbook::get`] tells why, or it was
     /// not calculated.
     pub fn value(&self) -> Option<Value> {
-        self.has_value().then(|| Value::of(self.workbook.book().value(self.cell)))
+        self.workbook.book().done(self.cell).map(Value::of)
     }
 
     /// The value in the cell's number format, or `####` if it does not fit that, as a negative
     /// date does not.
     pub fn text(&self, lang: Lang) -> Option<String> {
-        self.has_value().then(|| self.formatted(lang).unwrap_or_else(|| "####".into()))
+        self.workbook.book().done(self.cell)?;
+        Some(self.formatted(lang).unwrap_or_else(|| "####".into()))
     }
 
     /// The number format's code, such as `0.00%` or `General`.
@@ -133,10 +134,6 @@ impl CellView<'_> {
     pub fn block(&self) -> Option<Address> {
         let book = self.workbook.book();
         book.block(book.anchor(self.cell)).map(|area| self.workbook.address_of(area))
-    }
-
-    fn has_value(&self) -> bool {
-        self.workbook.book().next_pending(self.cell.into(), self.cell).is_none()
     }
 
     /// `None` if the format cannot show the value.

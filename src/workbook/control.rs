@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::Workbook;
-use super::options::fixed_clock;
-use crate::{Lang, Result};
+use crate::calc::Clock;
+use crate::{Error, Lang, Result};
 
 impl Workbook {
     /// Draws all random numbers anew, as if the workbook had been made with this seed.
@@ -15,7 +15,9 @@ impl Workbook {
 
     /// Sets the clock, as [`Options::now`](crate::Options::now) does.
     pub fn set_now(&mut self, serial: f64) -> Result<()> {
-        self.engine.set_clock(fixed_clock(serial)?);
+        let clock = Clock::fixed(serial);
+        clock.check().map_err(Error::argument)?;
+        self.engine.set_clock(clock);
         Ok(())
     }
 

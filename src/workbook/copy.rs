@@ -72,6 +72,7 @@ impl Workbook {
         Ok(self.address_of(area))
     }
 
+    /// The range of this size that starts at `first`, if the sheet and the limits allow it.
     fn room_at(&self, first: Cell, rows: usize, cols: usize) -> Result<Area> {
         let area = first.sized(rows, cols).ok_or_else(|| {
             Error::argument(message!(
@@ -108,13 +109,13 @@ impl Workbook {
 
     /// Left alone, a reference that has moved off one edge would come back in at the other.
     fn cut_references_that_left(&mut self, cell: Cell) -> Result<()> {
-        let shape = self.book().shape(cell);
-        if shape.is_none_or(|shape| off_the_sheet(&shape.expr, cell).is_empty()) {
+        let Some(shape) = self.book().shape(cell) else { return Ok(()) };
+        let lost = off_the_sheet(&shape.expr, cell);
+        if lost.is_empty() {
             return Ok(());
         }
         // A printed formula has the same references in the same order, and parsing it finds their bytes.
         let mut text = self.book().formula(cell, self.lang()).unwrap_or_default();
-        let lost = shape.map(|shape| off_the_sheet(&shape.expr, cell)).unwrap_or_default();
         let printed = self.parse_at(&text, cell)?;
         let parts = references(&printed);
         for (part, _) in lost.iter().rev().filter_map(|&place| parts.get(place)) {
@@ -125,7 +126,7 @@ impl Workbook {
     }
 }
 
-/// From left to right.
+/// A formula's references, from left to right.
 fn references(formula: &Expr) -> Vec<(&Expr, &Ref)> {
     let mut found = Vec::new();
     formula.walk(&mut |part| {

@@ -3,11 +3,16 @@
 use rustc_hash::FxHashMap;
 
 use super::{Value, Workbook};
+use crate::book::Book;
 use crate::calc::Content;
 use crate::error::{Error, Result};
-use crate::files::{Remark, RemarkKind, TEXT_FORMAT, format_place};
+use crate::files::{Remark, TEXT_FORMAT, WarningKind, format_place};
 use crate::syntax::{Area, Cell, Expr, ExprKind, NameResolver};
 use crate::value::{Array, Scalar, message, typed};
+
+fn is_empty(book: &Book, cell: Cell) -> bool {
+    book.value(cell).is_blank() && book.shape(cell).is_none()
+}
 
 impl Workbook {
     /// Puts a value in a cell, or in every cell of a range. An array fills the range from its top
@@ -16,7 +21,7 @@ impl Workbook {
         let (area, value) = (self.locate(reference)?, value.into());
         match (value.scalar(), value.array()) {
             (Some(value), _) => self.fill(area, &Content::Value(value)),
-            (_, Some(array)) => self.lay(area, &array),
+            (_, Some(array)) => self.put_array(area, &array),
             _ => Err(Error::argument(message!(
                 "an array needs rows of equal length, with no array inside",
                 "una matrice deve avere righe della stessa lunghezza, senza matrici all'interno"
@@ -49,7 +54,7 @@ impl Workbook {
         } else {
             match self.parse_at(typed, first) {
                 Ok(Expr { kind: ExprKind::Array(array), .. }) if is_array => {
-                    return self.lay(area, &array);
+                    return self.put_array(area, &array);
                 }
                 Ok(expr) => self.engine.content(expr, first),
                 Err(_) if area.cells().all(|cell| self.takes_text(cell)) => as_text.clone(),
@@ -58,6 +63,7 @@ impl Workbook {
         };
         self.check_size(area)?;
         let is_date = typed::is_date(typed, self.engine.locale());
+        // Each merged cell passes what is typed on to the first of its range.
         let parts = merged.iter().filter_map(|&merged| Some((merged.overlap(area)?, merged)));
         let receivers: FxHashMap<Cell, Cell> = parts
             .flat_map(|(part, merged)| part.cells().map(move |cell| (cell, merged.first())))
@@ -79,10 +85,9 @@ impl Workbook {
 
     /// Whether a cell is formatted as text, by itself or as a new one in such a row or column.
     fn takes_text(&self, cell: Cell) -> bool {
-        let book = self.book();
-        let is_new = || book.value(cell).is_blank() && book.shape(cell).is_none();
-        match book.format(cell) {
-            "General" => self.found.text_lines.iter().any(|line| line.contains(cell)) && is_new(),
+        let is_in_text_line = || self.found.text_lines.iter().any(|line| line.contains(cell));
+        match self.book().format(cell) {
+            "General" => is_in_text_line() && is_empty(self.book(), cell),
             format => format == TEXT_FORMAT,
         }
     }
@@ -103,12 +108,11 @@ impl Workbook {
             let under = Area { top: area.bottom + 1, bottom: area.bottom + 1, ..area };
             let beside = Area { left: area.right + 1, right: area.right + 1, ..area };
             let edges = if table.has_totals { &[beside][..] } else { &[under, beside] };
-            let is_filled =
-                |&cell: &Cell| book.shape(cell).is_some() || !book.value(cell).is_blank();
+            let is_filled = |&cell: &Cell| !is_empty(book, cell);
             let touched = edges.iter().filter_map(|edge| edge.overlap(filled));
             let Some(cell) = touched.flat_map(Area::cells).find(is_filled) else { continue };
             let is_of_this_table = |remark: &Remark| {
-                remark.kind == RemarkKind::OutsideTable
+                remark.kind == WarningKind::OutsideTable
                     && remark.cell.is_some_and(|cell| edges.iter().any(|edge| edge.contains(cell)))
             };
             if !self.found.remarks.iter().any(is_of_this_table) {
@@ -117,7 +121,7 @@ impl Workbook {
                     "{address} is next to the table {name}, which is not extended: it stays {area}",
                     "{address} è accanto alla tabella {name}, che non viene estesa: resta {area}"
                 );
-                self.found.remarks.push(Remark::on_cell(RemarkKind::OutsideTable, cell, message));
+                self.found.remarks.push(Remark::on_cell(WarningKind::OutsideTable, cell, message));
             }
         }
     }
@@ -171,7 +175,7 @@ impl Workbook {
         Ok(())
     }
 
-    fn lay(&mut self, area: Area, array: &Array) -> Result<()> {
+    fn put_array(&mut self, area: Area, array: &Array) -> Result<()> {
         let (rows, cols) = (array.rows(), array.cols());
         let fits = |target: &Area| area.is_cell() || area.overlap(*target) == Some(*target);
         let Some(target) = area.first().sized(rows, cols).filter(fits) else {
@@ -197,7 +201,7 @@ impl Workbook {
 
     pub(crate) fn put(&mut self, cell: Cell, content: Content) -> Result<()> {
         // An edit of a filled cell is let through, since that is how memory is given back.
-        if self.book().value(cell).is_blank() && self.book().shape(cell).is_none() {
+        if is_empty(self.book(), cell) {
             self.engine.check_memory(0)?;
         }
         self.engine.set(cell, content).map_err(|array| self.part_of_array(cell, array))?;

@@ -52,7 +52,7 @@ impl FunctionHelp {
 
     /// What the examples find in the cells from A1 on, as an array constant.
     pub fn sample(lang: Lang) -> String {
-        written(SAMPLE, lang)
+        formula_in(SAMPLE, lang)
     }
 
     /// `SUMIF`
@@ -83,14 +83,14 @@ impl FunctionHelp {
             expr.walk(&mut |part| reads_sample |= matches!(part.kind, ExprKind::Ref(_)));
         }
         Example {
-            formula: written(formula, lang),
-            result: written(result.trim_start_matches('~'), lang),
+            formula: formula_in(formula, lang),
+            result: formula_in(result.trim_start_matches('~'), lang),
             is_rounded: result.starts_with('~'),
             reads_sample,
         }
     }
 }
 
-fn written(english: &str, lang: Lang) -> String {
+fn formula_in(english: &str, lang: Lang) -> String {
     if lang == Lang::En { english.into() } else { translate(english, lang) }
 }

@@ -1,18 +1,18 @@
 //! The public face of the engine.
 
-mod bytes;
 mod cells;
 mod control;
 mod copy;
 mod csv_line;
 mod custom;
 mod edit;
+mod fault;
 mod formulas;
 mod help;
 mod history;
 mod moment;
 mod names;
-pub(crate) mod options;
+mod options;
 mod parallel;
 mod save;
 mod save_sheets;
@@ -24,12 +24,12 @@ mod verify;
 mod warning;
 
 use std::collections::BTreeSet;
+use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use bytes::Saved;
 pub use cells::CellView;
 pub use csv_line::CsvField;
 pub use formulas::FormulaKind;
@@ -40,18 +40,22 @@ pub use moment::{Calendar, Moment};
 pub use names::{DefinedName, Table};
 pub use options::Options;
 pub use parallel::in_parallel;
+pub use save::Saved;
 pub use typing::{OpenCall, Typing};
 pub use value::{Rows, Value};
 pub use verify::{Difference, Skipped, Verification};
-pub use warning::{Warning, WarningKind};
+pub use warning::Warning;
 
 use crate::book::Book;
-use crate::calc::{Cause, Engine, Fault, Operand, take_formulas_as_typed};
-use crate::error::{Error, ErrorKind, Result};
+use crate::calc::{Engine, Operand, take_formulas_as_typed};
+use crate::error::{Error, Result};
 use crate::files;
 use crate::functions::FUNCTION_TABLE;
 use crate::syntax::{Area, Cell, Expr, ExprKind, NameResolver, SheetId, Source, parse};
-use crate::value::{Lang, Limit, LimitExceeded, Message, message, suggest};
+use crate::value::{Lang, Limit, LimitExceeded, message, suggest};
+
+/// How many references a workbook remembers the cells of.
+const MOST_LOCATED: usize = 4096;
 
 /// A workbook that calculates on demand.
 ///
@@ -67,11 +71,11 @@ pub struct Workbook {
     pub(crate) file: Option<Arc<Vec<u8>>>,
     pub(crate) found: files::Found,
     csv_style: files::csv::CsvStyle,
-    /// The cells that were set since.
+    /// The cells that were set since the file was read.
     pub(crate) edited: FxHashSet<Cell>,
     /// The cells in which a date was typed. They keep their format, but are explained as dates.
     pub(crate) typed_dates: FxHashSet<Cell>,
-    /// The names that were defined since.
+    /// The names that were defined since the file was read.
     defined: BTreeSet<String>,
     /// Spares a program that keeps asking for the same ranges from parsing them.
     located: FxHashMap<String, Area>,
@@ -120,6 +124,17 @@ impl Workbook {
     /// Reads a file that is already in memory.
     pub fn from_bytes(bytes: impl Into<Vec<u8>>, options: &Options) -> Result<Self> {
         Self::read(bytes.into(), "", options)
+    }
+
+    /// Reads a file from a stream such as standard input, to its end or to the `bytes` limit. It
+    /// has no name to tell that text is meant as a table, so that is taken for granted.
+    pub fn from_reader(reader: impl Read, options: &Options) -> Result<Self> {
+        Self::read(files::drain(reader, 0, options.limits.bytes)?, "csv", options)
+    }
+
+    /// Whether it was read from a CSV or TSV file.
+    pub fn is_csv(&self) -> bool {
+        self.file.is_some() && self.found.kind == files::FileFormat::Csv
     }
 
     fn read(bytes: Vec<u8>, extension: &str, options: &Options) -> Result<Self> {
@@ -247,9 +262,9 @@ impl Workbook {
         } else {
             None
         };
-        if self.located.len() < 4096
-            && matches!(defined.map_or(&expr, |d| &d.expr).kind, ExprKind::Ref(_))
-        {
+        // Only a plain reference is sure to lead to the same cells after an edit.
+        let is_fixed = matches!(defined.map_or(&expr, |d| &d.expr).kind, ExprKind::Ref(_));
+        if is_fixed && self.located.len() < MOST_LOCATED {
             self.located.insert(reference.into(), area);
         }
         Ok(area)
@@ -267,6 +282,7 @@ impl Workbook {
         }
     }
 
+    /// Refuses a range of more cells than the `array` limit.
     pub(crate) fn check_size(&self, area: Area) -> Result<()> {
         let most = self.engine.settings().limits.array;
         if area.size() > most {
@@ -274,56 +290,5 @@ impl Workbook {
         } else {
             Ok(())
         }
-    }
-
-    pub(crate) fn explain_fault(&self, fault: &Fault) -> Error {
-        let error = self.explain_cause(&fault.cause);
-        match fault.cell.map(|cell| self.address_of(cell)) {
-            // A cycle's message names its cells already.
-            Some(cell) if !matches!(fault.cause, Cause::Cycle(_)) => {
-                error.about(&cell).at(Some(cell))
-            }
-            cell => error.at(cell),
-        }
-    }
-
-    pub(crate) fn explain_cause(&self, cause: &Cause) -> Error {
-        match cause {
-            Cause::Cycle(cells) => Error::new(ErrorKind::Cycle, self.describe_cycle(cells)),
-            Cause::CircularName(name) => Error::new(
-                ErrorKind::Cycle,
-                message!(
-                    "the name {name} is defined by itself",
-                    "il nome {name} è definito da sé stesso"
-                ),
-            ),
-            Cause::RestlessSpill => Error::new(
-                ErrorKind::Cycle,
-                message!(
-                    "circular reference: its spill depends on the cells that it spills into",
-                    "riferimento circolare: la sua espansione dipende dalle celle in cui si espande"
-                ),
-            ),
-            Cause::Cancelled => Error::new(
-                ErrorKind::Cancelled,
-                message!("the calculation was stopped", "il calcolo è stato interrotto"),
-            ),
-            Cause::Function(failure) => failure.0.clone(),
-            Cause::Limit(passed) => (*passed).into(),
-            Cause::Unsupported(cause) => Error::new(ErrorKind::Unsupported, cause.clone()),
-        }
-    }
-
-    fn describe_cycle(&self, cells: &[Cell]) -> Message {
-        const LISTED: usize = 20;
-        Message::new(|lang| {
-            let mut names: Vec<_> = cells.iter().take(LISTED).map(|&c| self.address(c)).collect();
-            if let more @ 1.. = cells.len().saturating_sub(LISTED) {
-                names.push(lang.pick(format!("({more} more)"), format!("(altre {more})")));
-            }
-            names.extend(names.first().cloned());
-            let cycle = lang.pick("circular reference", "riferimento circolare");
-            format!("{cycle}: {}", names.join(" -> "))
-        })
     }
 }

@@ -84,7 +84,7 @@ impl Workbook {
         for shape in book.sheets.iter().flat_map(|sheet| &sheet.shapes) {
             shape.expr.walk(&mut |part| is_called |= is_call(part));
         }
-        // A file without macros has its function from nowhere, unless Excel marks it as an add-in's.
+        // Excel finds such a function only among the file's macros, or in an add-in, which it marks.
         let is_provided = book.has_macros || name.starts_with("_xl");
         self.define_name(name, formula)?;
         if is_called && is_provided && self.own_xlsx().is_some() {
@@ -93,8 +93,8 @@ impl Workbook {
         Ok(())
     }
 
-    /// Where a name is defined that a CSV file's table has too, the formulas that were typed with
-    /// the bare word mean the name, as they would in a file without a header.
+    /// Once `Data` is a defined name, the formulas that were typed with that bare word mean the name
+    /// and no longer a CSV file's table, so they are parsed again.
     pub(super) fn prefer_to_csv_table(&mut self, name: &str) {
         if !self.is_csv_table(name) {
             return;

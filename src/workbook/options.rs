@@ -138,20 +138,14 @@ impl Options {
     }
 }
 
-pub(super) fn fixed_clock(serial: f64) -> crate::Result<Clock> {
-    let clock = Clock::fixed(serial);
-    clock.check().map_err(crate::Error::argument)?;
-    Ok(clock)
-}
-
 /// Finding the time zone takes longer than most formulas do, so that waits until the hour is asked
 /// for, or the year is about to turn.
 fn machine_clock() -> Clock {
     let instant = jiff::Timestamp::now();
     let in_zone = move |zone: TimeZone| date::serial_of(zone.to_datetime(instant), false);
     let (utc, local) = (in_zone(TimeZone::UTC), LazyLock::new(move || in_zone(TimeZone::system())));
-    let year = |serial| Clock::fixed(serial).year;
-    let year = year(if year(utc - 1.0) == year(utc + 1.0) { utc } else { *local });
+    let year_of = |serial| Clock::fixed(serial).year;
+    let year = year_of(if year_of(utc - 1.0) == year_of(utc + 1.0) { utc } else { *local });
     Clock { now: Arc::new(move || *local), year }
 }
 

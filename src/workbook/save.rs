@@ -4,12 +4,12 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
-use super::Workbook;
+use super::{Warning, Workbook};
 use crate::calc::Notice;
 use crate::error::{Error, Result};
 use crate::files::csv::{self, CsvStyle};
 use crate::files::xlsx::save::{self, Changes};
-use crate::files::{self, Remark, RemarkKind};
+use crate::files::{self, Remark, WarningKind};
 use crate::syntax::{Area, NameResolver};
 use crate::value::message;
 
@@ -17,6 +17,16 @@ use crate::value::message;
 const OTHER_FORMATS: &str =
     "xls xlt xlsb ods ots fods numbers xml htm html pdf txt json parquet md doc docx";
 const XLSX_AND_KIN: [&str; 5] = ["xlsx", "xlsm", "xltx", "xltm", "xlam"];
+
+/// A file that was written to memory.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Saved {
+    /// Its content.
+    pub bytes: Vec<u8>,
+    /// What it could not take.
+    pub notes: Vec<Warning>,
+}
 
 impl Workbook {
     /// Calculates the workbook and writes it. The result is a line for each thing that the file
@@ -45,8 +55,9 @@ impl Workbook {
         Ok(self.save_with_details(path)?.iter().map(ToString::to_string).collect())
     }
 
-    /// [`Workbook::save`], with its notes as they were made.
-    pub(super) fn save_and_notes(&mut self, path: &Path) -> Result<Vec<Remark>> {
+    /// [`Workbook::save`], with its notes as data, in both languages.
+    pub fn save_with_details(&mut self, path: impl AsRef<Path>) -> Result<Vec<Warning>> {
+        let path = path.as_ref();
         let (bytes, notes) = match files::extension(path).as_str() {
             "csv" => self.csv_and_notes(self.csv_style())?,
             "tsv" => self.csv_and_notes(self.csv_style().with_tabs())?,
@@ -56,7 +67,24 @@ impl Workbook {
             }
         };
         self.write_file(path, bytes)?;
-        Ok(notes)
+        Ok(self.warnings_of(&notes))
+    }
+
+    /// What [`Workbook::save`] writes in an .xlsx file. A workbook that was read with its macros
+    /// keeps them, and is then an .xlsm file.
+    pub fn to_xlsx(&mut self) -> Result<Saved> {
+        let (bytes, notes) = self.xlsx_and_notes()?;
+        Ok(Saved { bytes, notes: self.warnings_of(&notes) })
+    }
+
+    /// What [`Workbook::save`] writes in a .csv file: the values of the selected sheet.
+    pub fn to_csv(&mut self) -> Result<Saved> {
+        let (bytes, notes) = self.csv_and_notes(self.csv_style())?;
+        Ok(Saved { bytes, notes: self.warnings_of(&notes) })
+    }
+
+    fn warnings_of(&self, notes: &[Remark]) -> Vec<Warning> {
+        notes.iter().map(|note| self.warning_of(note)).collect()
     }
 
     /// Notes where the file lies that it has just been read from.
@@ -120,10 +148,11 @@ impl Workbook {
         Err(Error::argument(cause))
     }
 
-    /// Warns if the results about to be written replace those of another region's Excel.
+    /// Calculates what is about to be written, and warns if that replaces the results of another
+    /// region's Excel.
     pub(super) fn calculate_to_save(&mut self, areas: &[Area]) -> Result<()> {
         self.require(areas)?;
-        if !self.found.remarks.iter().any(|remark| remark.kind == RemarkKind::OtherLocale) {
+        if !self.found.remarks.iter().any(|remark| remark.kind == WarningKind::OtherLocale) {
             self.found.remarks.extend(self.remark_on_locale());
         }
         Ok(())
@@ -164,7 +193,7 @@ impl Workbook {
     }
 
     /// The bytes of the selected sheet's values as a CSV file, and what it could not take.
-    pub(crate) fn csv_and_notes(&mut self, style: CsvStyle) -> Result<(Vec<u8>, Vec<Remark>)> {
+    fn csv_and_notes(&mut self, style: CsvStyle) -> Result<(Vec<u8>, Vec<Remark>)> {
         self.calculate_to_save(&[Area::whole(self.sheet)])?;
         let bytes = csv::write(self.book(), self.sheet, style, &self.engine.settings().limits)?;
         let (name, count) =

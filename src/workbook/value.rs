@@ -49,7 +49,7 @@ impl Value {
     /// The number that a spreadsheet counts a day and a time as, if the calendar has that day.
     pub fn of_moment(year: i16, month: i8, day: i8, seconds: f64) -> Option<Self> {
         let midnight = jiff::civil::Date::new(year, month, day).ok()?.into();
-        Some(Self::Number(date::serial_of(midnight, false) + seconds / 86_400.0))
+        Some(Self::Number(date::serial_of(midnight, false) + seconds / date::SECONDS_A_DAY as f64))
     }
 
     pub(super) fn of_grid<'a>(

@@ -138,7 +138,8 @@ impl Workbook {
         let order = self.engine.order.take().unwrap_or_default();
         let skipped = self.beyond_comparison(&saved, order);
         let (mut formulas, mut mismatches, mut differing) = (0, Vec::new(), BTreeSet::new());
-        for anchor in saved.own_sheets().flat_map(|sheet| saved.sheet(sheet).formula_cells(sheet)) {
+        let anchors = || saved.own_sheets().flat_map(|id| saved.sheet(id).formula_cells(id));
+        for anchor in anchors() {
             formulas += 1;
             if skipped.contains_key(&anchor) {
                 continue;
@@ -166,10 +167,8 @@ impl Workbook {
         }
         mismatches
             .sort_by_key(|m| (!m.is_root, m.value.is_err(), m.cell.sheet, m.cell.row, m.cell.col));
-        let mut cells =
-            saved.own_sheets().flat_map(|sheet| saved.sheet(sheet).formula_cells(sheet));
         let has_saved_results =
-            mismatches.is_empty() || cells.any(|cell| !saved.is_placeholder(saved.value(cell)));
+            mismatches.is_empty() || anchors().any(|cell| !saved.is_placeholder(saved.value(cell)));
         let other_locale = self.remark_on_locale().map(|remark| self.warning_of(&remark));
         Ok(Verification {
             workbook: self,
@@ -192,15 +191,15 @@ impl Workbook {
 
     /// The cells that a formula fills now, and those that it filled in the file.
     fn extent(&self, saved: &Book, anchor: Cell) -> impl Iterator<Item = Cell> + use<> {
-        let [now, before] =
-            [self.book(), saved].map(|book| book.block(anchor).unwrap_or(anchor.into()));
+        let [now, before] = [self.book(), saved].map(|book| book.filled_by(anchor));
         now.cells().chain(before.cells().filter(move |&cell| !now.contains(cell)))
     }
 
     /// The formulas whose saved result came from more than the file holds, each with its reason.
+    /// In the `order` of their calculation, each comes after those that it may inherit one from.
     fn beyond_comparison(&self, saved: &Book, order: Vec<Cell>) -> BTreeMap<Cell, Message> {
         let (mut reasons, mut cells) = (BTreeMap::<Cell, Message>::new(), BTreeSet::new());
-        let links = self.book().own_sheets().count() < self.book().sheets.len();
+        let has_links = self.book().own_sheets().count() < self.book().sheets.len();
         for anchor in order.into_iter().filter(|&cell| self.book().shape(cell).is_some()) {
             let own = self.engine.influenced.get(&anchor).map(|influence| match influence {
                 Influence::Chance => message!("depends on chance", "dipende dal caso"),
@@ -208,17 +207,18 @@ impl Workbook {
                 Influence::Machine => message!("depends on the machine", "dipende dal computer"),
                 Influence::Outside => self.engine.kept.get(&anchor).cloned().unwrap_or_default(),
             });
-            let through = |area: Area| match self.book().directory.is_external(area.sheet) {
-                true => Some(message!("depends on another file", "dipende da un altro file")),
-                false => first_in(&cells, area).and_then(|cell| {
-                    reasons
-                        .get(&self.book().anchor(cell))
-                        .or_else(|| reasons.get(&saved.anchor(cell)))
-                        .cloned()
-                }),
+            let through = |area: Area| {
+                if self.book().directory.is_external(area.sheet) {
+                    return Some(message!("depends on another file", "dipende da un altro file"));
+                }
+                let cell = first_in(&cells, area)?;
+                [self.book(), saved]
+                    .iter()
+                    .find_map(|book| reasons.get(&book.anchor(cell)))
+                    .cloned()
             };
             let inherited = || {
-                if !links && cells.is_empty() {
+                if !has_links && cells.is_empty() {
                     return None;
                 }
                 self.engine.reads(anchor).into_iter().find_map(through)

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::Workbook;
 use crate::calc::Notice;
-use crate::files::{Remark, RemarkKind};
+use crate::files::{Remark, WarningKind};
 use crate::syntax::Cell;
 use crate::value::{ErrorValue, Scalar, message};
 use crate::{Address, Lang, Message, Remedy};
@@ -21,28 +21,6 @@ pub struct Warning {
     pub message: Message,
     /// The option that would help, if one would.
     pub remedy: Option<Remedy>,
-}
-
-/// The kinds of [`Warning`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum WarningKind {
-    /// A cell could not be calculated, and keeps the value saved in the file. Without one it is `#NAME?`.
-    KeptSavedValue,
-    /// The file could have been read another way.
-    Guessed,
-    /// A cell holds what its file's format does not allow, and was read as well as it could be.
-    OddCell,
-    /// Something is not carried over into the file that is written.
-    NotSaved,
-    /// A cell was set where Excel would have extended a table to take it in.
-    OutsideTable,
-    /// A formula without a saved result calls a function that does not exist, which gives `#NAME?`.
-    UnknownFunction,
-    /// A plain formula without a saved result takes one value of a range or an array.
-    DroppedValues,
-    /// The results saved in the file fit another locale than the one in force.
-    OtherLocale,
 }
 
 impl fmt::Display for Warning {
@@ -127,19 +105,13 @@ impl Workbook {
             "the saved results, such as that of {address}, fit the locale {english}",
             "i risultati salvati, come quello di {address}, corrispondono alle impostazioni locali {italian}"
         );
-        let remark = Remark::on_cell(RemarkKind::OtherLocale, cell, message);
+        let remark = Remark::on_cell(WarningKind::OtherLocale, cell, message);
         Some(Remark { remedy: Some(Remedy::Locale(names[0])), ..remark })
     }
 
     pub(super) fn warning_of(&self, remark: &Remark) -> Warning {
         Warning {
-            kind: match remark.kind {
-                RemarkKind::Guessed => WarningKind::Guessed,
-                RemarkKind::OddCell => WarningKind::OddCell,
-                RemarkKind::NotSaved => WarningKind::NotSaved,
-                RemarkKind::OutsideTable => WarningKind::OutsideTable,
-                RemarkKind::OtherLocale => WarningKind::OtherLocale,
-            },
+            kind: remark.kind,
             cell: remark.cell.map(|cell| self.address_of(cell)),
             message: remark.message.clone(),
             remedy: remark.remedy,

@@ -16,7 +16,7 @@ pub use write::{guarded, line, write};
 use std::mem::take;
 
 use super::budget::{Budget, CELL_BYTES, TEXT_BYTES, shape_bytes};
-use super::{Found, Remark, RemarkKind, format_place};
+use super::{Found, Remark, WarningKind, format_place};
 use crate::book::{Book, Slot};
 use crate::calc::{Settings, typed_shape};
 use crate::error::{Error, Result};
@@ -286,6 +286,6 @@ fn guessed_order(cell: Cell, text: &str, day_first: bool) -> Remark {
         "{cell}: `{text}` è ambigua, e le date come questa sono lette con il {} per primo",
         first
     );
-    let remark = Remark::on_cell(RemarkKind::Guessed, cell, message);
+    let remark = Remark::on_cell(WarningKind::Guessed, cell, message);
     Remark { remedy: Some(Remedy::CsvDates { day_first }), ..remark }
 }

@@ -8,7 +8,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use crate::error::{Error, Result};
 use crate::files::budget::Budget;
 use crate::files::refusals::{empty, other, unread};
-use crate::files::{Remark, RemarkKind};
+use crate::files::{Remark, WarningKind};
 use crate::value::{Remedy, message};
 
 /// How much of a file tells what it is.
@@ -80,7 +80,7 @@ fn guess(bytes: &[u8], remarks: &mut Vec<Remark>) -> &'static Encoding {
         "the file is not in UTF-8, and is read as {name}, which is a guess",
         "il file non è in UTF-8, ed è letto come {name}, che è un'ipotesi"
     );
-    let remark = Remark::new(RemarkKind::Guessed, message);
+    let remark = Remark::new(WarningKind::Guessed, message);
     remarks.push(Remark { remedy: Some(Remedy::CsvEncoding), ..remark });
     encoding
 }

@@ -2,7 +2,7 @@
 //! Excel never does.
 
 use crate::book::Book;
-use crate::files::{Remark, RemarkKind};
+use crate::files::{Remark, WarningKind};
 use crate::syntax::{Cell, Expr, ExprKind, Form, Op};
 use crate::value::{Scalar, message, text};
 
@@ -47,7 +47,7 @@ pub fn doubtful_comparison(book: &Book) -> Option<Remark> {
         "{address} confronta testi che differiscono solo per le maiuscole: questa cartella di \
          lavoro li distingue, ma foglio, come Excel, no"
     );
-    Some(Remark::on_cell(RemarkKind::Guessed, cell, message))
+    Some(Remark::on_cell(WarningKind::Guessed, cell, message))
 }
 
 /// The two sides of each simple comparison in a formula.

@@ -28,7 +28,7 @@ use crate::book::{Book, Shape};
 use crate::calc::Settings;
 use crate::error::{Error, Result};
 use crate::files::budget::Budget;
-use crate::files::{Remark, RemarkKind};
+use crate::files::{Remark, WarningKind};
 use crate::syntax::{Cell, NameResolver, SheetId};
 use crate::value::{Lang, Message, message};
 use compress::compress;
@@ -104,7 +104,7 @@ fn unloadable_formula(book: &Book) -> Option<Remark> {
             "{address}: Excel proporrà di riparare il file, che conteneva già questa formula: {}",
             cause
         );
-        Some(Remark::on_cell(RemarkKind::OddCell, cell, message))
+        Some(Remark::on_cell(WarningKind::OddCell, cell, message))
     })
 }
 
