@@ -22,7 +22,7 @@ use std::io::Read;
 use std::path::Path;
 
 pub use format::FileFormat;
-pub use number_format::{FormatKind, TEXT_FORMAT, format_place};
+pub use number_format::{FormatKind, FormatKinds, TEXT_FORMAT, format_place};
 pub use origin::Origin;
 pub use remark::{Remark, WarningKind};
 pub use replace::replace;

@@ -2,6 +2,7 @@
 //! sets it apart.
 
 use crate::book::Book;
+use crate::syntax::Cell;
 use crate::value::Lang;
 use crate::value::format::Format;
 
@@ -39,6 +40,20 @@ impl FormatKind {
     /// Whether it shows a day, with or without its time.
     pub fn is_date(self) -> bool {
         matches!(self, Self::Date | Self::DateTime)
+    }
+}
+
+/// The kind of each of a book's number formats, for asking about many cells.
+pub struct FormatKinds(Vec<FormatKind>);
+
+impl FormatKinds {
+    pub fn new(book: &Book) -> Self {
+        Self(book.formats.iter().map(|code| FormatKind::of(code)).collect())
+    }
+
+    pub fn of(&self, book: &Book, cell: Cell) -> FormatKind {
+        let place = book.column(cell).map_or(0, |column| column.format(cell.row));
+        self.0.get(usize::from(place)).copied().unwrap_or(FormatKind::Number)
     }
 }
 

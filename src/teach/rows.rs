@@ -1,7 +1,7 @@
 //! A table of scenarios: a heading for each column, and a trial in each row.
 
 use crate::book::Book;
-use crate::files::{FormatKind, Remark, WarningKind};
+use crate::files::{FormatKind, FormatKinds, Remark, WarningKind};
 use crate::syntax::{Area, Cell, NameResolver, column_name};
 use crate::value::{Lang, Scalar, date, message, suggest, text};
 use crate::{Error, Remedy, Result, Workbook};
@@ -11,6 +11,7 @@ const MOST_ROWS_ABOVE: usize = 30;
 
 pub struct InputRows {
     table: Book,
+    kinds: FormatKinds,
     /// The rows under the headings that are not empty.
     rows: Vec<u32>,
     pub columns: Vec<InputColumn>,
@@ -56,7 +57,8 @@ impl InputRows {
 
         let systems = i8::from(table.date1904) - i8::from(model.book().date1904);
         let date_shift = f64::from(systems) * date::TO_1904 as f64;
-        let mut input_rows = Self { table, rows, columns: Vec::new(), date_shift };
+        let mut input_rows =
+            Self { kinds: FormatKinds::new(&table), table, rows, columns: Vec::new(), date_shift };
         headings.cells().try_for_each(|at| input_rows.add_column(at))?;
         input_rows.check_headings(map, model)?;
         input_rows.columns.iter_mut().try_for_each(|column| column.find_target(map, model))?;
@@ -136,17 +138,17 @@ impl InputRows {
 
     pub fn value(&self, trial: u64, column: &InputColumn) -> Scalar {
         let cell = self.cell(trial, column);
-        let (value, kind) = (self.table.value(cell), || FormatKind::of(self.table.format(cell)));
+        let (value, kind) = (self.table.value(cell), self.kinds.of(&self.table, cell));
         match *value {
             // The zeros in front of a code such as 00123 are part of it.
             Scalar::Number(n)
                 if column.target.is_none()
                     && n.fract() == 0.0
-                    && let FormatKind::Digits(width) = kind() =>
+                    && let FormatKind::Digits(width) = kind =>
             {
                 format!("{n:0width$}", width = width.min(255)).into()
             }
-            Scalar::Number(n) if self.date_shift != 0.0 && kind().is_date() => {
+            Scalar::Number(n) if self.date_shift != 0.0 && kind.is_date() => {
                 Scalar::number(n + self.date_shift)
             }
             _ => value.clone(),

@@ -3,8 +3,8 @@
 use super::{CsvStyle, needs_guard};
 use crate::book::{Book, Slot};
 use crate::error::{Error, Result};
-use crate::files::FormatKind;
 use crate::files::budget::check_written;
+use crate::files::{FormatKind, FormatKinds};
 use crate::syntax::{Area, Cell, SheetId};
 use crate::value::{Limit, LimitExceeded, Limits, Scalar};
 
@@ -35,7 +35,8 @@ pub fn write(book: &Book, sheet: SheetId, style: CsvStyle, limits: &Limits) -> R
             .about(book.directory.address(area)));
     }
     let mut out = writer(style, 1 << 13);
-    let (fields, mut field) = (Fields::new(book, style), String::new());
+    let (fields, mut field) =
+        (Fields { book, style, kinds: FormatKinds::new(book) }, String::new());
     for cell in area.cells() {
         field.clear();
         fields.write(&mut field, cell);
@@ -51,15 +52,10 @@ pub fn write(book: &Book, sheet: SheetId, style: CsvStyle, limits: &Limits) -> R
 struct Fields<'a> {
     book: &'a Book,
     style: CsvStyle,
-    /// The kind of each of the book's number formats.
-    kinds: Vec<FormatKind>,
+    kinds: FormatKinds,
 }
 
-impl<'a> Fields<'a> {
-    fn new(book: &'a Book, style: CsvStyle) -> Self {
-        Self { book, style, kinds: book.formats.iter().map(|code| FormatKind::of(code)).collect() }
-    }
-
+impl Fields<'_> {
     fn write(&self, out: &mut String, cell: Cell) {
         match self.book.value(cell) {
             Scalar::Number(n) if let Some(text) = self.formatted(cell, *n) => out.push_str(&text),
@@ -73,9 +69,9 @@ impl<'a> Fields<'a> {
     }
 
     fn formatted(&self, cell: Cell, n: f64) -> Option<String> {
-        match self.kinds.get(usize::from(self.book.column(cell)?.format(cell.row)))? {
+        match self.kinds.of(self.book, cell) {
             FormatKind::Digits(width) if n.fract() == 0.0 && (0.0..1e15).contains(&n) => {
-                Some(format!("{n:0width$}", width = (*width).min(255)))
+                Some(format!("{n:0width$}", width = width.min(255)))
             }
             FormatKind::Number | FormatKind::Digits(_) => None,
             FormatKind::Date | FormatKind::DateTime => self.style.date(n),
