@@ -80,6 +80,12 @@ pub fn check_written(bytes: u64, limits: &Limits) -> Result<()> {
     }
 }
 
+/// How many cells' worth of memory a column spends on so many empty rows before a cell.
+#[inline]
+pub fn gap_cells(rows: u32) -> u64 {
+    u64::from(rows.min(16) / 4)
+}
+
 /// About the memory that a defined name will take, before its formula is parsed.
 pub fn name_bytes(name: &str, formula: &str) -> u64 {
     let parts = 1 + formula.bytes().filter(|b| b"+-*/^&=<>,(%: ".contains(b)).count();

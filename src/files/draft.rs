@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::budget::{Budget, TEXT_BYTES, name_bytes, shape_bytes};
+use super::budget::{Budget, TEXT_BYTES, gap_cells, name_bytes, shape_bytes};
+use super::conventions::stored_source;
 use super::refusals::{missing_shared_formula, no_worksheet, overlapping_array, too_many_sheets};
 use super::remark::OddCells;
 use super::xlsx::cells::address;
@@ -10,12 +11,13 @@ use super::{Found, Remark, TEXT_FORMAT, WarningKind};
 use crate::book::{Book, Column, DataTable, Mode, Recogniser, Shape, Slot};
 use crate::error::{Error, Result};
 use crate::functions::FUNCTION_TABLE;
-use crate::syntax::{Area, Cell, NameResolver, SheetId, Source, Unreadable};
-use crate::value::{Lang, Limit, LimitExceeded, Message, Scalar, format, message};
+use crate::syntax::{Area, Cell, NameResolver, SheetId, Unreadable};
+use crate::value::{Limit, LimitExceeded, Message, Scalar, format, message};
 
 /// A formula in Excel's English syntax, unless it could not be put into that.
 pub type Rebuilt = std::result::Result<String, Lost>;
 
+/// A formula that could not be rebuilt. Its cell keeps its saved value.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Lost {
     /// What there is to show of it.
@@ -54,7 +56,7 @@ pub struct Draft<'a> {
     pub links: Vec<String>,
     /// The names that were spelt like cells, each with its new spelling.
     pub renamed: Vec<(String, String)>,
-    /// Places in the book's number formats.
+    /// For each cell that has a number format, its place among the book's.
     formats: Vec<(Cell, u16)>,
     format_places: FxHashMap<String, u16>,
     shared: FxHashMap<Cell, Slot>,
@@ -146,7 +148,9 @@ impl<'a> Draft<'a> {
     }
 
     pub fn set_format(&mut self, cell: Cell, place: Option<&u16>) {
-        self.formats.extend(place.filter(|&&place| place != 0).map(|&place| (cell, place)));
+        if let Some(&place @ 1..) = place {
+            self.formats.push((cell, place));
+        }
     }
 
     /// Whether a place in the book's number formats is that for text.
@@ -174,8 +178,8 @@ impl<'a> Draft<'a> {
         let columns = self.book.sheet(cell.sheet).columns.len();
         let new_columns = (usize::from(cell.col) + 1).saturating_sub(columns);
         let column = self.book.column_mut(cell);
-        let gap = cell.row.saturating_sub(column.end()).min(16);
-        self.budget.charge(u64::from(gap / 4), (new_columns * size_of::<Column>()) as u64)?;
+        let gap = gap_cells(cell.row.saturating_sub(column.end()));
+        self.budget.charge(gap, (new_columns * size_of::<Column>()) as u64)?;
         Ok(column)
     }
 
@@ -235,10 +239,9 @@ impl<'a> Draft<'a> {
         if area.first() != at || area.cells().any(|cell| in_array(&self.book, cell)) {
             return Err(overlapping_array(&self.book.directory.address(area)));
         }
-        let (resolver, sheet) =
-            (&self.book.directory, &mut self.book.sheets[usize::from(at.sheet)]);
-        let (limits, known_shapes) = (self.budget.limits, sheet.shapes.len());
-        let source = Source { resolver, lang: Lang::En, at, limits, typed: false, r1c1: false };
+        let source = stored_source(&self.book.directory, at, self.budget.limits);
+        let sheet = &mut self.book.sheets[usize::from(at.sheet)];
+        let known_shapes = sheet.shapes.len();
         let shape = |text: Rebuilt, mode| match text {
             Ok(text) => Shape::read(&text, source, mode),
             Err(lost) => Shape::unreadable(&lost.text, lost.cause, mode),

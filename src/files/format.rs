@@ -80,7 +80,7 @@ fn check_expansion(package: &Package, size: usize, limits: &Limits) -> Result<()
 fn of_zip(bytes: &[u8], budget: &Budget) -> Result<FileFormat> {
     let package = Package::open(bytes, budget)?;
     check_expansion(&package, bytes.len(), budget.limits)?;
-    let has = |part| package.index(part).is_some();
+    let has = |part| package.has(part);
     if package.archive.clone().by_index_raw(0).is_ok_and(|first| first.encrypted()) {
         return Err(encrypted());
     } else if has("content.xml") || has("encrypted-package") {
@@ -106,12 +106,11 @@ fn of_zip(bytes: &[u8], budget: &Budget) -> Result<FileFormat> {
 }
 
 fn of_open_document(package: &Package) -> Result<FileFormat> {
-    let text = |part| package.index(part).map(|_| package.text(part)).transpose();
-    let manifest = text("META-INF/manifest.xml")?.unwrap_or_default();
+    let manifest = package.text_if_any("META-INF/manifest.xml")?.unwrap_or_default();
     if manifest.contains("encryption-data") {
         return Err(encrypted());
     }
-    let kind = text("mimetype")?.unwrap_or(manifest);
+    let kind = package.text_if_any("mimetype")?.unwrap_or(manifest);
     if kind.contains("opendocument.spreadsheet") {
         Ok(FileFormat::Ods)
     } else if kind.contains("opendocument.text") {

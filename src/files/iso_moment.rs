@@ -3,7 +3,7 @@
 use jiff::civil::{DateTime, Time, date};
 use jiff::{Span, SpanRelativeTo, Unit};
 
-const DAY_SECONDS: f64 = 86_400.0;
+use crate::value::date::{SECONDS_A_DAY, TO_1904};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Moment {
@@ -19,7 +19,7 @@ impl Moment {
         let text = text.trim().trim_end_matches(['Z', 'z']);
         if let Ok(moment) = text.parse::<DateTime>() {
             let since = moment.duration_since(date(1899, 12, 30).into());
-            return Some(Self::Date(since.as_secs_f64() / DAY_SECONDS));
+            return Some(Self::Date(since.as_secs_f64() / SECONDS_A_DAY as f64));
         }
         let seconds = if text.trim_start_matches('-').starts_with('P') {
             let span: Span = text.parse().ok()?;
@@ -29,13 +29,13 @@ impl Moment {
         } else {
             return None;
         };
-        Some(Self::Length(seconds / DAY_SECONDS))
+        Some(Self::Length(seconds / SECONDS_A_DAY as f64))
     }
 
     /// The serial number as LibreOffice counts: evenly, from the workbook's day 0.
     pub fn plain_serial(self, date1904: bool) -> f64 {
         match self {
-            Self::Date(days) if date1904 => days - crate::value::date::TO_1904 as f64,
+            Self::Date(days) if date1904 => days - TO_1904 as f64,
             Self::Date(days) | Self::Length(days) => days,
         }
     }

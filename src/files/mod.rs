@@ -2,6 +2,7 @@
 
 mod binary;
 mod budget;
+mod conventions;
 pub mod csv;
 mod draft;
 mod format;

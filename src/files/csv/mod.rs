@@ -15,7 +15,7 @@ pub use write::{guarded, line, write};
 
 use std::mem::take;
 
-use super::budget::{Budget, CELL_BYTES, TEXT_BYTES, shape_bytes};
+use super::budget::{Budget, CELL_BYTES, TEXT_BYTES, gap_cells, shape_bytes};
 use super::{Found, Remark, WarningKind, format_place};
 use crate::book::{Book, Slot};
 use crate::calc::{Settings, typed_shape};
@@ -167,8 +167,7 @@ impl<'a> Reader<'a> {
         };
         let format = format.map(|code| format_place(&mut self.book, code));
         let column = self.book.column_mut(cell);
-        // A gap in a column takes memory too.
-        self.new_cells += 1 + u64::from(cell.row.abs_diff(column.end()).min(16) / 4);
+        self.new_cells += 1 + gap_cells(cell.row.abs_diff(column.end()));
         if let Scalar::Text(text) = &value {
             self.new_text_bytes += TEXT_BYTES + text.len() as u64;
         }

@@ -10,11 +10,12 @@ mod values;
 use super::Found;
 use super::binary::bytes::cell;
 use super::budget::Budget;
+use super::conventions::iteration;
 use super::draft::{Draft, Formula, unlike_a_cell};
 use super::refusals::damaged;
 use super::xlsx::package::{Package, attribute, elements};
 use super::xlsx::xml::{Attributes, Tag, Xml, unescape, whole};
-use crate::book::{Book, Iteration, Mode};
+use crate::book::{Book, Mode};
 use crate::error::{Error, Result};
 use crate::syntax::{Area, Cell, MAX_COLS, MAX_ROWS, SheetId};
 use crate::value::{message, text::folded};
@@ -181,8 +182,7 @@ impl Reader {
                 // The standard has the first of these, and some programs write the second.
                 let names = ["table:maximum-difference", "table:minimum-difference"];
                 let change = names.iter().find_map(|name| text(attributes, name)?.parse().ok());
-                let rounds = count(attributes, "table:steps").unwrap_or(100).min(32_767);
-                draft.book.iteration = Some(Iteration { rounds, change: change.unwrap_or(0.001) });
+                draft.book.iteration = Some(iteration(count(attributes, "table:steps"), change));
             }
             _ => {}
         }
@@ -209,7 +209,7 @@ impl Reader {
         }
         let is_filled =
             |(name, _): (&[u8], _)| name.starts_with(b"office:") || name == b"table:formula";
-        if !{ attributes }.any(is_filled) {
+        if !attributes.into_iter().any(is_filled) {
             return Ok(());
         }
         values::store(area, attributes, content, draft)?;
@@ -221,13 +221,11 @@ impl Reader {
                 "table:number-matrix-rows-spanned",
                 "table:number-matrix-columns-spanned",
             );
-            draft.add_formula(
-                at,
-                match array {
-                    Some(array) => Formula::Array(array, Mode::Array, text),
-                    None => Formula::Own(text),
-                },
-            )?;
+            let formula = match array {
+                Some(array) => Formula::Array(array, Mode::Array, text),
+                None => Formula::Own(text),
+            };
+            draft.add_formula(at, formula)?;
         }
         Ok(())
     }

@@ -3,11 +3,11 @@
 use super::records::*;
 use super::values_only::Records;
 use super::{Workbook, damaged_record, tokens};
-use crate::book::{Iteration, Mode};
+use crate::book::Mode;
 use crate::error::Result;
 use crate::files::binary::bytes::{Bytes, area, cell};
-use crate::files::binary::data_table;
 use crate::files::binary::tokens::{Place, error};
+use crate::files::conventions::{DataTableFlags, iteration};
 use crate::files::draft::{Draft, Formula};
 use crate::files::refusals::damaged;
 use crate::syntax::{Area, Cell, SheetId};
@@ -23,7 +23,7 @@ pub fn read(
     let name = &workbook.tables.sheets[usize::from(sheet)];
     let cut_short = || damaged(message!("the sheet {name}", "il foglio {name}"));
     let (mut depth, mut iterates) = (0, false);
-    let mut iteration = Iteration { rounds: 100, change: 0.001 };
+    let (mut rounds, mut change) = (None, None);
     let mut reader = Reader {
         workbook,
         sheet,
@@ -45,8 +45,8 @@ pub fn read(
             // A chart on the sheet has cells of its own.
             _ if depth > 1 => {}
             ITERATES => iterates = data.u16() == Some(1),
-            ROUNDS => iteration.rounds = data.u16().ok_or_else(cut_short)?.min(32_767).into(),
-            CHANGE => iteration.change = data.f64().ok_or_else(cut_short)?,
+            ROUNDS => rounds = Some(data.u16().ok_or_else(cut_short)?.into()),
+            CHANGE => change = Some(data.f64().ok_or_else(cut_short)?),
             TEXT_RESULT => reader.text_result(&pieces).ok_or_else(|| damaged_record(kind))?,
             _ => reader.record(kind, data).ok_or_else(|| damaged_record(kind))?,
         }
@@ -57,7 +57,7 @@ pub fn read(
         reader.draft.count(std::mem::take(&mut reader.new_cells), bytes as u64)?;
     }
     if iterates {
-        reader.draft.book.iteration.get_or_insert(iteration);
+        reader.draft.book.iteration.get_or_insert(iteration(rounds, change));
     }
     Ok(reader.values)
 }
@@ -220,9 +220,9 @@ impl Reader<'_, '_> {
         mut data: Bytes,
     ) -> Option<Formula> {
         if kind == TABLE {
-            let flags = data.u16()? as u8 >> 2;
+            let flags = DataTableFlags::of_bits(data.u16()? as u8 >> 2);
             let mut input = || cell(first.sheet, data.u16()?, data.u16()?);
-            return Some(Formula::Table(area, data_table(flags, [input(), input()])));
+            return Some(Formula::Table(area, flags.table([input(), input()])));
         }
         let size = data.skip(if kind == ARRAY { 6 } else { 2 })?.u16()?;
         let text = |place| Some(self.workbook.tables.text(tokens(data, size)?, place));

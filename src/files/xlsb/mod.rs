@@ -14,17 +14,18 @@ use super::binary::bytes::Bytes;
 use super::binary::tables::Tables;
 use super::binary::tokens::Tokens;
 use super::budget::Budget;
+use super::conventions::iteration;
 use super::draft::Draft;
 use super::refusals::{damaged, unreadable};
 use super::saved_values;
 use super::xlsx::package::{Link, Package};
-use crate::book::Iteration;
 use crate::error::Result;
 use crate::syntax::{SheetId, Table};
 use crate::value::message;
 use records::*;
 
 const WORKBOOK: &str = "xl/workbook.bin";
+const STYLES: &str = "xl/styles.bin";
 /// calamine looks for these by their usual names.
 const WORKBOOK_LINKS: &str = "xl/_rels/workbook.bin.rels";
 const SHARED_STRINGS: &str = "xl/sharedStrings.bin";
@@ -86,11 +87,12 @@ fn read_all_but_values(package: &Package, draft: &mut Draft) -> Result<Vec<u8>> 
     }
     let names = names.iter().map(|data| name(Bytes(data))).collect::<Option<_>>();
     tables.define(names.ok_or_else(|| damaged(message!("a name", "un nome")))?, draft);
-    let present = |part| package.index(part).map(|_| part);
-    let styles =
-        present("xl/styles.bin").map_or(Ok(Vec::new()), |part| styles(package, part, draft))?;
-    let strings =
-        present(SHARED_STRINGS).map_or(Ok(0), |part| count_strings(package, part, draft))?;
+    let styles = if package.has(STYLES) { styles(package, STYLES, draft)? } else { Vec::new() };
+    let strings = if package.has(SHARED_STRINGS) {
+        count_strings(package, SHARED_STRINGS, draft)?
+    } else {
+        0
+    };
     let common = sheet::Common { tables: &tables, styles: &styles, strings };
     for &(sheet, part) in &parts {
         sheet::read(package, part, &common, sheet, draft)?;
@@ -142,9 +144,9 @@ fn book_record(kind: u16, mut data: Bytes, tables: &mut Tables, draft: &mut Draf
     match kind {
         PROPERTIES => draft.book.date1904 = data.u8()? & 1 == 1,
         CALCULATION => {
-            let (rounds, change) = (data.skip(8)?.u32()?.min(32_767), data.f64()?);
+            let (rounds, change) = (data.skip(8)?.u32()?, data.f64()?);
             let flags = data.skip(4)?.u8()?;
-            draft.book.iteration = (flags & 4 != 0).then_some(Iteration { rounds, change });
+            draft.book.iteration = (flags & 4 != 0).then(|| iteration(Some(rounds), Some(change)));
             draft.book.asks_recalculation = flags & 1 != 0;
             draft.book.precision_as_displayed = flags & 8 == 0;
         }
@@ -164,7 +166,7 @@ fn book_record(kind: u16, mut data: Bytes, tables: &mut Tables, draft: &mut Draf
 
 fn add_file_link(package: &Package, link: Option<&Link>, tables: &mut Tables) -> Result<()> {
     tables.add_link(false, true, Vec::new());
-    let Some(link) = link.filter(|link| package.index(&link.part).is_some()) else { return Ok(()) };
+    let Some(link) = link.filter(|link| package.has(&link.part)) else { return Ok(()) };
     scan(package, &link.part, |kind, mut data| {
         let link = tables.links.last_mut()?;
         match kind {

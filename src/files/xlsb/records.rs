@@ -15,7 +15,7 @@ pub const SHARED_STRING: u16 = 7;
 pub const TEXT_FORMULA: u16 = 8;
 pub const NUMBER_FORMULA: u16 = 9;
 pub const BOOL_FORMULA: u16 = 10;
-pub const LAST_FORMULA: u16 = 11;
+pub const ERROR_FORMULA: u16 = 11;
 /// From here on, cells leave out their column, which is the next.
 pub const SHORT_BLANK: u16 = 12;
 pub const LAST_SHORT: u16 = 18;

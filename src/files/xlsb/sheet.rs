@@ -4,9 +4,9 @@ use super::records::*;
 use crate::book::Mode;
 use crate::error::Result;
 use crate::files::binary::bytes::{Bytes, cell};
-use crate::files::binary::data_table;
 use crate::files::binary::tables::Tables;
 use crate::files::binary::tokens::{Place, error};
+use crate::files::conventions::DataTableFlags;
 use crate::files::draft::{Draft, Formula};
 use crate::files::refusals::damaged;
 use crate::files::xlsx::package::Package;
@@ -111,7 +111,7 @@ impl Reader<'_> {
                 let area = range(&mut data, sheet)?;
                 let mut input = || Some(cell(sheet, data.u32()?, data.u32()?));
                 let inputs = [input()?, input()?];
-                let table = data_table(data.u8()?, inputs);
+                let table = DataTableFlags::of_bits(data.u8()?).table(inputs);
                 self.formula = Some((area.first(), Formula::Table(area, table)));
             }
             _ => {}
@@ -134,7 +134,7 @@ impl Reader<'_> {
             RICH_TEXT => draft.corrections.push((at, data.skip(1)?.xlsb_text()?.into())),
             TEXT | TEXT_FORMULA => _ = data.skip_xlsb_text()?,
             NUMBER_FORMULA => _ = data.skip(8)?,
-            BOOL_FORMULA | LAST_FORMULA => _ = data.skip(1)?,
+            BOOL_FORMULA | ERROR_FORMULA => _ = data.skip(1)?,
             ERROR | SHARED_STRING => {
                 let is_sound = match kind {
                     ERROR => error(data.u8()?).is_some(),
@@ -147,7 +147,7 @@ impl Reader<'_> {
             }
             _ => {}
         }
-        if (TEXT_FORMULA..=LAST_FORMULA).contains(&kind) {
+        if (TEXT_FORMULA..=ERROR_FORMULA).contains(&kind) {
             self.formula = Some((at, self.common.tables.formula(tokens(data.skip(2)?)?, at)));
         }
         Some(())

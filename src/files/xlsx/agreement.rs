@@ -7,7 +7,8 @@ use calamine::{DataRef, Reader, SheetType, Xlsx, XlsxFormulaMetadata};
 
 use crate::Options;
 use crate::book::{Book, Mode, Shape};
-use crate::syntax::{Cell, NameResolver, Source};
+use crate::files::conventions::stored_source;
+use crate::syntax::{Cell, NameResolver};
 use crate::value::{ErrorValue, Lang, Limits, Scalar};
 
 fn agree(ours: &Scalar, theirs: &DataRef) -> bool {
@@ -32,8 +33,7 @@ fn agree(ours: &Scalar, theirs: &DataRef) -> bool {
 }
 
 fn has_formula(book: &Book, at: Cell, text: &str) -> bool {
-    let (resolver, limits) = (&book.directory, &Limits::DEFAULT);
-    let source = Source { resolver, lang: Lang::En, at, limits, typed: false, r1c1: false };
+    let source = stored_source(&book.directory, at, &Limits::DEFAULT);
     let shape = Shape::read(text, source, Mode::Legacy);
     let printed = || book.printer(at, Lang::En).print(&shape.expr).into();
     book.formula(at, Lang::En).as_deref() == Some(&shape.original.clone().unwrap_or_else(printed))

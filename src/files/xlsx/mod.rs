@@ -20,9 +20,10 @@ use roxmltree::Node;
 
 use super::Found;
 use super::budget::{Budget, name_bytes};
+use super::conventions::iteration;
 use super::refusals::{no_worksheet, too_many_sheets};
 use super::remark::OddCells;
-use crate::book::{Book, Iteration};
+use crate::book::Book;
 use crate::calc::Settings;
 use crate::error::{Error, Result};
 use crate::functions::FUNCTION_TABLE;
@@ -41,7 +42,7 @@ type SheetPart = (SheetId, String);
 pub fn workbook_part(package: &Package) -> Result<String> {
     let linked = package.links("")?.into_iter().find(|link| link.kind == "officeDocument");
     let part = linked.map_or("xl/workbook.xml".into(), |link| link.part);
-    if package.index(&part).is_none() {
+    if !package.has(&part) {
         return Err(Error::file(message!(
             "this zip file is not a spreadsheet",
             "questo file zip non è un foglio di calcolo"
@@ -66,8 +67,7 @@ pub fn read(bytes: &[u8], settings: &Settings, budget: &Budget, found: &mut Foun
     let package = Package::open(bytes, budget)?;
     let main = workbook_part(&package)?;
     let (links, mut book) = (package.links(&main)?, Book::new(&FUNCTION_TABLE.names));
-    let part =
-        |kind| links.iter().find(|link| link.kind == kind && package.index(&link.part).is_some());
+    let part = |kind| links.iter().find(|link| link.kind == kind && package.has(&link.part));
     let (sheets, definitions) =
         package.tree(&main, |root| outline(root, &package, &links, budget, &mut book))?;
     found.links = package.linked_files(&links);
@@ -146,10 +146,10 @@ fn outline(
     if let Some(calculation) = elements(root, "calcPr").next() {
         book.asks_recalculation = flag(calculation, "fullCalcOnLoad") == Some(true);
         book.precision_as_displayed = flag(calculation, "fullPrecision") == Some(false);
-        book.iteration = (flag(calculation, "iterate") == Some(true)).then(|| Iteration {
-            rounds: number(calculation, "iterateCount").unwrap_or(100).min(32_767),
-            change: number(calculation, "iterateDelta").unwrap_or(0.001),
-        });
+        if flag(calculation, "iterate") == Some(true) {
+            let rounds = number(calculation, "iterateCount");
+            book.iteration = Some(iteration(rounds, number(calculation, "iterateDelta")));
+        }
     }
     let definition = |node: Node| {
         let name = attribute(node, "name")?;
@@ -166,7 +166,7 @@ fn outline(
         elements(root, "definedName").filter_map(definition).filter(in_book).collect();
     for (node, file) in elements(root, "externalReference").zip(1..) {
         let link = links.iter().find(|link| Some(&*link.id) == attribute(node, "id"));
-        if let Some(link) = link.filter(|link| package.index(&link.part).is_some()) {
+        if let Some(link) = link.filter(|link| package.has(&link.part)) {
             // Its values and its sheets take about as much as their XML.
             budget.charge(0, package.size(&link.part).saturating_mul(2))?;
             definitions

@@ -23,7 +23,7 @@ const NODE_BYTES: usize = 150;
 
 pub struct Package<'a> {
     pub archive: ZipArchive<Cursor<&'a [u8]>>,
-    /// Part names are without case.
+    /// The place of each part in the archive, by its name in lower case.
     indexes: FxHashMap<String, usize>,
     budget: &'a Budget<'a>,
     inflated: AtomicU64,
@@ -65,6 +65,10 @@ impl<'a> Package<'a> {
     /// The place of a part in the archive.
     pub fn index(&self, part: &str) -> Option<usize> {
         self.indexes.get(&normal(part)).copied()
+    }
+
+    pub fn has(&self, part: &str) -> bool {
+        self.index(part).is_some()
     }
 
     /// The names of all parts, in lower case.
@@ -153,6 +157,11 @@ impl<'a> Package<'a> {
         Ok(utf16_of(&bytes).unwrap_or(encoding_rs::UTF_8).decode(&bytes).0.into_owned())
     }
 
+    /// [`Package::text`] of a part that a file need not have.
+    pub fn text_if_any(&self, part: &str) -> Result<Option<String>> {
+        if self.has(part) { self.text(part).map(Some) } else { Ok(None) }
+    }
+
     /// Whether the part that names the program which saved the file has these words.
     pub fn is_saved_by(&self, program: &str) -> bool {
         self.text("docProps/app.xml").is_ok_and(|app| app.contains(program))
@@ -177,17 +186,16 @@ impl<'a> Package<'a> {
     pub fn linked_files(&self, links: &[Link]) -> Vec<String> {
         // A damaged list costs only a name, so it is no reason to refuse the workbook.
         let file = |link: &Link| {
-            Some(
-                self.links(&link.part).ok()?.into_iter().min_by_key(|link| link.id.clone())?.target,
-            )
+            let own_links = self.links(&link.part).ok()?;
+            Some(own_links.into_iter().min_by_key(|link| link.id.clone())?.target)
         };
         links.iter().filter(|link| link.kind == "externalLink").filter_map(file).collect()
     }
 
     /// The links from a part; from `""`, those of the package itself.
     pub fn links(&self, part: &str) -> Result<Vec<Link>> {
-        let (folder, file) = part.rsplit_once('/').unwrap_or(("", part));
-        let list = format!("{folder}/_rels/{file}.rels");
+        let (folder, list) =
+            (part.rsplit_once('/').map_or("", |(folder, _)| folder), links_part(part));
         let link = |node: Node| {
             let (target, mut path) = (node.attribute("Target")?.replace('\\', "/"), Vec::new());
             let base = if target.starts_with('/') { "" } else { folder };
@@ -206,8 +214,18 @@ impl<'a> Package<'a> {
                 target: node.attribute("Target")?.into(),
             })
         };
-        let read = |_| self.tree(&list, |root| Ok(root.children().filter_map(link).collect()));
-        self.index(&list).map_or(Ok(Vec::new()), read)
+        if !self.has(&list) {
+            return Ok(Vec::new());
+        }
+        self.tree(&list, |root| Ok(root.children().filter_map(link).collect()))
+    }
+}
+
+/// The part that lists the links from this one.
+pub fn links_part(part: &str) -> String {
+    match part.rsplit_once('/') {
+        Some((folder, file)) => format!("{folder}/_rels/{file}.rels"),
+        None => format!("_rels/{part}.rels"),
     }
 }
 

@@ -9,13 +9,14 @@ use super::pieces::cut_short;
 use super::spelling;
 use super::values::Values;
 use super::xml::{Attributes, Xml, unescape, whole};
-use crate::book::{Column, DataTable, Mode, Recogniser, Shape, Sheet, Slot};
+use crate::book::{Column, Mode, Recogniser, Shape, Sheet, Slot};
 use crate::error::{Error, Result};
-use crate::files::budget::shape_bytes;
+use crate::files::budget::{gap_cells, shape_bytes};
+use crate::files::conventions::{DataTableFlags, stored_source};
 use crate::files::refusals::{missing_shared_formula, overlapping_array};
 use crate::files::remark::OddCells;
-use crate::syntax::{Area, Cell, NameResolver, SheetId, Source};
-use crate::value::{Lang, message};
+use crate::syntax::{Area, Cell, NameResolver, SheetId};
+use crate::value::message;
 
 /// A sheet, and what else its part has shown.
 pub struct ReadSheet {
@@ -62,7 +63,7 @@ struct Reader<'a> {
     orphans: Vec<(Cell, u64)>,
     blocks: Vec<Area>,
     values: Values<'a>,
-    /// The formulas of this piece may have a file's spelling of something.
+    /// The formulas of this piece may need [`spelling::plain`].
     respells: bool,
     buffer: Vec<u8>,
     /// The memory of the shapes so far, and how many of them that takes in.
@@ -124,12 +125,12 @@ impl<'a> Reader<'a> {
             return Ok(0);
         }
         let column = self.sheet.column_mut(cell.col);
-        let gap = cell.row.abs_diff(column.end()).min(16);
+        let gap = gap_cells(cell.row.abs_diff(column.end()));
         column.set(cell.row, value, slot);
         if format != 0 {
             column.set_format(cell.row, format);
         }
-        Ok(1 + u64::from(gap / 4))
+        Ok(1 + gap)
     }
 
     #[cold]
@@ -142,17 +143,11 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    fn source(&self, at: Cell) -> Source<'a> {
-        let (resolver, limits) = (self.common.directory, &self.common.settings.limits);
-        Source { resolver, lang: Lang::En, at, limits, typed: false, r1c1: false }
-    }
-
-    #[inline]
     fn formula(&mut self, text: &[u8], at: Cell, mode: Mode) -> Slot {
         if text.is_empty() {
             return Slot::CONSTANT;
         }
-        let source = self.source(at);
+        let source = stored_source(self.common.directory, at, &self.common.settings.limits);
         let text = unescape(text, &mut self.buffer);
         let recogniser = match mode {
             Mode::Array => &mut self.recognisers[1],
@@ -191,14 +186,12 @@ impl<'a> Reader<'a> {
                 self.formula(text, at, if dynamic { Mode::Dynamic } else { Mode::Array })
             }
             (Some(b"dataTable"), _) => {
-                let (row_input, column_input) =
-                    match (attributes.is_on("dt2D"), attributes.is_on("dtr")) {
-                        _ if attributes.is_on("del1") || attributes.is_on("del2") => (None, None),
-                        (true, _) => (input("r1"), input("r2")),
-                        (false, true) => (input("r1"), None),
-                        (false, false) => (None, input("r1")),
-                    };
-                self.sheet.add_shape(Shape::table(DataTable { row_input, column_input }))
+                let flags = DataTableFlags {
+                    along_row: attributes.is_on("dtr"),
+                    two_inputs: attributes.is_on("dt2D"),
+                    input_is_deleted: attributes.is_on("del1") || attributes.is_on("del2"),
+                };
+                self.sheet.add_shape(Shape::table(flags.table([input("r1"), input("r2")])))
             }
             _ => return self.formula(text, at, Mode::Legacy),
         };

@@ -9,7 +9,7 @@ use zip::write::PreparedZipFile;
 
 use super::compress::deflate;
 use crate::error::{Error, Result};
-use crate::files::xlsx::package::{Link, Package, attribute, elements};
+use crate::files::xlsx::package::{Link, Package, attribute, elements, links_part};
 use crate::files::xlsx::workbook_part;
 use crate::files::xlsx::xml::Xml;
 use crate::value::message;
@@ -49,7 +49,7 @@ impl<'a> Draft<'a> {
 
     /// The part of a kind that the workbook links to in the file.
     pub fn linked(&self, kind: &str) -> Option<String> {
-        let wanted = |link: &&Link| link.kind == kind && self.package.index(&link.part).is_some();
+        let wanted = |link: &&Link| link.kind == kind && self.package.has(&link.part);
         self.links.iter().find(wanted).map(|link| link.part.clone())
     }
 
@@ -160,7 +160,7 @@ impl<'a> Draft<'a> {
     pub fn free_name(&self, name: &str) -> String {
         let folder = &self.main[..self.main.rfind('/').map_or(0, |slash| slash + 1)];
         let (mut part, mut number) = (format!("{folder}{name}.xml"), 0);
-        while self.package.index(&part).is_some() || self.changes.contains_key(&part) {
+        while self.package.has(&part) || self.changes.contains_key(&part) {
             number += 1;
             part = format!("{folder}{name}{number}.xml");
         }
@@ -266,14 +266,6 @@ impl<'a> Draft<'a> {
             out.finish()
         };
         write().map(|file| Some(file.into_inner())).map_err(Error::file)
-    }
-}
-
-/// The part that lists the links from this one.
-fn links_part(part: &str) -> String {
-    match part.rsplit_once('/') {
-        Some((folder, file)) => format!("{folder}/_rels/{file}.rels"),
-        None => format!("_rels/{part}.rels"),
     }
 }
 

@@ -118,7 +118,7 @@ pub fn extension(file: &[u8], settings: &Settings) -> Result<&'static str> {
     ];
     let budget = Budget::new(&settings.limits);
     let package = Package::open(file, &budget)?;
-    let types = package.index(TYPES).map(|_| package.text(TYPES)).transpose()?.unwrap_or_default();
+    let types = package.text_if_any(TYPES)?.unwrap_or_default();
     Ok(KIN.iter().find(|kin| types.contains(kin.0)).map_or("xlsx", |kin| kin.1))
 }
 

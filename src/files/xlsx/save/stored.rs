@@ -4,9 +4,8 @@ use super::loadable::after_r1c1;
 use super::markup::escape;
 use super::prefix::prefix;
 use crate::book::Book;
-use crate::syntax::{
-    Cell, Expr, ExprKind, NameResolver, Printer, SheetId, Sheets, Source, Unary, parse,
-};
+use crate::files::conventions::stored_source;
+use crate::syntax::{Cell, Expr, ExprKind, NameResolver, Printer, SheetId, Sheets, Unary, parse};
 use crate::value::{Lang, Limits, Message, message};
 
 /// Excel opens no file with a longer formula.
@@ -68,8 +67,7 @@ fn sheets_to_quote(book: &Book, expr: &Expr) -> Vec<usize> {
 }
 
 fn quote_sheets(book: &Book, stored: &mut String, at: Cell) {
-    let (resolver, limits) = (&book.directory, &Limits::DEFAULT);
-    let source = Source { resolver, lang: Lang::En, at, limits, typed: false, r1c1: false };
+    let source = stored_source(&book.directory, at, &Limits::DEFAULT);
     let Ok(expr) = parse(stored, source) else { return };
     for start in sheets_to_quote(book, &expr).into_iter().rev() {
         if !stored[start..].starts_with('\'')
