@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::budget::{Budget, TEXT_BYTES, gap_cells, name_bytes, shape_bytes};
-use super::conventions::stored_source;
+use super::common_rules::stored_source;
 use super::refusals::{missing_shared_formula, no_worksheet, overlapping_array, too_many_sheets};
 use super::remark::OddCells;
 use super::xlsx::cells::address;

@@ -3,8 +3,8 @@
 use std::io::Cursor;
 
 use super::budget::Budget;
-use super::refusals::{empty, encrypted, other, unread};
-use super::saved_values::guarded;
+use super::refusals::{empty, encrypted, no_spreadsheet, unsupported_format};
+use super::saved_values::catch_panics;
 use super::xlsx::package::Package;
 use super::xlsx::workbook_part;
 use crate::error::{Error, ErrorKind, Result};
@@ -47,13 +47,13 @@ pub fn of(bytes: &[u8], budget: &Budget) -> Result<FileFormat> {
         [] => Err(empty()),
         [b'P', b'K', ..=8, ..] => of_zip(bytes, budget),
         [0xd0, 0xcf, 0x11, 0xe0, ..] => of_compound_file(bytes),
-        [9, 0 | 2 | 4 | 8, _, 0, ..] => Err(unread(message!(
+        [9, 0 | 2 | 4 | 8, _, 0, ..] => Err(unsupported_format(message!(
             "a sheet of Excel 4 or older",
             "un foglio di Excel 4 o precedente"
         ))),
         _ => match SIGNATURES.iter().find(|(start, ..)| bytes.starts_with(start)) {
             Some(&(_, english, italian)) => {
-                Err(other(Message::new(|lang| lang.pick(english, italian).into())))
+                Err(no_spreadsheet(Message::new(|lang| lang.pick(english, italian).into())))
             }
             None => Ok(FileFormat::Csv),
         },
@@ -94,7 +94,7 @@ fn of_zip(bytes: &[u8], budget: &Budget) -> Result<FileFormat> {
         return if has("xl/workbook.bin") {
             Ok(FileFormat::Xlsb)
         } else {
-            Err(other(message!("a zip archive", "un archivio zip")))
+            Err(no_spreadsheet(message!("a zip archive", "un archivio zip")))
         };
     }
     match workbook_part(&package)?.to_lowercase() {
@@ -114,9 +114,9 @@ fn of_open_document(package: &Package) -> Result<FileFormat> {
     if kind.contains("opendocument.spreadsheet") {
         Ok(FileFormat::Ods)
     } else if kind.contains("opendocument.text") {
-        Err(other(message!("an OpenDocument text", "un testo OpenDocument")))
+        Err(no_spreadsheet(message!("an OpenDocument text", "un testo OpenDocument")))
     } else {
-        Err(other(message!(
+        Err(no_spreadsheet(message!(
             "an OpenDocument file of another kind",
             "un file OpenDocument di altro tipo"
         )))
@@ -127,7 +127,7 @@ fn of_open_document(package: &Package) -> Result<FileFormat> {
 fn of_compound_file(bytes: &[u8]) -> Result<FileFormat> {
     let open = || cfb::CompoundFile::open(Cursor::new(bytes)).map_err(Error::file);
     // The .xls reader names the damage.
-    let Ok(file) = guarded(open) else { return Ok(FileFormat::Xls) };
+    let Ok(file) = catch_panics(open) else { return Ok(FileFormat::Xls) };
     let has = |name: &str| file.exists(format!("/{name}"));
     if has("EncryptedPackage") {
         Err(encrypted())
@@ -138,14 +138,17 @@ fn of_compound_file(bytes: &[u8]) -> Result<FileFormat> {
     } else if has("PowerPoint Document") {
         Err(presentation())
     } else {
-        Err(other(message!("an Office file of another kind", "un file di Office di altro tipo")))
+        Err(no_spreadsheet(message!(
+            "an Office file of another kind",
+            "un file di Office di altro tipo"
+        )))
     }
 }
 
 fn word_document() -> Error {
-    other(message!("a Word document", "un documento di Word"))
+    no_spreadsheet(message!("a Word document", "un documento di Word"))
 }
 
 fn presentation() -> Error {
-    other(message!("a PowerPoint presentation", "una presentazione di PowerPoint"))
+    no_spreadsheet(message!("a PowerPoint presentation", "una presentazione di PowerPoint"))
 }

@@ -6,14 +6,14 @@ use jiff::{Span, SpanRelativeTo, Unit};
 use crate::value::date::{SECONDS_A_DAY, TO_1904};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Moment {
+pub enum IsoMoment {
     /// A time of day or a duration, in days.
     Length(f64),
     /// Days since 30 December 1899.
     Date(f64),
 }
 
-impl Moment {
+impl IsoMoment {
     /// A time zone is left aside, since a cell shows the time as it is written.
     pub fn read(text: &str) -> Option<Self> {
         let text = text.trim().trim_end_matches(['Z', 'z']);

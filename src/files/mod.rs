@@ -2,7 +2,7 @@
 
 mod binary;
 mod budget;
-mod conventions;
+mod common_rules;
 pub mod csv;
 mod draft;
 mod format;

@@ -36,10 +36,11 @@ impl Origin {
         let mut expected = self.content.as_slice();
         loop {
             let piece = file.fill_buf()?;
-            match expected.strip_prefix(piece) {
-                Some(rest) if !piece.is_empty() => expected = rest,
-                rest => return Ok(rest.is_none_or(|rest| !rest.is_empty())),
+            if piece.is_empty() {
+                return Ok(!expected.is_empty());
             }
+            let Some(rest) = expected.strip_prefix(piece) else { return Ok(true) };
+            expected = rest;
             let length = piece.len();
             file.consume(length);
         }

@@ -16,7 +16,7 @@ pub fn damaged(place: impl Into<Message>) -> Error {
 }
 
 /// For what another crate says is wrong.
-pub fn unreadable(cause: impl Display) -> Error {
+pub fn damaged_by(cause: impl Display) -> Error {
     Error::file(message!(
         "the file is cut short or damaged ({cause})",
         "il file è troncato o danneggiato ({cause})"
@@ -35,7 +35,7 @@ pub fn encrypted() -> Error {
 }
 
 /// For a file that is no spreadsheet.
-pub fn other(what: Message) -> Error {
+pub fn no_spreadsheet(what: Message) -> Error {
     Error::file(message!(
         "this is {}, not a spreadsheet",
         "questo è {}, non un foglio di calcolo",
@@ -44,7 +44,7 @@ pub fn other(what: Message) -> Error {
 }
 
 /// For a file that a spreadsheet program would open.
-pub fn unread(what: Message) -> Error {
+pub fn unsupported_format(what: Message) -> Error {
     Error::file(message!(
         "this is {}, which foglio does not read; open it in Excel or LibreOffice and save it as .xlsx",
         "questo è {}, che foglio non legge; aprilo in Excel o LibreOffice e salvalo come .xlsx",

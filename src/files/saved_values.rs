@@ -11,7 +11,7 @@ use calamine::{CellErrorType, Data, Reader, Xls, XlsError, XlsOptions, Xlsb, Xls
 use super::binary::bytes::cell;
 use super::budget::{Budget, CELL_BYTES};
 use super::draft::Draft;
-use super::refusals::{damaged, unreadable};
+use super::refusals::{damaged, damaged_by};
 use crate::error::Result;
 use crate::syntax::{NameResolver, SheetId};
 use crate::value::{ErrorValue, Lang, Limit, LimitExceeded, message};
@@ -21,7 +21,7 @@ use crate::value::{ErrorValue, Lang, Limit, LimitExceeded, message};
 const CELLS_PER_PLACE: u64 = 3;
 
 /// The last resort, should another crate's reader panic all the same: it becomes an error.
-pub fn guarded<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
+pub fn catch_panics<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
     panic::catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| {
         Err(damaged(message!("a record that cannot be read", "un record illeggibile")))
     })
@@ -35,21 +35,21 @@ fn open_xls<'a>(bytes: &'a [u8], budget: &Budget) -> Result<Xls<Cursor<&'a [u8]>
     Xls::new_with_options(Cursor::new(bytes), options).map_err(|error| match error {
         XlsError::CellLimitExceeded { .. } if room < most_cells => budget.out_of_memory(),
         XlsError::CellLimitExceeded { .. } => LimitExceeded(Limit::Cells, most_cells).into(),
-        error => unreadable(error),
+        error => damaged_by(error),
     })
 }
 
 /// For a file from before Excel 97, whose texts are in a code page.
 pub fn xls_sheet_names(bytes: &[u8], budget: &Budget) -> Result<Vec<String>> {
-    guarded(|| Ok(open_xls(bytes, budget)?.sheet_names()))
+    catch_panics(|| Ok(open_xls(bytes, budget)?.sheet_names()))
 }
 
 /// `bytes` has the draft's sheets, in their order.
 pub fn of_xls(bytes: &[u8], draft: &mut Draft) -> Result<()> {
-    guarded(|| {
+    catch_panics(|| {
         let mut file = open_xls(bytes, draft.budget)?;
         for (name, sheet) in file.sheet_names().iter().zip(0..SheetId::MAX) {
-            let range = file.worksheet_range(name).map_err(unreadable)?;
+            let range = file.worksheet_range(name).map_err(damaged_by)?;
             let (top, left) = range.start().unwrap_or_default();
             for (row, col, value) in range.used_cells() {
                 store(draft, sheet, (top + row as u32, left + col as u32), value)?;
@@ -61,19 +61,19 @@ pub fn of_xls(bytes: &[u8], draft: &mut Draft) -> Result<()> {
 
 pub fn of_xlsb(bytes: &[u8], draft: &mut Draft) -> Result<()> {
     use calamine::SheetType::{MacroSheet, WorkSheet};
-    guarded(|| {
-        let mut file = Xlsb::new(Cursor::new(bytes)).map_err(unreadable)?;
+    catch_panics(|| {
+        let mut file = Xlsb::new(Cursor::new(bytes)).map_err(damaged_by)?;
         for sheet in file.sheets_metadata().to_vec() {
             let id = draft.book.directory.sheet(&sheet.name);
             let (Some(id), WorkSheet | MacroSheet) = (id, sheet.typ) else { continue };
-            let mut cells = file.worksheet_cells_reader(&sheet.name).map_err(unreadable)?;
+            let mut cells = file.worksheet_cells_reader(&sheet.name).map_err(damaged_by)?;
             loop {
                 let next = match cells.next_cell() {
                     Ok(Some(next)) => next,
                     Ok(None) => break,
                     // The pass before this one has noted these as odd cells.
                     Err(XlsbError::CellError(_) | XlsbError::Unrecognized { .. }) => continue,
-                    Err(error) => return Err(unreadable(error)),
+                    Err(error) => return Err(damaged_by(error)),
                 };
                 let value = next.get_value().clone().into();
                 if let Data::String(text) = &value {
@@ -112,7 +112,7 @@ mod tests {
 
     #[test]
     fn a_panic_becomes_an_error() {
-        let error = guarded::<()>(|| panic!("in another crate")).unwrap_err();
+        let error = catch_panics::<()>(|| panic!("in another crate")).unwrap_err();
         assert!(error.to_string().contains("damaged"));
     }
 }

@@ -105,12 +105,13 @@ impl Parts {
 
     pub fn unzip(bytes: &[u8]) -> Self {
         let mut zip = zip::ZipArchive::new(Cursor::new(bytes)).unwrap();
+        let count = zip.len();
         let part = |index| {
             let (mut file, mut content) = (zip.by_index(index).unwrap(), Vec::new());
             file.read_to_end(&mut content).unwrap();
             (String::from_utf8_lossy(file.name_raw()).into_owned(), content)
         };
-        Self((0..zip::ZipArchive::new(Cursor::new(bytes)).unwrap().len()).map(part).collect())
+        Self((0..count).map(part).collect())
     }
 
     /// The parts that are not the same in both.

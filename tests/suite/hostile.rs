@@ -184,12 +184,9 @@ fn a_pattern_of_a_hundred_stars() {
 
 #[test]
 fn names_that_refer_to_each_other() {
-    let names = r#"<definedNames><definedName name="Hen">Egg+1</definedName><definedName name="Egg">Hen+1</definedName></definedNames>"#;
-    let file = Parts::with_rows("<row><c><f>Hen</f></c></row>").replacing(
-        "xl/workbook.xml",
-        "<calcPr/>",
-        names,
-    );
+    let names =
+        r#"<definedName name="Hen">Egg+1</definedName><definedName name="Egg">Hen+1</definedName>"#;
+    let file = Parts::with_rows("<row><c><f>Hen</f></c></row>").with_names(names);
     for formula in ["A1", "Egg"] {
         assert_refused(&eval_in(file.zip(), formula), "is defined by itself");
     }

@@ -322,12 +322,8 @@ fn what_excel_would_not_open_is_not_written() {
         "ms-excel.sheet.macroEnabled.",
     );
     refused(&macros, &["-o", "out.xlsx"], "end the name in .xlsm");
-    let link = format!(
-        r#"<Relationships><Relationship Id="t" Type="{LINKS}/table" Target="../t.xml"/></Relationships>"#
-    );
     let table = r#"<table displayName="Sales" ref="A1:A2"><tableColumn name="Price"/></table>"#;
-    let table = empty.with("xl/worksheets/_rels/sheet1.xml.rels", link).with("xl/t.xml", table);
-    refused(&table, &["-o", "out.xlsx", "--set", "A1=Cost"], "table Sales");
+    refused(&empty.with_table(table), &["-o", "out.xlsx", "--set", "A1=Cost"], "table Sales");
 }
 
 #[test]

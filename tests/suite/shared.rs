@@ -3,6 +3,7 @@
 use foglio::{Address, CellView, Limits, Options, Workbook};
 
 use crate::common::{files_in, foglio, test_data};
+use crate::recalc_peers::public_workbooks;
 
 /// The score may not drop: lower these when it rises.
 const MOST_DIFFERENT_FILES: usize = 6;
@@ -12,15 +13,8 @@ const MOST_SKIPPED_FORMULAS: u64 = 1567;
 #[test]
 #[ignore = "needs FOGLIO_TEST_DATA"]
 fn the_score_on_the_public_workbooks_holds() {
-    let folders = files_in(&test_data("workbooks")).into_iter().filter(|path| path.is_dir());
-    let files: Vec<_> = folders
-        .flat_map(|folder| files_in(&folder))
-        .map(|file| file.display().to_string())
-        .collect();
-    let files = files
-        .iter()
-        .map(String::as_str)
-        .filter(|file| file.ends_with(".xlsx") || file.ends_with(".xlsm"));
+    let files = public_workbooks(&["xlsx", "xlsm"]);
+    let files = files.iter().map(|file| file.to_str().unwrap());
     let ran = foglio(&["verify", "--json"].into_iter().chain(files).collect::<Vec<_>>());
     assert!(ran.status < 2, "{}", ran.err);
     let lines = ran.json();

@@ -1,11 +1,9 @@
 //! What the .xlsx reader and `verify` make of the things that files hold.
 
-use std::io::{Cursor, Write};
-
 use foglio::{ErrorKind, Options, Workbook};
 use serde_json::json;
 
-use crate::common::foglio;
+use crate::fixture::{Folder, Parts};
 
 /// A file of sheets `A`, `B` and so on. `book` goes inside `<workbook>`, and each of `parts` is
 /// the kind of its link and its XML. A table is on the first sheet.
@@ -33,12 +31,7 @@ fn file(sheets: &[&str], book: &str, parts: &[(&str, &str)]) -> Vec<u8> {
     for list in ["xl/_rels/workbook.xml.rels", "xl/_rels/A.xml.rels"] {
         files.push((list.into(), format!("<Relationships>{links}</Relationships>")));
     }
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, xml) in files {
-        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(xml.as_bytes()).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
+    Parts(files.into_iter().map(|(name, xml)| (name, xml.into())).collect()).zip()
 }
 
 /// Cells from `A1=5 B1==A1*2|10`: an address, then a number or a formula with its saved result.
@@ -67,9 +60,7 @@ fn shown(book: &mut Workbook, reference: &str) -> String {
 }
 
 fn verify(bytes: &[u8]) -> (i32, serde_json::Value) {
-    let mut file = tempfile::NamedTempFile::new().unwrap();
-    file.write_all(bytes).unwrap();
-    let ran = foglio(&["verify", "--json", file.path().to_str().unwrap()]);
+    let ran = Folder::with("in.xlsx", bytes).foglio(&["verify", "--json", "in.xlsx"]);
     (ran.status, ran.json().remove(0))
 }
 

@@ -2,5 +2,5 @@
 
 pub mod bytes;
 mod function_ids;
-pub mod tables;
+pub mod numbering;
 pub mod tokens;

@@ -3,7 +3,7 @@
 
 use super::bytes::Bytes;
 use super::function_ids::function;
-use super::tables::Tables;
+use super::numbering::Numbering;
 use crate::files::draft::{Lost, Rebuilt};
 use crate::syntax::{Cell, MAX_COLS, MAX_ROWS, SheetId, column_name, quote_sheet};
 use crate::value::{Array, ErrorValue, Lang, Scalar, message, text};
@@ -15,6 +15,7 @@ pub struct Tokens<'a> {
     pub extra: Bytes<'a>,
 }
 
+/// Where a formula stands, which decides how its references are stored.
 #[derive(Clone, Copy)]
 pub enum Place {
     Cell(Cell),
@@ -24,7 +25,7 @@ pub enum Place {
     Name(Option<SheetId>),
 }
 
-/// Each with how tightly it binds, in the order of their tokens from 3 on.
+/// Each with how tightly it binds, in the order of their tokens.
 const OPERATORS: [(&str, u8); 15] = [
     ("+", 3),
     ("-", 3),
@@ -47,9 +48,41 @@ const SIGN: u8 = 7;
 const UNION: u8 = 8;
 const ATOM: u8 = 11;
 
-impl Tables {
+/// The tokens, by their first byte.
+mod ptg {
+    pub const FIRST_OPERATOR: u8 = 0x03;
+    pub const LAST_OPERATOR: u8 = 0x11;
+    pub const PLUS: u8 = 0x12;
+    pub const MINUS: u8 = 0x13;
+    pub const PERCENT: u8 = 0x14;
+    pub const BRACKETS: u8 = 0x15;
+    pub const OMITTED: u8 = 0x16;
+    pub const TEXT: u8 = 0x17;
+    pub const EXTENDED: u8 = 0x18;
+    pub const ATTRIBUTE: u8 = 0x19;
+    pub const ERROR: u8 = 0x1c;
+    pub const BOOL: u8 = 0x1d;
+    pub const INTEGER: u8 = 0x1e;
+    pub const NUMBER: u8 = 0x1f;
+    pub const ARRAY: u8 = 0x20;
+    pub const FIXED_CALL: u8 = 0x21;
+    pub const COUNTED_CALL: u8 = 0x22;
+    pub const NAME: u8 = 0x23;
+    pub const CELL: u8 = 0x24;
+    pub const RANGE: u8 = 0x25;
+    pub const DELETED_CELL: u8 = 0x2a;
+    pub const DELETED_RANGE: u8 = 0x2b;
+    pub const RELATIVE_CELL: u8 = 0x2c;
+    pub const RELATIVE_RANGE: u8 = 0x2d;
+    pub const LINKED_NAME: u8 = 0x39;
+    pub const SHEETS_CELL: u8 = 0x3a;
+    pub const SHEETS_DELETED_CELL: u8 = 0x3c;
+    pub const SHEETS_DELETED_RANGE: u8 = 0x3d;
+}
+
+impl Numbering {
     pub fn text(&self, Tokens { code, extra }: Tokens, place: Place) -> Rebuilt {
-        let mut decoder = Decoder { tables: self, code, extra, place, stack: Vec::new() };
+        let mut decoder = Decoder { numbering: self, code, extra, place, stack: Vec::new() };
         let mut steps = 0;
         while let Some(token) = decoder.code.u8() {
             decoder.token(token).ok_or_else(|| {
@@ -75,13 +108,14 @@ impl Tables {
     }
 }
 
+/// The error value that both formats mean by a code.
 pub fn error(code: u8) -> Option<ErrorValue> {
     let place = [0x00, 0x07, 0x0f, 0x17, 0x1d, 0x24, 0x2a, 0x2b].iter().position(|&c| c == code)?;
     ErrorValue::from_code(place + 1)
 }
 
 struct Decoder<'a> {
-    tables: &'a Tables,
+    numbering: &'a Numbering,
     code: Bytes<'a>,
     extra: Bytes<'a>,
     place: Place,
@@ -90,9 +124,8 @@ struct Decoder<'a> {
 }
 
 impl Decoder<'_> {
-    /// The size of something in an .xls file or in an .xlsb one.
-    fn size(&self, narrow: usize, wide: usize) -> usize {
-        if self.tables.wide { wide } else { narrow }
+    fn size(&self, in_xls: usize, in_xlsb: usize) -> usize {
+        if self.numbering.is_xlsb { in_xlsb } else { in_xls }
     }
 
     /// The latest operand, in brackets if it binds less tightly than `least`.
@@ -104,38 +137,43 @@ impl Decoder<'_> {
     fn token(&mut self, token: u8) -> Option<()> {
         let literal = |value: Scalar| (value.literal(Lang::En), ATOM);
         let next = match token {
-            0x03..=0x11 => {
-                let (sign, binding) = OPERATORS[usize::from(token) - 3];
+            ptg::FIRST_OPERATOR..=ptg::LAST_OPERATOR => {
+                let (sign, binding) = OPERATORS[usize::from(token - ptg::FIRST_OPERATOR)];
                 // Excel groups a row of unions or intersections either way.
                 let right = self.pop(binding + u8::from(binding < UNION))?;
                 (self.pop(binding)? + sign + &right, binding)
             }
-            0x12 => (format!("+{}", self.pop(SIGN)?), SIGN),
-            0x13 => (format!("-{}", self.pop(SIGN)?), SIGN),
-            0x14 => (self.pop(PERCENT)? + "%", PERCENT),
-            0x15 => (format!("({})", self.pop(0)?), ATOM),
-            0x16 => (String::new(), ATOM),
-            0x17 if self.tables.wide => {
+            ptg::PLUS => (format!("+{}", self.pop(SIGN)?), SIGN),
+            ptg::MINUS => (format!("-{}", self.pop(SIGN)?), SIGN),
+            ptg::PERCENT => (self.pop(PERCENT)? + "%", PERCENT),
+            ptg::BRACKETS => (format!("({})", self.pop(0)?), ATOM),
+            ptg::OMITTED => (String::new(), ATOM),
+            ptg::TEXT if self.numbering.is_xlsb => {
                 literal(self.code.u16().and_then(|length| self.code.utf16(length.into()))?.into())
             }
-            0x17 => literal(self.code.xls_short_text()?.into()),
-            0x18 if self.tables.wide && self.code.u8()? == 0x19 => (self.list()?, ATOM),
-            0x19 => match (self.code.u8()?, self.code.u16()?) {
+            ptg::TEXT => literal(self.code.xls_short_text()?.into()),
+            ptg::EXTENDED if self.numbering.is_xlsb && self.code.u8()? == 0x19 => {
+                (self.table_part()?, ATOM)
+            }
+            ptg::ATTRIBUTE => match (self.code.u8()?, self.code.u16()?) {
                 (0x10, _) => (self.call("SUM", 1)?, ATOM),
                 // The rest are jumps and spaces.
                 (0x04, jumps) => return self.code.skip(2 * usize::from(jumps) + 2).map(drop),
                 _ => return Some(()),
             },
-            0x1c => literal(error(self.code.u8()?)?.into()),
-            0x1d => literal((self.code.u8()? != 0).into()),
-            0x1e => literal(f64::from(self.code.u16()?).into()),
-            0x1f => literal(self.code.f64()?.into()),
+            ptg::ERROR => literal(error(self.code.u8()?)?.into()),
+            ptg::BOOL => literal((self.code.u8()? != 0).into()),
+            ptg::INTEGER => literal(f64::from(self.code.u16()?).into()),
+            ptg::NUMBER => literal(self.code.f64()?.into()),
             // Two more bits tell how the operand is used, which follows from the text too.
             0x20..=0x7f => match token & 0x1f | 0x20 {
                 // Excel's notes on the references that follow.
                 0x26 => {
-                    let count =
-                        if self.tables.wide { self.extra.u32()? } else { self.extra.u16()?.into() };
+                    let count = if self.numbering.is_xlsb {
+                        self.extra.u32()?
+                    } else {
+                        self.extra.u16()?.into()
+                    };
                     self.extra.skip(self.size(8, 16).checked_mul(count as usize)?)?;
                     return self.code.skip(6).map(drop);
                 }
@@ -151,11 +189,15 @@ impl Decoder<'_> {
 
     fn operand(&mut self, token: u8) -> Option<String> {
         let relative = !matches!(self.place, Place::Cell(_));
+        // References come in pairs: an even token for a cell, and the next for a range.
+        let is_range = token % 2 == 1;
         match token {
-            0x20 => self.array(),
-            0x21 => function(self.code.u16()?).and_then(|(name, count)| self.call(name, count?)),
-            0x22 => match (
-                self.code.u8()? & if self.tables.wide { 0xff } else { 0x7f },
+            ptg::ARRAY => self.array(),
+            ptg::FIXED_CALL => {
+                function(self.code.u16()?).and_then(|(name, count)| self.call(name, count?))
+            }
+            ptg::COUNTED_CALL => match (
+                self.code.u8()? & if self.numbering.is_xlsb { 0xff } else { 0x7f },
                 self.code.u16()?,
             ) {
                 // Any other function is named by its first argument.
@@ -165,26 +207,25 @@ impl Decoder<'_> {
                 }
                 (count, id) => self.call(function(id)?.0, count.into()),
             },
-            0x23 => self.code.u32().and_then(|number| self.name(number)),
-            0x24 | 0x25 => self.cells(token == 0x25, relative),
-            0x2c | 0x2d => self.cells(token == 0x2d, true),
-            0x2a | 0x2b => self.cells(token == 0x2b, false).map(|_| "#REF!".into()),
-            0x39 => {
+            ptg::NAME => self.code.u32().and_then(|number| self.name(number)),
+            ptg::CELL | ptg::RANGE => self.cells(is_range, relative),
+            ptg::RELATIVE_CELL | ptg::RELATIVE_RANGE => self.cells(is_range, true),
+            ptg::DELETED_CELL | ptg::DELETED_RANGE => {
+                self.cells(is_range, false).map(|_| "#REF!".into())
+            }
+            ptg::LINKED_NAME => {
                 let (link, number) = (self.span()?.0, self.code.u32()?);
-                let link = &self.tables.links[link];
+                let link = &self.numbering.links[link];
                 if link.is_own {
                     return self.name(number);
                 }
                 let name = link.names.get((number as usize).checked_sub(1)?)?;
                 Some(link.file.map_or_else(|| name.clone(), |file| format!("[{file}]!{name}")))
             }
-            0x3a..=0x3d => {
-                let (sheets, cells) = (self.span()?.1, self.cells(token & 1 == 1, relative)?);
-                Some(
-                    sheets
-                        .filter(|_| token < 0x3c)
-                        .map_or("#REF!".into(), |sheets| sheets + &cells),
-                )
+            ptg::SHEETS_CELL..=ptg::SHEETS_DELETED_RANGE => {
+                let (sheets, cells) = (self.span()?.1, self.cells(is_range, relative)?);
+                let sheets = sheets.filter(|_| token < ptg::SHEETS_DELETED_CELL);
+                Some(sheets.map_or("#REF!".into(), |sheets| sheets + &cells))
             }
             _ => None,
         }
@@ -198,9 +239,9 @@ impl Decoder<'_> {
 
     /// A link, and what stands before a reference to some of its sheets unless one was deleted.
     fn span(&mut self) -> Option<(usize, Option<String>)> {
-        let [place, first, last] = *self.tables.spans.get(usize::from(self.code.u16()?))?;
-        let link = self.tables.links.get(place as usize)?;
-        let sheets = if link.is_own { &self.tables.sheets } else { &link.sheets };
+        let [place, first, last] = *self.numbering.spans.get(usize::from(self.code.u16()?))?;
+        let link = self.numbering.links.get(place as usize)?;
+        let sheets = if link.is_own { &self.numbering.sheets } else { &link.sheets };
         let file = link.file.map(|file| format!("[{file}]")).unwrap_or_default();
         let prefix = match (sheets.get(first as usize), sheets.get(last as usize)) {
             (Some(a), Some(_)) if first == last => Some(quote_sheet(&format!("{file}{a}")) + "!"),
@@ -213,33 +254,34 @@ impl Decoder<'_> {
     }
 
     fn name(&self, number: u32) -> Option<String> {
-        let (name, scope) = self.tables.names.get((number as usize).checked_sub(1)?)?;
+        let (name, scope) = self.numbering.names.get((number as usize).checked_sub(1)?)?;
         let here = match self.place {
             Place::Cell(cell) | Place::Shared(cell) => Some(cell.sheet),
             Place::Name(scope) => scope,
         };
-        let is_hidden = |sheet| self.tables.local_names.contains(&(sheet, text::folded(name)));
+        let is_hidden = |sheet| self.numbering.local_names.contains(&(sheet, text::folded(name)));
         match *scope {
             None if here.is_some_and(is_hidden) => None,
-            Some(sheet) if here != *scope && !name.starts_with("_xl") => {
-                Some(format!("{}!{name}", quote_sheet(self.tables.sheets.get(usize::from(sheet))?)))
-            }
+            Some(sheet) if here != *scope && !name.starts_with("_xl") => Some(format!(
+                "{}!{name}",
+                quote_sheet(self.numbering.sheets.get(usize::from(sheet))?)
+            )),
             _ => Some(name.clone()),
         }
     }
 
     /// A cell or a range. With `distances`, the parts without `$` count from the formula's cell.
     fn cells(&mut self, is_range: bool, distances: bool) -> Option<String> {
-        let (wide, corners) = (self.tables.wide, 1 + usize::from(is_range));
+        let (is_xlsb, corners) = (self.numbering.is_xlsb, 1 + usize::from(is_range));
         let (mut rows, mut cols) = ([0; 2], [0; 2]);
         for row in &mut rows[..corners] {
-            *row = if wide { self.code.u32()? } else { self.code.u16()?.into() };
+            *row = if is_xlsb { self.code.u32()? } else { self.code.u16()?.into() };
         }
         for col in &mut cols[..corners] {
             *col = self.code.u16()?;
         }
         let (from, sheet_rows, sheet_cols) = match self.place {
-            Place::Cell(at) | Place::Shared(at) if !wide => (at, 1 << 16, 1 << 8),
+            Place::Cell(at) | Place::Shared(at) if !is_xlsb => (at, 1 << 16, 1 << 8),
             Place::Cell(at) | Place::Shared(at) => (at, MAX_ROWS, MAX_COLS),
             Place::Name(_) => (Cell::default(), MAX_ROWS, MAX_COLS),
         };
@@ -247,10 +289,11 @@ impl Decoder<'_> {
             let (mut row, mut col) = (rows[corner], u32::from(cols[corner] & 0x3fff));
             let (row_moves, col_moves) = (cols[corner] & 0x8000 != 0, cols[corner] & 0x4000 != 0);
             if row_moves && distances {
-                row = from.row.wrapping_add(if wide { row } else { row as i16 as u32 });
+                row = from.row.wrapping_add(if is_xlsb { row } else { row as i16 as u32 });
             }
             if col_moves && distances {
-                col = u32::from(from.col).wrapping_add(if wide { col } else { col as i8 as u32 });
+                col =
+                    u32::from(from.col).wrapping_add(if is_xlsb { col } else { col as i8 as u32 });
             }
             let dollar = |moves| if moves { "" } else { "$" };
             let (row, col) = (row % sheet_rows, col % sheet_cols);
@@ -261,7 +304,7 @@ impl Decoder<'_> {
         Some(match (rows, cols.map(|col| col & 0x3fff)) {
             _ if !is_range => left + &top,
             ([0, 0xf_ffff], _) if !distances || cols[1] & 0x8000 == 0 => format!("{left}:{right}"),
-            (_, [0, 0x3fff]) if wide && (!distances || cols[1] & 0x4000 == 0) => {
+            (_, [0, 0x3fff]) if is_xlsb && (!distances || cols[1] & 0x4000 == 0) => {
                 format!("{top}:{bottom}")
             }
             _ => format!("{left}{top}:{right}{bottom}"),
@@ -270,15 +313,15 @@ impl Decoder<'_> {
 
     fn array(&mut self) -> Option<String> {
         self.code.skip(self.size(7, 14))?;
-        let (wide, data) = (self.tables.wide, &mut self.extra);
-        let (rows, cols) = if wide {
+        let (is_xlsb, data) = (self.numbering.is_xlsb, &mut self.extra);
+        let (rows, cols) = if is_xlsb {
             (data.u32()? as usize, data.u32()? as usize)
         } else {
             let cols = usize::from(data.u8()?) + 1;
             (usize::from(data.u16()?) + 1, cols)
         };
         let value = |_| {
-            Some(match (wide, data.u8()?) {
+            Some(match (is_xlsb, data.u8()?) {
                 (true, 0) | (false, 1) => data.f64()?.into(),
                 (true, 1) => data.u16().and_then(|length| data.utf16(length.into()))?.into(),
                 (true, 2) => (data.u8()? != 0).into(),
@@ -294,7 +337,7 @@ impl Decoder<'_> {
     }
 
     /// A structured reference.
-    fn list(&mut self) -> Option<String> {
+    fn table_part(&mut self) -> Option<String> {
         let (flags, id) = (self.code.skip(2)?.u16()?, self.code.u32()?);
         let ends = [self.code.u16()?, self.code.u16()?];
         match flags >> 12 & 3 {
@@ -302,7 +345,7 @@ impl Decoder<'_> {
             1 => return Some("#REF!".into()),
             _ => return None,
         }
-        let (name, columns) = self.tables.lists.get(&id)?;
+        let (name, columns) = self.numbering.tables.get(&id)?;
         let items = ["[#All]", "[#Headers]", "[#Data]", "[#Totals]", "[#This Row]"];
         let items = items.iter().zip(2..).filter(|(_, bit)| flags >> bit & 1 == 1);
         let mut parts: Vec<_> = items.map(|(item, _)| item.to_string()).collect();
@@ -312,7 +355,10 @@ impl Decoder<'_> {
             Some(format!("[{name}]"))
         };
         let ends = ends.get(..usize::from(flags & 3))?.iter().map(column);
-        parts.extend(Some(ends.collect::<Option<Vec<_>>>()?.join(":")).filter(|c| !c.is_empty()));
+        let ends = ends.collect::<Option<Vec<_>>>()?;
+        if !ends.is_empty() {
+            parts.push(ends.join(":"));
+        }
         Some(format!("{name}[{}]", parts.join(",")))
     }
 }

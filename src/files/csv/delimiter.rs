@@ -96,9 +96,9 @@ fn looks_unsplit(field: &Field) -> bool {
 fn commas_are_in_numbers(rows: &[Vec<Field>], dialect: &Dialect, lang: Lang) -> Result<bool> {
     let whole =
         |row: &Vec<Field>| row.iter().map(|field| &*field.text).collect::<Vec<_>>().join(",");
-    let reading = |row: &Vec<Field>| match row.iter().all(|field| field.quoting == Quoting::None) {
-        true => field::number(&whole(row)),
-        false => Reading::Neither,
+    let reading = |row: &Vec<Field>| {
+        let is_bare = row.iter().all(|field| field.quoting == Quoting::None);
+        if is_bare { field::number(&whole(row)) } else { Reading::Neither }
     };
     let split = || rows.iter().filter(|row| row.len() > 1);
     if split().any(|row| matches!(reading(row), Reading::Neither)) {
@@ -110,22 +110,18 @@ fn commas_are_in_numbers(rows: &[Vec<Field>], dialect: &Dialect, lang: Lang) -> 
     if has_header || dialect.decimal.is_some() && (dialect.decimal == Some(',') || is_ragged) {
         return Ok(true);
     }
-    let is_doubtful = split().all(|row| matches!(reading(row), Reading::Either(..)));
-    match split().next() {
-        _ if split().any(is_fraction) || lang == Lang::It && split().all(|row| row.len() == 2) => {
-            Ok(true)
-        }
-        Some(_) if is_doubtful && dialect.decimal.is_some() => Ok(true),
-        Some(row) if is_doubtful => {
-            let (number, text) = (row[0].row + 1, whole(row));
-            let cause = message!(
-                "row {number}: `{text}` is ambiguous",
-                "riga {number}: `{text}` è ambiguo"
-            );
-            Err(Error::file(cause).with_remedy(Remedy::CsvComma))
-        }
-        _ => Ok(false),
+    if split().any(is_fraction) || lang == Lang::It && split().all(|row| row.len() == 2) {
+        return Ok(true);
     }
+    let is_doubtful = split().all(|row| matches!(reading(row), Reading::Either(..)));
+    let Some(row) = split().next().filter(|_| is_doubtful) else { return Ok(false) };
+    if dialect.decimal.is_some() {
+        return Ok(true);
+    }
+    let (number, text) = (row[0].row + 1, whole(row));
+    let cause =
+        message!("row {number}: `{text}` is ambiguous", "riga {number}: `{text}` è ambiguo");
+    Err(Error::file(cause).with_remedy(Remedy::CsvComma))
 }
 
 /// Whether a space follows every delimiter, and so is no part of the next field.

@@ -1,16 +1,18 @@
-//! What a field spells. That can depend on a habit of its file, which the field alone may not show.
+//! What a field spells. That can depend on a convention of its file, which the field alone may not
+//! show.
 
 use unicode_normalization::UnicodeNormalization;
 
 use crate::value::{Conventions, Lang, typed};
 
-/// A field under two habits: a decimal point or comma, or month first or day first.
+/// What a field is under the English convention, which is a decimal point or the month first, and
+/// under the Italian one, which is a decimal comma or the day first.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Reading {
     Neither,
     /// It is the same under both.
     Same(f64),
-    /// It makes sense only the way of that edition.
+    /// It makes sense only under that one.
     Only(Lang, f64),
     /// The English value and the Italian.
     Either(f64, f64),
@@ -49,6 +51,7 @@ pub fn number(field: &str) -> Reading {
             return Reading::Neither;
         }
         _ => {
+            // What stands around the digits does to them what it does to a 1.
             let one = format!("{before}1{after}").replace(['$', '£'], "€").replace('−', "-");
             let Some(scale) = typed::amount(&one.replace(['\u{a0}', '\u{202f}'], " "), Lang::En)
             else {
@@ -169,6 +172,7 @@ pub fn number_format(field: &str) -> Option<&'static str> {
     "000000000000000".get(..field.len()).filter(|_| is_padded)
 }
 
+/// The number format for a date or a time that was read as `n`.
 pub fn moment_format(field: &str, n: f64) -> &'static str {
     let before_time = field.trim().split_once(':').map(|(before, _)| before);
     match before_time {

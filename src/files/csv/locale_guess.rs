@@ -4,11 +4,11 @@ use super::field::Reading;
 use crate::syntax::Cell;
 use crate::value::Lang;
 
-/// One habit of a file: its decimal mark, or the order of its dates.
+/// One convention of a file: its decimal mark, or the order of its dates.
 pub struct LocaleGuess {
     /// The user's word, which no field overrules.
     told: Option<Lang>,
-    /// For each column, whether a field has shown the English habit, and the Italian.
+    /// For each column, whether a field has shown the English convention, and the Italian.
     shown: Vec<[bool; 2]>,
     /// The cells that wait for the end of the file, with their English and Italian values.
     waiting: Vec<(Cell, f64, f64)>,
@@ -48,19 +48,19 @@ impl LocaleGuess {
         }
     }
 
-    /// Each waiting cell with its English and Italian values, and the habit that its column shows
-    /// or else the rest of the file, if they show just one.
+    /// Each waiting cell with its English and Italian values, and the convention that its column
+    /// shows or else the rest of the file, if they show just one.
     pub fn settle(&self) -> impl Iterator<Item = (Cell, f64, f64, Option<Lang>)> {
-        let in_file = [0, 1].map(|habit| self.shown.iter().any(|column| column[habit]));
+        let in_file = [0, 1].map(|convention| self.shown.iter().any(|column| column[convention]));
         self.waiting.iter().map(move |&(cell, english, italian)| {
             let in_column =
                 self.shown.get(usize::from(cell.col)).filter(|shown| shown.contains(&true));
-            let habit = match in_column.unwrap_or(&in_file) {
+            let convention = match in_column.unwrap_or(&in_file) {
                 [true, false] => Some(Lang::En),
                 [false, true] => Some(Lang::It),
                 _ => None,
             };
-            (cell, english, italian, habit)
+            (cell, english, italian, convention)
         })
     }
 }

@@ -105,6 +105,7 @@ struct Reader<'a> {
     takes_formulas: bool,
     /// The cells that hold a formula's text until the table, which it may name, is known.
     formulas: Vec<Cell>,
+    /// A space follows every delimiter, and is no part of the next field.
     is_spaced: bool,
     settings: &'a Settings,
     numbers: LocaleGuess,
@@ -248,6 +249,7 @@ impl<'a> Reader<'a> {
             |cell: Cell, n: f64| self.book.column_mut(cell).set(cell.row, n.into(), Slot::CONSTANT);
         let lang = usual_decimals(self.settings);
         for (cell, english, italian, shown) in self.numbers.settle() {
+            // `1.234` is the smaller number when read in English, and `1,234` the larger.
             let has_point = english.abs() < italian.abs();
             let usual = match (delimiter, has_point, lang) {
                 (b',', true, _) => Some(Lang::En),
@@ -255,13 +257,13 @@ impl<'a> Reader<'a> {
                 (b';', ..) | (_, false, _) => None,
                 (_, true, _) => Some(Lang::En),
             };
-            let Some(habit) = shown.or(usual) else {
+            let Some(convention) = shown.or(usual) else {
                 let text = spelling(cell);
                 let cause = message!("{cell}: `{text}` is ambiguous", "{cell}: `{text}` è ambiguo");
                 let remedy = Remedy::CsvDecimal { with_point: english, with_comma: italian };
                 return Err(Error::file(cause).with_remedy(remedy));
             };
-            put(cell, habit.pick(english, italian));
+            put(cell, convention.pick(english, italian));
         }
         // Where semicolons separate the fields, days come first, unless the user names a region.
         let usual_order = conventions(self.settings).region().day_first;
@@ -273,7 +275,9 @@ impl<'a> Reader<'a> {
             }
             put(cell, shown.unwrap_or(usual).pick(english, italian));
         }
-        remarks.extend(guessed.map(|cell| guessed_order(cell, &spelling(cell), day_first)));
+        if let Some(cell) = guessed {
+            remarks.push(guessed_order(cell, &spelling(cell), day_first));
+        }
         Ok(())
     }
 }

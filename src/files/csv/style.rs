@@ -41,7 +41,7 @@ pub enum DateOrder {
     Mdy,
 }
 
-/// Each without and with milliseconds.
+/// A time without milliseconds, and with them.
 const TIMES: [&str; 2] = ["hh:mm:ss", "hh:mm:ss.000"];
 
 /// For each [`DateOrder`], a day alone and then with each of the `TIMES`.
@@ -104,14 +104,14 @@ impl CsvStyle {
 
     /// A serial number as a day, with its time if it has one. `None` if no day has that number.
     pub(crate) fn date(self, serial: f64) -> Option<String> {
-        let detail = if serial.fract() == 0.0 { 0 } else { 1 + has_milliseconds(serial) };
+        let detail = if serial.fract() == 0.0 { 0 } else { 1 + time_place(serial) };
         let is_day = serial >= if self.date1904 { 0.0 } else { 1.0 };
         self.apply(DAYS[self.dates as usize][detail].as_ref().filter(|_| is_day)?, serial)
     }
 
     /// A number of days as hours, minutes and seconds. `None` if it is negative.
     pub(crate) fn time(self, days: f64) -> Option<String> {
-        self.apply(DURATIONS[has_milliseconds(days)].as_ref().filter(|_| days >= 0.0)?, days)
+        self.apply(DURATIONS[time_place(days)].as_ref().filter(|_| days >= 0.0)?, days)
     }
 
     fn apply(self, format: &Format, n: f64) -> Option<String> {
@@ -120,8 +120,8 @@ impl CsvStyle {
     }
 }
 
-/// 1 if it has, and else 0.
-fn has_milliseconds(days: f64) -> usize {
+/// Which of the `TIMES` shows all of a time: the second, if it has milliseconds.
+fn time_place(days: f64) -> usize {
     usize::from((days * 86_400e3).round() % 1e3 != 0.0)
 }
 

@@ -59,6 +59,7 @@ impl Rows<'_> {
         let rows: Vec<_> = near.filter(|(_, count)| *count > 0).take(LOOKED_AT).collect();
         let mut counts: Vec<_> = rows.iter().map(|(_, count)| *count).collect();
         counts.sort_unstable();
+        // The usual number of fields in a row is their median.
         let (usual, most) = (*counts.get(counts.len() / 2)?, *counts.last()?);
         if most == 1 {
             // In one column, the last of the texts above the values is the header.

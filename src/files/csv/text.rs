@@ -7,7 +7,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::error::{Error, Result};
 use crate::files::budget::Budget;
-use crate::files::refusals::{empty, other, unread};
+use crate::files::refusals::{empty, no_spreadsheet, unsupported_format};
 use crate::files::{Remark, WarningKind};
 use crate::value::{Remedy, message};
 
@@ -52,7 +52,7 @@ pub fn decode<'a>(
     let head = &text[..text.floor_char_boundary(HEAD)];
     let is_odd = |c: &char| c.is_control() && !"\t\n\r\x0b\x0c\x1a".contains(*c);
     if head.contains('\0') || head.chars().filter(is_odd).count() > head.len().div_ceil(100) {
-        return Err(other(message!(
+        return Err(no_spreadsheet(message!(
             "binary data (it holds control characters)",
             "un file binario (contiene caratteri di controllo)"
         )));
@@ -113,21 +113,27 @@ pub fn check_format(text: &str, named_csv: bool) -> Result<()> {
     Err(if head.is_empty() && text.trim().is_empty() {
         empty()
     } else if is_markup && has("<workbook") && has("office:spreadsheet") {
-        unread(message!("an XML Spreadsheet 2003 file", "un file XML Spreadsheet 2003"))
+        unsupported_format(message!("an XML Spreadsheet 2003 file", "un file XML Spreadsheet 2003"))
     } else if is_markup && has("opendocument.spreadsheet") {
-        unread(message!("a flat OpenDocument spreadsheet", "un foglio OpenDocument non compresso"))
+        unsupported_format(message!(
+            "a flat OpenDocument spreadsheet",
+            "un foglio OpenDocument non compresso"
+        ))
     } else if is_page || is_markup && ["<html", "<table", "<div"].into_iter().any(has) {
-        unread(message!("an HTML page", "una pagina HTML"))
+        unsupported_format(message!("an HTML page", "una pagina HTML"))
     } else if is_markup {
-        other(message!("an XML document", "un documento XML"))
+        no_spreadsheet(message!("an XML document", "un documento XML"))
     } else if starts(&["mime-version:"]) {
-        unread(message!("an HTML page in a web archive", "una pagina HTML in un archivio web"))
+        unsupported_format(message!(
+            "an HTML page in a web archive",
+            "una pagina HTML in un archivio web"
+        ))
     } else if is_sylk {
-        unread(message!("a SYLK file", "un file SYLK"))
+        unsupported_format(message!("a SYLK file", "un file SYLK"))
     } else if is_json {
-        other(message!("JSON", "un file JSON"))
+        no_spreadsheet(message!("JSON", "un file JSON"))
     } else if starts(&["version https://git-lfs"]) {
-        other(message!("a Git LFS pointer", "un puntatore di Git LFS"))
+        no_spreadsheet(message!("a Git LFS pointer", "un puntatore di Git LFS"))
     } else {
         return Ok(());
     })

@@ -33,7 +33,7 @@ const DEFAULTS: [(&str, usize, &[&str]); 17] = [
 
 impl Dialect {
     /// A call in Excel's syntax, from arguments that are in it already. Brackets that only group
-    /// have an empty `name`.
+    /// have an empty `name`. With `is_old` it is in the syntax of OpenOffice.org before OpenFormula.
     pub(super) fn call(
         &self,
         name: &str,

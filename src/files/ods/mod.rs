@@ -10,7 +10,7 @@ mod values;
 use super::Found;
 use super::binary::bytes::cell;
 use super::budget::Budget;
-use super::conventions::iteration;
+use super::common_rules::iteration;
 use super::draft::{Draft, Formula, unlike_a_cell};
 use super::refusals::damaged;
 use super::xlsx::package::{Package, attribute, elements};
@@ -21,6 +21,7 @@ use crate::syntax::{Area, Cell, MAX_COLS, MAX_ROWS, SheetId};
 use crate::value::{message, text::folded};
 use open_formula::Dialect;
 
+/// The text of an attribute.
 fn text(attributes: Attributes, name: &str) -> Option<String> {
     Some(String::from_utf8_lossy(unescape(attributes.get(name)?, &mut Vec::new())).into_owned())
 }

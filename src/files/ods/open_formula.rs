@@ -275,16 +275,8 @@ mod tests {
             (Dialect::default(), "of:=COUNTIF([.A1:.A3];\"a.*\")", "regular expressions"),
         ];
         for (dialect, formula, cause) in table {
-            assert!(
-                dialect
-                    .translate(formula, None)
-                    .unwrap_err()
-                    .cause
-                    .cause
-                    .in_lang(crate::Lang::En)
-                    .contains(cause),
-                "{formula}"
-            );
+            let lost = dialect.translate(formula, None).unwrap_err();
+            assert!(lost.cause.cause.in_lang(Lang::En).contains(cause), "{formula}");
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::{count, text};
 use crate::error::Result;
 use crate::files::draft::Draft;
-use crate::files::iso_moment::Moment;
+use crate::files::iso_moment::IsoMoment;
 use crate::files::xlsx::xml::{Attributes, Xml, unescape};
 use crate::syntax::Area;
 use crate::value::{ErrorValue, Lang, Scalar};
@@ -52,7 +52,7 @@ fn read(
             (None, Err(_)) => draft.odd_cells.mistyped(area.first(), &number),
         }
     } else if let Some(iso) = stated("office:date-value").or_else(|| stated("office:time-value")) {
-        match Moment::read(&iso) {
+        match IsoMoment::read(&iso) {
             Some(moment) => {
                 return (moment.plain_serial(draft.book.date1904).into(), Some(moment.format()));
             }

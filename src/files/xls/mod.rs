@@ -10,12 +10,12 @@ use std::io::{Cursor, Read};
 use rustc_hash::FxHashMap;
 
 use super::binary::bytes::Bytes;
-use super::binary::tables::Tables;
+use super::binary::numbering::Numbering;
 use super::binary::tokens::Tokens;
 use super::budget::Budget;
 use super::draft::Draft;
-use super::refusals::{damaged, encrypted, no_worksheet, unreadable};
-use super::saved_values::{self, guarded};
+use super::refusals::{damaged, damaged_by, encrypted, no_worksheet};
+use super::saved_values::{self, catch_panics};
 use crate::error::{Error, Result};
 use crate::syntax::SheetId;
 use crate::value::{Limit, LimitExceeded, message};
@@ -29,16 +29,17 @@ const BUILT_IN_NAMES: &str = "Consolidate_Area Auto_Open Auto_Close Extract Data
 
 /// What the records before those of the sheets say.
 #[derive(Default)]
-struct Workbook {
-    tables: Tables,
+struct Preamble {
+    numbering: Numbering,
     /// Before Excel 97, texts and tokens were laid out otherwise.
     is_old: bool,
     /// In the file's code page.
     old_sheet_names: Vec<Vec<u8>>,
     /// Where each sheet's records start.
     starts: Vec<u32>,
+    /// The file's own number formats, by their numbers.
     codes: FxHashMap<u16, String>,
-    /// The number of each style's format; then its place in the book.
+    /// For each style the number of its format, which `read` turns into its place in the book.
     styles: Vec<u16>,
     string_lengths: Vec<u16>,
     /// The records that calamine needs for all sheets.
@@ -47,27 +48,27 @@ struct Workbook {
 
 pub fn read<'a>(bytes: &[u8], budget: &'a Budget<'a>) -> Result<Draft<'a>> {
     let mut draft = Draft::new(budget);
-    let stream = guarded(|| workbook_stream(bytes, &mut draft))?;
-    let workbook = Workbook::read(Bytes(&stream), &mut draft)?;
+    let stream = catch_panics(|| workbook_stream(bytes, &mut draft))?;
+    let preamble = Preamble::read(Bytes(&stream), &mut draft)?;
     let mut sheets = Vec::new();
-    for (&start, id) in workbook.starts.iter().zip(0..SheetId::MAX) {
+    for (&start, id) in preamble.starts.iter().zip(0..SheetId::MAX) {
         let records = Bytes(stream.get(start as usize..).unwrap_or(&[]));
         // calamine tells sheets apart by their names, so each is named by its number.
         let number = id.to_string();
         let head: &[u8] = &[number.len() as u8, 0];
-        let name = [&head[..if workbook.is_old { 1 } else { 2 }], number.as_bytes()].concat();
+        let name = [&head[..if preamble.is_old { 1 } else { 2 }], number.as_bytes()].concat();
         sheets
-            .push(SheetValues { name, records: sheet::read(&workbook, id, records, &mut draft)? });
+            .push(SheetValues { name, records: sheet::read(&preamble, id, records, &mut draft)? });
     }
     drop(stream);
-    let values = values_only::file(workbook.is_old, &workbook.globals, &sheets);
+    let values = values_only::file(preamble.is_old, &preamble.globals, &sheets);
     drop(sheets);
-    saved_values::of_xls(&values.map_err(unreadable)?, &mut draft)?;
+    saved_values::of_xls(&values.map_err(damaged_by)?, &mut draft)?;
     Ok(draft)
 }
 
 fn workbook_stream(bytes: &[u8], draft: &mut Draft) -> Result<Vec<u8>> {
-    let mut file = cfb::CompoundFile::open(Cursor::new(bytes)).map_err(unreadable)?;
+    let mut file = cfb::CompoundFile::open(Cursor::new(bytes)).map_err(damaged_by)?;
     let (mut summary, most) = (Vec::new(), draft.budget.limits.bytes);
     if let Ok(stream) = file.open_stream("\u{5}SummaryInformation") {
         draft.book.mac = stream.take(1 << 20).read_to_end(&mut summary).is_ok()
@@ -82,7 +83,7 @@ fn workbook_stream(bytes: &[u8], draft: &mut Draft) -> Result<Vec<u8>> {
     // It is copied for calamine, and again by it, and its shared strings grow when they are read.
     draft.budget.charge(0, stream.len().saturating_mul(8))?;
     let mut bytes = Vec::new();
-    stream.read_to_end(&mut bytes).map_err(unreadable)?;
+    stream.read_to_end(&mut bytes).map_err(damaged_by)?;
     Ok(bytes)
 }
 
@@ -105,10 +106,10 @@ fn name(mut data: Bytes) -> Option<(String, Option<SheetId>, Tokens)> {
     Some((built_in.map_or(name, Into::into), scope, tokens(data, size)?))
 }
 
-impl Workbook {
+impl Preamble {
     /// Gives the draft its sheets, names and settings too.
     fn read(mut stream: Bytes, draft: &mut Draft) -> Result<Self> {
-        let (mut workbook, mut names) = (Self::default(), Vec::new());
+        let (mut preamble, mut names) = (Self::default(), Vec::new());
         loop {
             let cut_short = || damaged(message!("the list of sheets", "l'elenco dei fogli"));
             let (kind, pieces) = record(&mut stream).ok_or_else(cut_short)?;
@@ -116,38 +117,38 @@ impl Workbook {
             match kind {
                 END => break,
                 PASSWORD => return Err(encrypted()),
-                NAME if !workbook.is_old => names.push(joined(&pieces)),
+                NAME if !preamble.is_old => names.push(joined(&pieces)),
                 STRINGS => {
-                    workbook.string_lengths = string_lengths(&pieces).ok_or_else(damaged)?;
-                    workbook.globals.add_strings(&pieces);
+                    preamble.string_lengths = string_lengths(&pieces).ok_or_else(damaged)?;
+                    preamble.globals.add_strings(&pieces);
                 }
-                _ => workbook.record(kind, Bytes(&joined(&pieces)), draft).ok_or_else(damaged)?,
+                _ => preamble.record(kind, Bytes(&joined(&pieces)), draft).ok_or_else(damaged)?,
             }
         }
-        if workbook.is_old {
-            workbook.tables.sheets = workbook.decode_sheet_names(draft.budget)?;
+        if preamble.is_old {
+            preamble.numbering.sheets = preamble.decode_sheet_names(draft.budget)?;
         }
         // A file that changes its version on the way has names of both kinds.
-        if workbook.tables.sheets.len() != workbook.starts.len() {
+        if preamble.numbering.sheets.len() != preamble.starts.len() {
             return Err(damaged_record(SHEET));
         }
-        for name in &workbook.tables.sheets {
+        for name in &preamble.numbering.sheets {
             draft.add_sheet(name)?;
         }
         let names = names.iter().map(|data| name(Bytes(data))).collect::<Option<_>>();
         let names = names.ok_or_else(|| damaged(message!("a name", "un nome")))?;
-        workbook.tables.define(names, draft);
-        for id in &mut workbook.styles {
-            *id = draft.numbered_format(*id, &workbook.codes);
+        preamble.numbering.define(names, draft);
+        for id in &mut preamble.styles {
+            *id = draft.numbered_format(*id, &preamble.codes);
         }
-        Ok(workbook)
+        Ok(preamble)
     }
 
     fn decode_sheet_names(&self, budget: &Budget) -> Result<Vec<String>> {
         let empty =
             |name: &Vec<u8>| SheetValues { name: name.clone(), records: Records::default() };
         let sheets: Vec<_> = self.old_sheet_names.iter().map(empty).collect();
-        let file = values_only::file(true, &self.globals, &sheets).map_err(unreadable)?;
+        let file = values_only::file(true, &self.globals, &sheets).map_err(damaged_by)?;
         saved_values::xls_sheet_names(&file, budget)
     }
 
@@ -166,27 +167,28 @@ impl Workbook {
                 if self.is_old {
                     self.old_sheet_names.push(data.0.to_vec());
                 } else {
-                    self.tables.sheets.push(data.xls_short_text()?.replace('\0', ""));
+                    self.numbering.sheets.push(data.xls_short_text()?.replace('\0', ""));
                 }
             }
             _ if self.is_old => {}
             FORMAT => self.codes.extend(data.u16().zip(data.xls_text())),
             LINK => match (data.u16()?, data.u16()?) {
-                (_, 0x0401) => self.tables.add_link(true, false, Vec::new()),
-                (_, 0x3a01) => self.tables.add_link(false, false, Vec::new()),
+                // In place of a path's length, these stand for this workbook and for the add-ins.
+                (_, 0x0401) => self.numbering.add_link(true, false, Vec::new()),
+                (_, 0x3a01) => self.numbering.add_link(false, false, Vec::new()),
                 (count, length) => {
                     draft.links.push(linked_path(&data.xls_chars(length)?));
                     let sheets = (0..count).map_while(|_| data.xls_text()).collect();
-                    self.tables.add_link(false, true, sheets);
+                    self.numbering.add_link(false, true, sheets);
                 }
             },
             LINKED_NAME => {
-                self.tables.links.last_mut()?.names.push(data.skip(6)?.xls_short_text()?)
+                self.numbering.links.last_mut()?.names.push(data.skip(6)?.xls_short_text()?)
             }
             SPANS => {
                 data.skip(2)?;
                 let span = || Some([data.u16()?, data.u16()?, data.u16()?].map(u32::from));
-                self.tables.spans.extend(std::iter::from_fn(span));
+                self.numbering.spans.extend(std::iter::from_fn(span));
             }
             _ => {}
         }
@@ -208,7 +210,8 @@ fn linked_path(encoded: &str) -> String {
             '\x04' => path += r"..\",
             // A web address follows, after its length.
             '\x05' => drop(rest.next()),
-            _ => path.extend(Some(next).filter(|c| !c.is_control())),
+            _ if next.is_control() => {}
+            _ => path.push(next),
         }
     }
     path

@@ -2,12 +2,12 @@
 
 use super::records::*;
 use super::values_only::Records;
-use super::{Workbook, damaged_record, tokens};
+use super::{Preamble, damaged_record, tokens};
 use crate::book::Mode;
 use crate::error::Result;
 use crate::files::binary::bytes::{Bytes, area, cell};
 use crate::files::binary::tokens::{Place, error};
-use crate::files::conventions::{DataTableFlags, iteration};
+use crate::files::common_rules::{DataTableFlags, iteration};
 use crate::files::draft::{Draft, Formula};
 use crate::files::refusals::damaged;
 use crate::syntax::{Area, Cell, SheetId};
@@ -15,17 +15,17 @@ use crate::value::message;
 
 /// Gives the draft all but the values, whose records it returns for calamine to read.
 pub fn read(
-    workbook: &Workbook,
+    preamble: &Preamble,
     sheet: SheetId,
     mut stream: Bytes,
     draft: &mut Draft,
 ) -> Result<Records> {
-    let name = &workbook.tables.sheets[usize::from(sheet)];
+    let name = &preamble.numbering.sheets[usize::from(sheet)];
     let cut_short = || damaged(message!("the sheet {name}", "il foglio {name}"));
     let (mut depth, mut iterates) = (0, false);
     let (mut rounds, mut change) = (None, None);
     let mut reader = Reader {
-        workbook,
+        preamble,
         sheet,
         draft,
         values: Records::default(),
@@ -63,7 +63,7 @@ pub fn read(
 }
 
 struct Reader<'a, 'b> {
-    workbook: &'a Workbook,
+    preamble: &'a Preamble,
     sheet: SheetId,
     draft: &'a mut Draft<'b>,
     values: Records,
@@ -78,7 +78,7 @@ struct Reader<'a, 'b> {
 /// Each method gives `None` for a damaged record.
 impl Reader<'_, '_> {
     fn record(&mut self, kind: u16, mut data: Bytes) -> Option<()> {
-        let (sheet, styles) = (self.sheet, &self.workbook.styles);
+        let (sheet, styles) = (self.sheet, &self.preamble.styles);
         match kind {
             ROW if data.0.get(12)? & 0x20 != 0 => {
                 self.draft.book.sheet_mut(sheet).hidden_rows.insert(data.u16()?.into());
@@ -117,7 +117,7 @@ impl Reader<'_, '_> {
             FORMULA | NUMBER | SMALL_NUMBER | LABEL | RICH_LABEL | SHARED_STRING
             | BOOL_OR_ERROR => self.cell(kind, data)?,
             // These follow the record of their first cell.
-            SHARED | ARRAY | TABLE if !self.workbook.is_old => {
+            SHARED | ARRAY | TABLE if !self.preamble.is_old => {
                 let edges =
                     [data.u16()?.into(), data.u16()?.into(), data.u8()?.into(), data.u8()?.into()];
                 let (first, called) = self.draft.take_pointer(sheet)?;
@@ -132,7 +132,7 @@ impl Reader<'_, '_> {
     fn cell(&mut self, kind: u16, mut data: Bytes) -> Option<()> {
         let head = *data.0.first_chunk::<6>()?;
         let at = cell(self.sheet, data.u16()?, data.u16()?)?;
-        self.draft.set_format(at, self.workbook.styles.get(usize::from(data.u16()?)));
+        self.draft.set_format(at, self.preamble.styles.get(usize::from(data.u16()?)));
         let value = data.0;
         let is_sound = match kind {
             FORMULA => {
@@ -148,7 +148,7 @@ impl Reader<'_, '_> {
                 _ => false,
             },
             SHARED_STRING => {
-                let lengths = &self.workbook.string_lengths;
+                let lengths = &self.preamble.string_lengths;
                 let length = data.u32().and_then(|index| lengths.get(index as usize));
                 // calamine gives each cell a copy.
                 self.new_text_bytes = length.map_or(0, |&length| 3 * usize::from(length));
@@ -185,7 +185,7 @@ impl Reader<'_, '_> {
 
     fn text_result(&mut self, pieces: &[&[u8]]) -> Option<()> {
         let Some((at, head)) = self.awaits_text.take() else { return Some(()) };
-        if pieces.len() == 1 || self.workbook.is_old {
+        if pieces.len() == 1 || self.preamble.is_old {
             self.values.add(LABEL, &[&head, pieces[0]]);
             return Some(());
         }
@@ -201,7 +201,7 @@ impl Reader<'_, '_> {
     }
 
     fn cell_formula(&self, at: Cell, mut data: Bytes) -> Option<Formula> {
-        if self.workbook.is_old {
+        if self.preamble.is_old {
             let cause = message!(
                 "foglio does not read the formulas of Excel 95 and earlier",
                 "foglio non legge le formule di Excel 95 e precedenti"
@@ -209,7 +209,7 @@ impl Reader<'_, '_> {
             return Some(Formula::Own(Err(cause.into())));
         }
         let size = data.u16()?;
-        Some(self.workbook.tables.formula(tokens(data, size)?, at))
+        Some(self.preamble.numbering.formula(tokens(data, size)?, at))
     }
 
     fn block(
@@ -225,7 +225,7 @@ impl Reader<'_, '_> {
             return Some(Formula::Table(area, flags.table([input(), input()])));
         }
         let size = data.skip(if kind == ARRAY { 6 } else { 2 })?.u16()?;
-        let text = |place| Some(self.workbook.tables.text(tokens(data, size)?, place));
+        let text = |place| Some(self.preamble.numbering.text(tokens(data, size)?, place));
         Some(match kind {
             ARRAY => Formula::Array(area, Mode::Array, text(Place::Cell(first))?),
             _ => Formula::Shared(called, text(Place::Shared(first))?),

@@ -11,12 +11,12 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use super::binary::bytes::Bytes;
-use super::binary::tables::Tables;
+use super::binary::numbering::Numbering;
 use super::binary::tokens::Tokens;
 use super::budget::Budget;
-use super::conventions::iteration;
+use super::common_rules::iteration;
 use super::draft::Draft;
-use super::refusals::{damaged, unreadable};
+use super::refusals::{damaged, damaged_by};
 use super::saved_values;
 use super::xlsx::package::{Link, Package};
 use crate::error::Result;
@@ -49,7 +49,7 @@ fn read_all_but_values(package: &Package, draft: &mut Draft) -> Result<Vec<u8>> 
     draft.book.mac = package.is_saved_by("Macintosh Excel");
     draft.book.has_macros = links.iter().any(Link::is_to_macros);
     draft.links = package.linked_files(&links);
-    let mut tables = Tables::wide();
+    let mut numbering = Numbering::for_xlsb();
     let (mut parts, mut names, mut sheet_records) = (Vec::new(), Vec::new(), Vec::new());
     each_record(package, WORKBOOK, |kind, mut data, whole| {
         draft.count(0, 4 * whole.len() as u64)?;
@@ -71,10 +71,10 @@ fn read_all_but_values(package: &Package, draft: &mut Draft) -> Result<Vec<u8>> 
                     sheet_records.extend_from_slice(whole);
                 }
                 draft.add_sheet(&name)?;
-                tables.sheets.push(name);
+                numbering.sheets.push(name);
             }
-            FILE_LINK => add_file_link(package, link(0), &mut tables)?,
-            _ => book_record(kind, data, &mut tables, draft).ok_or_else(|| damaged(WORKBOOK))?,
+            FILE_LINK => add_file_link(package, link(0), &mut numbering)?,
+            _ => book_record(kind, data, &mut numbering, draft).ok_or_else(|| damaged(WORKBOOK))?,
         }
         Ok(())
     })?;
@@ -82,23 +82,23 @@ fn read_all_but_values(package: &Package, draft: &mut Draft) -> Result<Vec<u8>> 
         (0..SheetId::MAX).zip(parts).filter_map(|(id, l)| Some((id, &l?.part))).collect();
     for &(sheet, part) in &parts {
         for link in package.links(part)?.iter().filter(|link| link.kind == "table") {
-            add_table(package, &link.part, sheet, &mut tables, draft)?;
+            add_table(package, &link.part, sheet, &mut numbering, draft)?;
         }
     }
     let names = names.iter().map(|data| name(Bytes(data))).collect::<Option<_>>();
-    tables.define(names.ok_or_else(|| damaged(message!("a name", "un nome")))?, draft);
+    numbering.define(names.ok_or_else(|| damaged(message!("a name", "un nome")))?, draft);
     let styles = if package.has(STYLES) { styles(package, STYLES, draft)? } else { Vec::new() };
     let strings = if package.has(SHARED_STRINGS) {
         count_strings(package, SHARED_STRINGS, draft)?
     } else {
         0
     };
-    let common = sheet::Common { tables: &tables, styles: &styles, strings };
+    let common = sheet::Common { numbering: &numbering, styles: &styles, strings };
     for &(sheet, part) in &parts {
         sheet::read(package, part, &common, sheet, draft)?;
     }
     let kept = parts.iter().map(|(_, part)| part.as_str()).chain([WORKBOOK_LINKS, SHARED_STRINGS]);
-    repack(package, kept, &sheet_records).map_err(unreadable)
+    repack(package, kept, &sheet_records).map_err(damaged_by)
 }
 
 /// Checks the shared strings, and tells how many there are.
@@ -140,7 +140,12 @@ fn repack<'a>(
     Ok(new.finish()?.into_inner())
 }
 
-fn book_record(kind: u16, mut data: Bytes, tables: &mut Tables, draft: &mut Draft) -> Option<()> {
+fn book_record(
+    kind: u16,
+    mut data: Bytes,
+    numbering: &mut Numbering,
+    draft: &mut Draft,
+) -> Option<()> {
     match kind {
         PROPERTIES => draft.book.date1904 = data.u8()? & 1 == 1,
         CALCULATION => {
@@ -150,12 +155,12 @@ fn book_record(kind: u16, mut data: Bytes, tables: &mut Tables, draft: &mut Draf
             draft.book.asks_recalculation = flags & 1 != 0;
             draft.book.precision_as_displayed = flags & 8 == 0;
         }
-        OWN_LINK | SAME_SHEET_LINK => tables.add_link(true, false, Vec::new()),
-        ADD_IN_LINK => tables.add_link(false, false, Vec::new()),
-        ADD_IN_NAME => tables.links.last_mut()?.names.push(data.xlsb_text()?),
+        OWN_LINK | SAME_SHEET_LINK => numbering.add_link(true, false, Vec::new()),
+        ADD_IN_LINK => numbering.add_link(false, false, Vec::new()),
+        ADD_IN_NAME => numbering.links.last_mut()?.names.push(data.xlsb_text()?),
         SPANS => {
             data.skip(4)?;
-            tables
+            numbering
                 .spans
                 .extend(std::iter::from_fn(|| Some([data.u32()?, data.u32()?, data.u32()?])));
         }
@@ -164,11 +169,11 @@ fn book_record(kind: u16, mut data: Bytes, tables: &mut Tables, draft: &mut Draf
     Some(())
 }
 
-fn add_file_link(package: &Package, link: Option<&Link>, tables: &mut Tables) -> Result<()> {
-    tables.add_link(false, true, Vec::new());
+fn add_file_link(package: &Package, link: Option<&Link>, numbering: &mut Numbering) -> Result<()> {
+    numbering.add_link(false, true, Vec::new());
     let Some(link) = link.filter(|link| package.has(&link.part)) else { return Ok(()) };
     scan(package, &link.part, |kind, mut data| {
-        let link = tables.links.last_mut()?;
+        let link = numbering.links.last_mut()?;
         match kind {
             LINKED_SHEETS => {
                 link.sheets = (0..data.u32()?).map_while(|_| data.xlsb_text()).collect()
@@ -184,7 +189,7 @@ fn add_table(
     package: &Package,
     part: &str,
     sheet: SheetId,
-    tables: &mut Tables,
+    numbering: &mut Numbering,
     draft: &mut Draft,
 ) -> Result<()> {
     let (mut found, mut filtered) = (None, false);
@@ -211,7 +216,7 @@ fn add_table(
         if filtered {
             draft.book.sheet_mut(sheet).filters.push(table.area);
         }
-        tables.lists.insert(id, (table.name.clone(), table.columns.clone()));
+        numbering.tables.insert(id, (table.name.clone(), table.columns.clone()));
         draft.book.directory.tables.push(table);
     }
     Ok(())

@@ -4,9 +4,9 @@ use super::records::*;
 use crate::book::Mode;
 use crate::error::Result;
 use crate::files::binary::bytes::{Bytes, cell};
-use crate::files::binary::tables::Tables;
+use crate::files::binary::numbering::Numbering;
 use crate::files::binary::tokens::{Place, error};
-use crate::files::conventions::DataTableFlags;
+use crate::files::common_rules::DataTableFlags;
 use crate::files::draft::{Draft, Formula};
 use crate::files::refusals::damaged;
 use crate::files::xlsx::package::Package;
@@ -14,7 +14,7 @@ use crate::syntax::{Area, Cell, SheetId};
 
 /// What all sheets share.
 pub struct Common<'a> {
-    pub tables: &'a Tables,
+    pub numbering: &'a Numbering,
     /// The place in the book of each style's number format.
     pub styles: &'a [u16],
     /// How many shared strings there are.
@@ -70,7 +70,7 @@ struct Reader<'a> {
 /// Each method gives `None` for a damaged record.
 impl Reader<'_> {
     fn record(&mut self, kind: u16, mut data: Bytes, draft: &mut Draft) -> Option<()> {
-        let (sheet, tables) = (self.at.sheet, self.common.tables);
+        let (sheet, numbering) = (self.at.sheet, self.common.numbering);
         match kind {
             ROW => {
                 (self.at, self.next_col) = (cell(sheet, data.u32()?, 0u8)?, 0);
@@ -98,13 +98,13 @@ impl Reader<'_> {
             // These follow the record of their first cell.
             SHARED => {
                 let (at, called) = draft.take_pointer(sheet)?;
-                let text = tables.text(tokens(data.skip(16)?)?, Place::Shared(at));
+                let text = numbering.text(tokens(data.skip(16)?)?, Place::Shared(at));
                 self.formula = Some((at, Formula::Shared(called, text)));
             }
             ARRAY => {
                 let (area, (at, _)) = (range(&mut data, sheet)?, draft.take_pointer(sheet)?);
                 let mode = if self.is_dynamic { Mode::Dynamic } else { Mode::Array };
-                let text = tables.text(tokens(data.skip(1)?)?, Place::Cell(at));
+                let text = numbering.text(tokens(data.skip(1)?)?, Place::Cell(at));
                 self.formula = Some((at, Formula::Array(area, mode, text)));
             }
             TABLE => {
@@ -148,7 +148,7 @@ impl Reader<'_> {
             _ => {}
         }
         if (TEXT_FORMULA..=ERROR_FORMULA).contains(&kind) {
-            self.formula = Some((at, self.common.tables.formula(tokens(data.skip(2)?)?, at)));
+            self.formula = Some((at, self.common.numbering.formula(tokens(data.skip(2)?)?, at)));
         }
         Some(())
     }

@@ -7,7 +7,7 @@ use calamine::{DataRef, Reader, SheetType, Xlsx, XlsxFormulaMetadata};
 
 use crate::Options;
 use crate::book::{Book, Mode, Shape};
-use crate::files::conventions::stored_source;
+use crate::files::common_rules::stored_source;
 use crate::syntax::{Cell, NameResolver};
 use crate::value::{ErrorValue, Lang, Limits, Scalar};
 

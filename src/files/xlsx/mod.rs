@@ -20,7 +20,7 @@ use roxmltree::Node;
 
 use super::Found;
 use super::budget::{Budget, name_bytes};
-use super::conventions::iteration;
+use super::common_rules::iteration;
 use super::refusals::{no_worksheet, too_many_sheets};
 use super::remark::OddCells;
 use crate::book::Book;
@@ -51,14 +51,20 @@ pub fn workbook_part(package: &Package) -> Result<String> {
     Ok(part)
 }
 
-/// Each sheet's name in order, and its part if it is a worksheet and not a chart.
-pub fn sheet_parts(workbook: Node, links: &[Link]) -> Vec<(String, Option<String>)> {
+pub struct ListedSheet {
+    pub name: String,
+    /// `None` unless it is a worksheet: a chart has no cells.
+    pub part: Option<String>,
+}
+
+/// The workbook's sheets, in order.
+pub fn listed_sheets(workbook: Node, links: &[Link]) -> Vec<ListedSheet> {
     let sheet = |node| {
         let link = links
             .iter()
             .find(|link| Some(&*link.id) == attribute(node, "id") && link.kind == "worksheet");
         let name = xml::unescape_units(attribute(node, "name").unwrap_or_default());
-        (name.into_owned(), link.map(|link| link.part.clone()))
+        ListedSheet { name: name.into_owned(), part: link.map(|link| link.part.clone()) }
     };
     elements(workbook, "sheets").flat_map(|sheets| elements(sheets, "sheet")).map(sheet).collect()
 }
@@ -131,9 +137,11 @@ fn outline(
     book: &mut Book,
 ) -> Result<(Vec<SheetPart>, Vec<Definition>)> {
     let mut sheets = Vec::new();
-    for (name, part) in sheet_parts(root, links) {
+    for ListedSheet { name, part } in listed_sheets(root, links) {
         let id = book.add_sheet(&name).ok_or_else(too_many_sheets)?;
-        sheets.extend(part.map(|part| (id, part)));
+        if let Some(part) = part {
+            sheets.push((id, part));
+        }
     }
     if sheets.is_empty() {
         return Err(no_worksheet());

@@ -11,7 +11,7 @@ use zip::ZipArchive;
 use super::pieces::{Pieces, damaged_part, utf16_of};
 use crate::error::{Error, Result};
 use crate::files::budget::Budget;
-use crate::files::refusals::unreadable;
+use crate::files::refusals::damaged_by;
 use crate::threads;
 use crate::value::{Limit, LimitExceeded, message};
 
@@ -53,7 +53,7 @@ fn normal(name: &str) -> String {
 impl<'a> Package<'a> {
     pub fn open(bytes: &'a [u8], budget: &'a Budget<'a>) -> Result<Self> {
         let most_bytes = budget.limits.bytes;
-        let archive = ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
+        let archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged_by)?;
         if archive.decompressed_size().is_some_and(|size| size > most_bytes.into()) {
             return Err(LimitExceeded(Limit::Bytes, most_bytes).into());
         }

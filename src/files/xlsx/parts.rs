@@ -73,6 +73,7 @@ pub fn external(root: Node, file: usize, book: &mut Book) -> Vec<Definition> {
     }
     let scope = book.add_sheet(&format!("[{file}]"));
     let definition = |node| {
+        // A name whose range was not saved gets one on a sheet that is not there.
         let target = attribute(node, "refersTo").unwrap_or("'?'!A1").trim_start_matches('=');
         let (quote, rest) = target.split_at(usize::from(target.starts_with('\'')));
         let formula =

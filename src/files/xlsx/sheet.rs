@@ -12,7 +12,7 @@ use super::xml::{Attributes, Xml, unescape, whole};
 use crate::book::{Column, Mode, Recogniser, Shape, Sheet, Slot};
 use crate::error::{Error, Result};
 use crate::files::budget::{gap_cells, shape_bytes};
-use crate::files::conventions::{DataTableFlags, stored_source};
+use crate::files::common_rules::{DataTableFlags, stored_source};
 use crate::files::refusals::{missing_shared_formula, overlapping_array};
 use crate::files::remark::OddCells;
 use crate::syntax::{Area, Cell, NameResolver, SheetId};

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::book::Book;
+use crate::book::{Book, Slot};
 use crate::syntax::{Cell, ExprKind, MAX_ROWS};
 use crate::value::{ErrorValue, Lang, Scalar};
 
@@ -39,7 +39,7 @@ fn errors_typed_as_text(book: &Book) -> FxHashSet<ErrorValue> {
     for column in book.sheets.iter().flat_map(|sheet| &sheet.columns) {
         for (top, values) in column.slices(0..MAX_ROWS) {
             let spelt = (top..).zip(values).filter_map(|(row, v)| Some((row, error_spelt(v)?)));
-            let typed = spelt.filter(|&(row, _)| column.slot(row) == crate::book::Slot::CONSTANT);
+            let typed = spelt.filter(|&(row, _)| column.slot(row) == Slot::CONSTANT);
             errors.extend(typed.map(|(_, error)| error));
         }
     }

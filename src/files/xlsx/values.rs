@@ -5,7 +5,7 @@ use super::common::Common;
 use super::xml::{self, whole};
 use crate::error::Result;
 use crate::files::budget::TEXT_BYTES;
-use crate::files::iso_moment::Moment;
+use crate::files::iso_moment::IsoMoment;
 use crate::files::remark::OddCells;
 use crate::syntax::Cell;
 use crate::value::{Conventions, ErrorValue, Lang, Scalar, Text, typed};
@@ -90,7 +90,7 @@ impl<'a> Values<'a> {
             typed::number(text.replace('T', " ").trim_end_matches('Z'), conventions)
         };
         let is_iso = text.contains(['-', ':', 'P']);
-        let moment = Moment::read(text).filter(|_| is_iso);
+        let moment = IsoMoment::read(text).filter(|_| is_iso);
         moment.map(|moment| moment.excel_serial(date1904)).or_else(as_typed)
     }
 

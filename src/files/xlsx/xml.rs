@@ -53,6 +53,7 @@ impl<'a> Attributes<'a> {
         self.find(|attribute| attribute.0 == name.as_bytes()).map(|attribute| attribute.1)
     }
 
+    /// Whether an attribute is there and is true.
     pub fn is_on(self, name: &str) -> bool {
         // Most tags lack even the name's first letter, which is quick to see.
         let may_be_there = name.bytes().next().is_some_and(|first| memchr(first, self.0).is_some());
@@ -77,7 +78,8 @@ impl<'a> Xml<'a> {
     #[inline(always)]
     pub fn until(&mut self, byte: u8) -> Option<&'a [u8]> {
         let rest = &self.bytes[self.place..];
-        // Most stretches are so short that one word holds them.
+        // Most stretches are so short that one word holds them. The XOR makes zero of each byte that
+        // matches, and the subtraction then sets the high bit of the first such byte.
         let near = rest.first_chunk().map_or(0, |word| {
             let ones = u64::MAX / 255;
             let other = u64::from_le_bytes(*word) ^ (ones * u64::from(byte));
@@ -195,11 +197,13 @@ pub fn unescape_units(text: &str) -> Cow<'_, str> {
     }
     let (mut units, mut rest) = (Vec::new(), text);
     while let Some(next) = rest.chars().next() {
-        let unit = escaped_unit(rest.as_bytes());
-        units.extend(
-            unit.map_or_else(|| next.encode_utf16(&mut [0; 2]).to_vec(), |unit| vec![unit]),
-        );
-        rest = &rest[unit.map_or(next.len_utf8(), |_| 7)..];
+        if let Some(unit) = escaped_unit(rest.as_bytes()) {
+            units.push(unit);
+            rest = &rest["_x000D_".len()..];
+        } else {
+            units.extend_from_slice(next.encode_utf16(&mut [0; 2]));
+            rest = &rest[next.len_utf8()..];
+        }
     }
     String::from_utf16_lossy(&units).into()
 }

@@ -15,7 +15,8 @@ const LONGEST_TEXT: usize = 32_767;
 
 /// What becomes of a cell's `<f>`.
 #[derive(Clone, Copy)]
-pub enum Formula<'a> {
+pub enum FormulaChange<'a> {
+    /// The cell has none, or loses it.
     None,
     /// It stays as the file has it.
     Same(Attributes<'a>, &'a [u8]),
@@ -30,7 +31,7 @@ pub enum Formula<'a> {
 impl<'a> Patcher<'a, '_> {
     /// What to write for a cell of the file, or `None` to leave it as it is.
     #[inline]
-    pub fn update<'r>(&mut self, raw: &RawCell<'r>, cell: Cell) -> Option<Formula<'r>>
+    pub fn update<'r>(&mut self, raw: &RawCell<'r>, cell: Cell) -> Option<FormulaChange<'r>>
     where
         'a: 'r,
     {
@@ -39,19 +40,19 @@ impl<'a> Patcher<'a, '_> {
         if changes.is_edited(cell) {
             return Some(self.as_typed(cell));
         } else if slot.shape().is_none() && slot.block().is_none() {
-            // A spill has withdrawn from here.
+            // A constant that the file has and the book lacks was part of a spill that has shrunk.
             let was_filled = raw.inline.is_some()
                 || raw.value.is_some_and(|text| !text.is_empty() || raw.kind == b"str");
-            return (value.is_blank() && was_filled).then_some(Formula::None);
+            return (value.is_blank() && was_filled).then_some(FormulaChange::None);
         }
-        let mut formula = Formula::None;
+        let mut formula = FormulaChange::None;
         if let Some((attributes, text)) = raw.formula {
-            formula = Formula::Same(attributes, text);
+            formula = FormulaChange::Same(attributes, text);
             if let Some(shape) = book.shape(cell).filter(|shape| shape.mode == Mode::Dynamic)
                 && attributes.get("t") != Some(b"array")
             {
                 // The file has it as a plain formula, and it was taken as typed.
-                return Some(Formula::New(shape));
+                return Some(FormulaChange::New(shape));
             }
             let doubted = slot.shape().filter(|&shape| self.prefixes_needed[shape] > 0);
             let lacks_prefixes = doubted.is_some_and(|shape| self.lacks_prefixes(shape, text));
@@ -59,31 +60,31 @@ impl<'a> Patcher<'a, '_> {
                 && let Some(shape) = book.shape(cell)
             {
                 if self.has_edits && self.lacks_master(attributes, text) {
-                    return Some(Formula::New(shape));
+                    return Some(FormulaChange::New(shape));
                 } else if lacks_prefixes && shape.mode == Mode::Legacy {
-                    return Some(Formula::Respelt(attributes, shape));
+                    return Some(FormulaChange::Respelt(attributes, shape));
                 } else if lacks_prefixes {
-                    return Some(Formula::New(shape));
+                    return Some(FormulaChange::New(shape));
                 } else if shape.mode == Mode::Dynamic {
-                    let area = book.block(cell).unwrap_or(cell.into());
+                    let area = book.filled_by(cell);
                     if attributes.get("ref").and_then(|text| range(text, cell.sheet)) != Some(area)
                     {
-                        return Some(Formula::Resized(attributes, text, area));
+                        return Some(FormulaChange::Resized(attributes, text, area));
                     }
                 }
             }
         }
-        let is_kept = !changes.kept.is_empty() && changes.kept.contains_key(&book.anchor(cell));
         // A formula that is kept without a saved result must not be left with its placeholder.
-        let is_kept = is_kept
+        let is_kept = !changes.kept.is_empty()
+            && changes.kept.contains_key(&book.anchor(cell))
             && *value != ErrorValue::Name.into()
             && raw.value.is_some_and(|text| !text.is_empty());
         (!is_kept && !self.holds(raw, value)).then_some(formula)
     }
 
-    pub fn as_typed(&self, cell: Cell) -> Formula<'a> {
+    pub fn as_typed(&self, cell: Cell) -> FormulaChange<'a> {
         let shape = self.book.shape(cell).filter(|_| !self.changes.as_values.contains(&cell));
-        shape.map_or(Formula::None, Formula::New)
+        shape.map_or(FormulaChange::None, FormulaChange::New)
     }
 
     /// Whether a cell's text of a formula lacks some of the prefixes that its shape needs.
@@ -110,6 +111,7 @@ impl<'a> Patcher<'a, '_> {
         attributes.get("t") == Some(b"shared") && !self.masters.contains(&index)
     }
 
+    /// Whether the file's cell has this value already.
     #[inline]
     fn holds(&self, raw: &RawCell, value: &Scalar) -> bool {
         let Some(text) = raw.value else { return false };
@@ -134,15 +136,18 @@ impl<'a> Patcher<'a, '_> {
         raw: &RawCell,
         source: &[u8],
         cell: Cell,
-        formula: Formula,
+        formula: FormulaChange,
     ) -> Result<()> {
         let old = Xml::new(source).tag().map(|tag| tag.attributes).unwrap_or_default();
-        let stays =
-            matches!(formula, Formula::Same(..) | Formula::Resized(..) | Formula::Respelt(..));
+        let stays = matches!(
+            formula,
+            FormulaChange::Same(..) | FormulaChange::Resized(..) | FormulaChange::Respelt(..)
+        );
         let is_withdrawn =
             !stays && !self.changes.is_edited(cell) && self.book.value(cell).is_blank();
-        self.reshaped |=
-            is_withdrawn || !stays && raw.formula.is_some() || matches!(formula, Formula::New(_));
+        self.reshaped |= is_withdrawn
+            || !stays && raw.formula.is_some()
+            || matches!(formula, FormulaChange::New(_));
         self.open(b"c");
         match (raw.kind, raw.rich_value, stays) {
             (b"", 0, true) => self.out.extend_from_slice(old.0),
@@ -155,7 +160,7 @@ impl<'a> Patcher<'a, '_> {
     /// Writes a cell that the file does not have.
     pub fn insert(&mut self, cell: Cell, style: u64) -> Result<()> {
         let formula = self.as_typed(cell);
-        self.reshaped |= !matches!(formula, Formula::None);
+        self.reshaped |= !matches!(formula, FormulaChange::None);
         self.open(b"c");
         attribute(&mut self.out, b"r", cell.to_string().as_bytes());
         if style != 0 {
@@ -166,9 +171,9 @@ impl<'a> Patcher<'a, '_> {
 
     /// Writes the rest of a cell whose tag is still open.
     #[inline]
-    fn complete(&mut self, cell: Cell, formula: Formula) -> Result<()> {
+    fn complete(&mut self, cell: Cell, formula: FormulaChange) -> Result<()> {
         let (book, value) = (self.book, self.book.value(cell));
-        let is_result = !matches!(formula, Formula::None)
+        let is_result = !matches!(formula, FormulaChange::None)
             || book.anchor(cell) != cell && !self.changes.as_values.contains(&book.anchor(cell));
         let is_newer = |error: ErrorValue| error as u8 > ErrorValue::GettingData as u8;
         self.changed = true;
@@ -179,7 +184,7 @@ impl<'a> Patcher<'a, '_> {
             Scalar::Bool(_) => b" t=\"b\"",
             Scalar::Error(_) => b" t=\"e\"",
         });
-        if matches!(formula, Formula::New(shape) if shape.mode == Mode::Dynamic) {
+        if matches!(formula, FormulaChange::New(shape) if shape.mode == Mode::Dynamic) {
             let cm = self.metadata.spilling(self.draft)?;
             attribute(&mut self.out, b"cm", cm.to_string().as_bytes());
         }
@@ -223,28 +228,28 @@ impl<'a> Patcher<'a, '_> {
     }
 
     #[inline]
-    fn formula(&mut self, cell: Cell, formula: Formula) -> Result<()> {
+    fn formula(&mut self, cell: Cell, formula: FormulaChange) -> Result<()> {
         let printed;
         let text = match formula {
-            Formula::None => return Ok(()),
-            Formula::Same(attributes, text) => {
+            FormulaChange::None => return Ok(()),
+            FormulaChange::Same(attributes, text) => {
                 self.open(b"f");
                 attributes_except(&mut self.out, attributes, &[]);
                 text
             }
-            Formula::Resized(attributes, text, area) => {
+            FormulaChange::Resized(attributes, text, area) => {
                 self.open(b"f");
                 attributes_except(&mut self.out, attributes, &[b"ref"]);
                 attribute(&mut self.out, b"ref", area.to_string().as_bytes());
                 text
             }
-            Formula::Respelt(attributes, shape) => {
+            FormulaChange::Respelt(attributes, shape) => {
                 self.open(b"f");
                 attributes_except(&mut self.out, attributes, &[]);
                 printed = self.stored(shape, cell)?;
                 printed.as_bytes()
             }
-            Formula::New(Shape { original: Some(_), .. }) => {
+            FormulaChange::New(Shape { original: Some(_), .. }) => {
                 let cause = message!(
                     "its formula, which foglio cannot read, is stored in a cell that was set",
                     "la sua formula, che foglio non sa leggere, è salvata in una cella che è \
@@ -252,10 +257,10 @@ impl<'a> Patcher<'a, '_> {
                 );
                 return Err(self.refusal(cell, cause));
             }
-            Formula::New(shape) => {
+            FormulaChange::New(shape) => {
                 self.open(b"f");
                 if shape.mode != Mode::Legacy {
-                    let area = self.book.block(cell).unwrap_or(cell.into());
+                    let area = self.book.filled_by(cell);
                     attribute(&mut self.out, b"t", b"array");
                     attribute(&mut self.out, b"ref", area.to_string().as_bytes());
                 }

@@ -17,7 +17,7 @@ use crate::value::message;
 pub const TYPES: &str = "[Content_Types].xml";
 pub const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n";
 
-pub struct Draft<'a> {
+pub struct PackageDraft<'a> {
     pub package: &'a Package<'a>,
     /// The part that lists the sheets, and its links in the file.
     pub main: String,
@@ -41,7 +41,7 @@ pub fn named(name: &str) -> impl Fn(&Node) -> bool + Copy {
     move |node| node.tag_name().name() == name
 }
 
-impl<'a> Draft<'a> {
+impl<'a> PackageDraft<'a> {
     pub fn new(package: &'a Package<'a>) -> Result<Self> {
         let main = workbook_part(package)?;
         Ok(Self { package, links: package.links(&main)?, main, changes: BTreeMap::new() })
@@ -64,6 +64,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Replaces the first element that `wanted` picks, if there is one, by what `new` makes of it.
+    /// Tells whether there was.
     pub fn replace(
         &mut self,
         part: &str,
@@ -75,7 +76,9 @@ impl<'a> Draft<'a> {
             let (before, after) = (root.range().start..old.range().start, old.range().end..);
             Some([&text[before], &new(old), &text[after]].concat())
         })?;
-        Ok(text.map(|text| self.changes.insert(part.into(), Change::Text(text))).is_some())
+        let Some(text) = text else { return Ok(false) };
+        self.changes.insert(part.into(), Change::Text(text));
+        Ok(true)
     }
 
     /// Replaces each element of a name, none inside another, for which `new` gives a text.
@@ -113,9 +116,10 @@ impl<'a> Draft<'a> {
         let mut count = None;
         self.replace(part, list, |list| {
             let before = *count.insert(list.children().filter(Node::is_element).count());
-            let old = match list.has_attribute("count") {
-                true => with_attribute(list, "count", before + 1),
-                false => source(list).into(),
+            let old = if list.has_attribute("count") {
+                with_attribute(list, "count", before + 1)
+            } else {
+                source(list).into()
             };
             let end = format!("</{}>", full_name(list));
             let open = match old.strip_suffix("/>") {
@@ -256,9 +260,9 @@ impl<'a> Draft<'a> {
             out.set_raw_comment(archive.comment().into())?;
             for index in 0..archive.len() {
                 match replaced.remove(&index) {
-                    Some(file) => {
-                        file.into_iter().try_for_each(|file| out.add_prepared_file(file))?
-                    }
+                    Some(Some(file)) => out.add_prepared_file(file)?,
+                    // It was removed.
+                    Some(None) => {}
                     None => out.raw_copy_file(archive.by_index_raw(index)?)?,
                 }
             }
@@ -291,10 +295,8 @@ pub fn in_namespace_of(parent: Node, xml: &str) -> String {
     let Some((prefix, _)) = full_name(parent).split_once(':') else { return xml.into() };
     let tag = |rest: &str| {
         let (slash, rest) = rest.split_at(usize::from(rest.starts_with('/')));
-        match rest.split([' ', '>']).next().is_some_and(|name| name.contains(':')) {
-            true => format!("<{slash}{rest}"),
-            false => format!("<{slash}{prefix}:{rest}"),
-        }
+        let has_prefix = rest.split([' ', '>']).next().is_some_and(|name| name.contains(':'));
+        if has_prefix { format!("<{slash}{rest}") } else { format!("<{slash}{prefix}:{rest}") }
     };
     xml.split('<').skip(1).map(tag).collect()
 }

@@ -3,7 +3,7 @@
 
 use roxmltree::Node;
 
-use super::draft::{Draft, is_root, named};
+use super::draft::{PackageDraft, is_root, named};
 use crate::error::Result;
 use crate::files::xlsx::package::{attribute, elements, flag, number};
 use crate::files::xlsx::parts::rich_errors;
@@ -30,7 +30,7 @@ pub struct Metadata {
 }
 
 impl Metadata {
-    pub fn read(draft: &Draft) -> Result<Self> {
+    pub fn read(draft: &PackageDraft) -> Result<Self> {
         let rich = draft.linked("rdRichValue").zip(draft.linked("rdRichValueStructure"));
         Ok(Self {
             part: draft.linked("sheetMetadata"),
@@ -46,7 +46,7 @@ impl Metadata {
     }
 
     /// The `cm` of a formula that spills.
-    pub fn spilling(&mut self, draft: &mut Draft) -> Result<usize> {
+    pub fn spilling(&mut self, draft: &mut PackageDraft) -> Result<usize> {
         if let (None, Some(part)) = (self.spilling, &self.part) {
             self.spilling = draft.read(part, spilling_record)?;
         }
@@ -61,7 +61,7 @@ impl Metadata {
     }
 
     /// The `vm` of a newer error.
-    pub fn rich_error(&mut self, draft: &mut Draft, error: ErrorValue) -> Result<usize> {
+    pub fn rich_error(&mut self, draft: &mut PackageDraft, error: ErrorValue) -> Result<usize> {
         if let Some(place) = self.errors.iter().position(|known| *known == Some(error)) {
             return Ok(place + 1);
         }
@@ -95,7 +95,7 @@ impl Metadata {
     /// Adds to `list` a record of a kind, and tells its place from 1.
     fn add_record(
         &mut self,
-        draft: &mut Draft,
+        draft: &mut PackageDraft,
         kind: &str,
         list: &str,
         extension: &str,
@@ -122,7 +122,7 @@ impl Metadata {
     }
 }
 
-fn new_part(draft: &mut Draft) -> Result<String> {
+fn new_part(draft: &mut PackageDraft) -> Result<String> {
     let (part, (main, links)) = (draft.free_name("metadata"), draft.namespaces()?);
     let content = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheetMetadata+xml";
     let text = format!(r#"<metadata xmlns="{main}"/>"#);

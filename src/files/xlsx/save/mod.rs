@@ -23,7 +23,7 @@ use rustc_hash::FxHashSet;
 pub use skeleton::new_xlsx;
 
 use super::package::{Package, elements, number};
-use super::sheet_parts;
+use super::{ListedSheet, listed_sheets};
 use crate::book::{Book, Shape};
 use crate::calc::Settings;
 use crate::error::{Error, Result};
@@ -32,7 +32,7 @@ use crate::files::{Remark, WarningKind};
 use crate::syntax::{Cell, NameResolver, SheetId};
 use crate::value::{Lang, Message, message};
 use compress::compress;
-use draft::{DECLARATION, Draft, TYPES, named};
+use draft::{DECLARATION, PackageDraft, TYPES, named};
 use metadata::Metadata;
 use sheet::Patcher;
 
@@ -55,6 +55,7 @@ impl Changes<'_> {
         self.edited.is_none_or(|edited| !edited.is_empty() && edited.contains(&cell))
     }
 
+    /// The cells of a sheet that were set.
     fn cells(&self, book: &Book, sheet: SheetId) -> impl Iterator<Item = Cell> {
         let all = self.edited.is_none().then(|| book.sheet(sheet).filled_cells(sheet));
         let edited = self.edited.into_iter().flatten().filter(move |cell| cell.sheet == sheet);
@@ -69,7 +70,7 @@ pub fn patch(file: &[u8], book: &Book, changes: &Changes) -> Result<(Vec<u8>, Ve
     limits.bytes = limits.bytes.saturating_mul(3);
     let budget = Budget::new(&limits);
     let package = Package::open(file, &budget)?;
-    let mut draft = Draft::new(&package)?;
+    let mut draft = PackageDraft::new(&package)?;
     check_headers(book, changes)?;
     write_sheets(&mut draft, book, changes)?;
     names::write_defined(&mut draft, book, changes.defined)?;
@@ -142,9 +143,9 @@ fn check_headers(book: &Book, changes: &Changes) -> Result<()> {
     Ok(())
 }
 
-fn write_sheets(draft: &mut Draft, book: &Book, changes: &Changes) -> Result<()> {
+fn write_sheets(draft: &mut PackageDraft, book: &Book, changes: &Changes) -> Result<()> {
     let (package, mut metadata) = (draft.package, Metadata::read(draft)?);
-    let parts = draft.read(&draft.main, |root| sheet_parts(root, &draft.links))?;
+    let parts = draft.read(&draft.main, |root| listed_sheets(root, &draft.links))?;
     let mut reshaped = false;
     for (place, sheet) in book.own_sheets().enumerate() {
         let (name, has_edits) =
@@ -153,7 +154,7 @@ fn write_sheets(draft: &mut Draft, book: &Book, changes: &Changes) -> Result<()>
             _ if place < parts.len() && !has_edits && book.sheet(sheet).shapes.is_empty() => {
                 continue;
             }
-            Some((_, Some(part))) => (part.clone(), None),
+            Some(ListedSheet { part: Some(part), .. }) => (part.clone(), None),
             Some(_) => {
                 return Err(Error::file(message!(
                     "{name} is no worksheet, so it cannot hold cells",
@@ -209,7 +210,7 @@ fn whole_part(package: &Package, part: &str, settings: &Settings) -> Result<Vec<
 }
 
 /// Adds an empty sheet, and tells its part and its XML.
-fn add_sheet(draft: &mut Draft, name: &str) -> Result<(String, String)> {
+fn add_sheet(draft: &mut PackageDraft, name: &str) -> Result<(String, String)> {
     let (part, (namespace, links)) = (draft.free_name("worksheets/added"), draft.namespaces()?);
     let text = format!(r#"<worksheet xmlns="{namespace}"><sheetData/></worksheet>"#);
     let content = "application/vnd.openxmlformats-officedocument.spreadsheetml.worksheet+xml";

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use roxmltree::Node;
 
-use super::draft::{Draft, in_namespace_of, named, with_content};
+use super::draft::{PackageDraft, in_namespace_of, named, with_content};
 use super::{loadable, markup, stored};
 use crate::book::Book;
 use crate::error::{Error, Result};
@@ -27,7 +27,11 @@ pub fn definition(book: &Book, name: &str, expr: &Expr) -> std::result::Result<S
 }
 
 /// Writes the names of the whole workbook that were `defined` since the file was read.
-pub fn write_defined(draft: &mut Draft, book: &Book, defined: &BTreeSet<String>) -> Result<()> {
+pub fn write_defined(
+    draft: &mut PackageDraft,
+    book: &Book,
+    defined: &BTreeSet<String>,
+) -> Result<()> {
     let ids: BTreeSet<_> =
         defined.iter().filter_map(|name| book.directory.name(SheetId::MAX, name)).collect();
     let (main, mut new) = (draft.main.clone(), String::new());
@@ -55,7 +59,7 @@ pub fn write_defined(draft: &mut Draft, book: &Book, defined: &BTreeSet<String>)
 }
 
 /// Gives the file's own names the prefixes that a script has left out.
-pub fn add_prefixes(draft: &mut Draft, book: &Book) -> Result<()> {
+pub fn add_prefixes(draft: &mut PackageDraft, book: &Book) -> Result<()> {
     let needs_any = book.directory.names.iter().any(|name| stored::prefixes_needed(&name.expr) > 0);
     if !needs_any || !stored::may_add_prefixes(book) {
         return Ok(());
@@ -73,7 +77,7 @@ pub fn add_prefixes(draft: &mut Draft, book: &Book) -> Result<()> {
 }
 
 /// Adds `<definedName>` elements to the workbook's list.
-pub fn add(draft: &mut Draft, items: &str) -> Result<()> {
+pub fn add(draft: &mut PackageDraft, items: &str) -> Result<()> {
     let (main, after) = (draft.main.clone(), ["sheets", "functionGroups", "externalReferences"]);
     if !items.is_empty() {
         draft.ensure(&main, named("definedNames"), "<definedNames/>", &after)?;

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashSet;
 
 use super::compress::Sink;
-use super::draft::Draft;
+use super::draft::PackageDraft;
 use super::markup::{attribute, attributes_except};
 use super::metadata::Metadata;
 use super::order::Order;
@@ -31,7 +31,7 @@ pub struct Patcher<'a, 'p> {
     pub book: &'a Book,
     pub sheet: SheetId,
     pub changes: &'a Changes<'a>,
-    pub draft: &'a mut Draft<'p>,
+    pub draft: &'a mut PackageDraft<'p>,
     pub metadata: &'a mut Metadata,
     pub out: Vec<u8>,
     pub has_edits: bool,
@@ -62,17 +62,16 @@ impl<'a, 'p> Patcher<'a, 'p> {
         book: &'a Book,
         sheet: SheetId,
         changes: &'a Changes<'a>,
-        draft: &'a mut Draft<'p>,
+        draft: &'a mut PackageDraft<'p>,
         metadata: &'a mut Metadata,
         sink: Sink<'a>,
     ) -> Self {
-        let edited: Vec<_> = changes.cells(book, sheet).collect();
-        let has_edits = !edited.is_empty();
+        let mut wanted: Vec<_> = changes.cells(book, sheet).collect();
+        let has_edits = !wanted.is_empty();
         let is_live = |area: &&Area| {
             book.block(area.first()) == Some(**area) && !changes.kept.contains_key(&area.first())
         };
         let blocks = book.sheet(sheet).blocks.iter().filter(is_live);
-        let mut wanted = edited;
         wanted.extend(blocks.flat_map(|area| area.cells().skip(1)));
         wanted.retain(|&cell| !book.value(cell).is_blank() || book.shape(cell).is_some());
         wanted.sort_by_key(|cell| std::cmp::Reverse((cell.row, cell.col)));
@@ -136,12 +135,12 @@ impl<'a, 'p> Patcher<'a, 'p> {
                 }
                 Item::Row(tag, row) => {
                     self.out.extend_from_slice(&bytes[copied..tag.start]);
-                    copied = if self.row(&tag, row)? { xml.place } else { tag.start };
+                    copied = if self.at_row_tag(&tag, row)? { xml.place } else { tag.start };
                 }
                 Item::Other(tag) => {
                     self.note_prefix(&tag, bytes);
                     self.out.extend_from_slice(&bytes[copied..tag.start]);
-                    copied = if self.other(&tag)? { xml.place } else { tag.start };
+                    copied = if self.at_other_tag(&tag)? { xml.place } else { tag.start };
                 }
             }
         }
@@ -164,6 +163,7 @@ impl<'a, 'p> Patcher<'a, 'p> {
         Ok(Some(Patched { changed: self.changed, reshaped: self.reshaped }))
     }
 
+    /// Passes on what has been written, if it is at least so long.
     #[inline]
     fn flush_if(&mut self, length: usize) -> Result<()> {
         if self.out.len() < length {
@@ -188,7 +188,7 @@ impl<'a, 'p> Patcher<'a, 'p> {
     }
 
     /// Writes what comes before a `<row>`. True if it has written the tag too.
-    fn row(&mut self, tag: &Tag, row: u32) -> Result<bool> {
+    fn at_row_tag(&mut self, tag: &Tag, row: u32) -> Result<bool> {
         self.rows_before(row)?;
         let style = tag.attributes.get("s").and_then(whole);
         (self.row, self.row_style) = (row, style.filter(|_| tag.attributes.is_on("customFormat")));
@@ -208,7 +208,7 @@ impl<'a, 'p> Patcher<'a, 'p> {
     }
 
     /// Writes what comes before any other tag. True if it has written the tag too.
-    fn other(&mut self, tag: &Tag) -> Result<bool> {
+    fn at_other_tag(&mut self, tag: &Tag) -> Result<bool> {
         let number = |name| tag.attributes.get(name).and_then(whole);
         match (tag.name, tag.closing) {
             (b"row", true) => self.cells_before(u32::MAX)?,
@@ -227,14 +227,9 @@ impl<'a, 'p> Patcher<'a, 'p> {
                 }
             }
             (b"dimension", false) => {
-                let old =
-                    tag.attributes.get("ref").and_then(|text| range(text, self.wanted[0].sheet));
-                let new = self
-                    .wanted
-                    .iter()
-                    .map(|&cell| Area::from(cell))
-                    .chain(old)
-                    .reduce(Area::around);
+                let old = tag.attributes.get("ref").and_then(|text| range(text, self.sheet));
+                let cells = self.wanted.iter().map(|&cell| Area::from(cell));
+                let new = cells.chain(old).reduce(Area::around);
                 if let Some(new) = new.filter(|&new| Some(new) != old) {
                     self.open(b"dimension");
                     attribute(&mut self.out, b"ref", new.to_string().as_bytes());

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, XlsxError};
 use rustc_hash::FxHashSet;
 
-use super::draft::{Draft, named, with_attribute};
+use super::draft::{PackageDraft, named, with_attribute};
 use super::{Changes, loadable, markup, names, write_sheets};
 use crate::book::{Book, Column, Shape, Sheet, Slot};
 use crate::calc::Settings;
@@ -31,7 +31,7 @@ pub fn new_xlsx(
     limits.bytes = u64::MAX;
     let budget = Budget::new(&limits);
     let package = Package::open(&bare, &budget)?;
-    let (mut draft, mut notes) = (Draft::new(&package)?, Vec::new());
+    let (mut draft, mut notes) = (PackageDraft::new(&package)?, Vec::new());
     let mut lost = Vec::new();
     for sheet in book.own_sheets() {
         let shapes = &book.sheet(sheet).shapes;
@@ -50,8 +50,9 @@ pub fn new_xlsx(
         "formulas that foglio cannot carry over are saved as their values",
         "le formule che foglio non può trasferire sono salvate come valori"
     );
-    let first = lost.first().copied();
-    notes.extend(listed(as_values, cells).map(|note| Remark { cell: first, ..note }));
+    if let Some(note) = listed(as_values, cells) {
+        notes.push(Remark { cell: lost.first().copied(), ..note });
+    }
     let as_values = &FxHashSet::from_iter(lost);
     let changes = Changes {
         edited: None,
@@ -95,7 +96,7 @@ fn whole_format(column: &Column) -> Option<usize> {
         usize::from(column.format(row)) == format
             || column.slot(row) == Slot::CONSTANT && column.value(row).as_number().is_none()
     };
-    Some(format).filter(|_| stored_rows(column).all(suits))
+    stored_rows(column).all(suits).then_some(format)
 }
 
 /// The sheets, with their number formats, merged cells and hidden rows but no content.
@@ -149,7 +150,7 @@ fn stands_alone(book: &Book, expr: &Expr) -> bool {
     this && expr.children().all(|child| stands_alone(book, child))
 }
 
-fn write_names(draft: &mut Draft, book: &Book) -> Result<Option<Remark>> {
+fn write_names(draft: &mut PackageDraft, book: &Book) -> Result<Option<Remark>> {
     const BUILT_IN: [&str; 6] =
         ["Print_Area", "Print_Titles", "_FilterDatabase", "Criteria", "Extract", "Database"];
     let (mut items, mut lost) = (String::new(), Vec::new());
@@ -179,7 +180,7 @@ fn write_names(draft: &mut Draft, book: &Book) -> Result<Option<Remark>> {
     Ok(listed(left_out, lost.into_iter()))
 }
 
-fn write_settings(draft: &mut Draft, book: &Book) -> Result<()> {
+fn write_settings(draft: &mut PackageDraft, book: &Book) -> Result<()> {
     if book.mac {
         // The program's name is what tells which characters CHAR and CODE mean.
         let mac = "<Application>Microsoft Macintosh Excel</Application>";

@@ -4,7 +4,7 @@ use super::loadable::after_r1c1;
 use super::markup::escape;
 use super::prefix::prefix;
 use crate::book::Book;
-use crate::files::conventions::stored_source;
+use crate::files::common_rules::stored_source;
 use crate::syntax::{Cell, Expr, ExprKind, NameResolver, Printer, SheetId, Sheets, Unary, parse};
 use crate::value::{Lang, Limits, Message, message};
 

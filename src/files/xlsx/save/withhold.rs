@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 
 use roxmltree::Node;
 
-use super::draft::{Draft, in_namespace_of, with_attribute};
+use super::draft::{PackageDraft, in_namespace_of, with_attribute};
 use crate::error::{Error, Result};
 use crate::files::budget::Budget;
 use crate::files::xlsx::cells::range;
-use crate::files::xlsx::package::{Package, attribute, elements, number};
-use crate::files::xlsx::sheet_parts;
+use crate::files::xlsx::package::{Link, Package, attribute, elements, number};
+use crate::files::xlsx::{ListedSheet, listed_sheets};
 use crate::syntax::Area;
 use crate::value::{Limits, message, text};
 use crate::{Address, DefinedName};
@@ -23,24 +23,21 @@ pub struct Withheld<'a> {
     pub cells: &'a [Address],
 }
 
-/// Each sheet's name in order, and its part if it is a worksheet.
-type Sheets = Vec<(String, Option<String>)>;
-
 /// The formulas of the charts, and those of the validations and conditional formats on every sheet
 /// but `except`, a line each.
 pub fn formulas_outside_cells(file: &[u8], except: &str, limits: &Limits) -> Result<String> {
     let budget = Budget::new(limits);
     let package = Package::open(file, &budget)?;
-    let draft = Draft::new(&package)?;
-    let sheets = draft.read(&draft.main, |root| sheet_parts(root, &draft.links))?;
+    let draft = PackageDraft::new(&package)?;
+    let sheets = draft.read(&draft.main, |root| listed_sheets(root, &draft.links))?;
     let staying = reachable(&package, &[part_of(&sheets, except)?.1])?;
     let is_formula = |node: &Node| {
         matches!(node.tag_name().name(), "f" | "formula" | "formula1" | "formula2")
             && node.parent_element().is_some_and(|parent| parent.tag_name().name() != "c")
     };
     let mut formulas = String::new();
-    for (part, _) in staying.iter().filter(|(_, kind)| kind == "worksheet" || kind == "chart") {
-        draft.read(part, |root| {
+    for link in staying.iter().filter(|link| link.kind == "worksheet" || link.kind == "chart") {
+        draft.read(&link.part, |root| {
             let texts = root.descendants().filter(is_formula).filter_map(|node| node.text());
             formulas.extend(texts.flat_map(|formula| [formula, "\n"]));
         })?;
@@ -54,27 +51,27 @@ pub fn take_out(file: &[u8], withheld: &Withheld, limits: &Limits) -> Result<(Ve
     let limits = Limits { bytes: limits.bytes.saturating_mul(8), ..*limits };
     let budget = Budget::new(&limits);
     let package = Package::open(file, &budget)?;
-    let mut draft = Draft::new(&package)?;
-    let sheets = draft.read(&draft.main, |root| sheet_parts(root, &draft.links))?;
+    let mut draft = PackageDraft::new(&package)?;
+    let sheets = draft.read(&draft.main, |root| listed_sheets(root, &draft.links))?;
     let (place, sheet_part) = part_of(&sheets, withheld.sheet)?;
 
     // The thumbnail is a picture of the solved sheet, and the chain lists its formulas' cells.
     let (all, mut leaving) = (reachable(&package, &[])?, vec![sheet_part]);
     let is_telling = |kind: &str| kind == "thumbnail" || kind == "calcChain";
-    leaving.extend(all.iter().filter(|(_, kind)| is_telling(kind)).map(|(part, _)| &**part));
+    leaving.extend(all.iter().filter(|link| is_telling(&link.kind)).map(|link| &*link.part));
     let staying = reachable(&package, &leaving)?;
     for from in [String::new(), draft.main.clone()] {
         for link in package.links(&from)?.iter().filter(|link| leaving.contains(&&*link.part)) {
             draft.unlink(&from, &link.id)?;
         }
     }
-    for (part, _) in all.iter().filter(|(part, _)| staying.iter().all(|other| other.0 != *part)) {
-        draft.discard(part)?;
+    for link in all.iter().filter(|link| staying.iter().all(|other| other.part != link.part)) {
+        draft.discard(&link.part)?;
     }
 
     drop_names(&mut draft, withheld.names, &sheets, place)?;
     unlist_sheet(&mut draft, place)?;
-    for (name, part) in sheets.iter().filter(|(name, _)| name != withheld.sheet) {
+    for ListedSheet { name, part } in sheets.iter().filter(|sheet| sheet.name != withheld.sheet) {
         let emptied = withheld.cells.iter().filter(|cells| cells.sheet() == name);
         let emptied: Vec<_> = emptied.map(|cells| cells.area_on(0)).collect();
         let links = part.as_ref().map_or(Ok(Vec::new()), |part| package.links(part))?;
@@ -83,7 +80,7 @@ pub fn take_out(file: &[u8], withheld: &Withheld, limits: &Limits) -> Result<(Ve
         }
     }
     let of_kind = |wanted: &'static str| {
-        staying.iter().filter(move |(_, kind)| kind == wanted).map(|(part, _)| part.as_str())
+        staying.iter().filter(move |link| link.kind == wanted).map(|link| link.part.as_str())
     };
     // A spreadsheet program fills these in again.
     for (kind, copies) in [
@@ -102,22 +99,21 @@ pub fn take_out(file: &[u8], withheld: &Withheld, limits: &Limits) -> Result<(Ve
 }
 
 /// A worksheet's place among the sheets, and its part.
-fn part_of<'a>(sheets: &'a Sheets, name: &str) -> Result<(usize, &'a str)> {
-    let place = sheets.iter().position(|(own, _)| own == name);
-    place.and_then(|place| Some((place, sheets[place].1.as_deref()?))).ok_or_else(|| {
+fn part_of<'a>(sheets: &'a [ListedSheet], name: &str) -> Result<(usize, &'a str)> {
+    let place = sheets.iter().position(|sheet| sheet.name == name);
+    place.and_then(|place| Some((place, sheets[place].part.as_deref()?))).ok_or_else(|| {
         Error::file(message!("{name} is no worksheet", "{name} non è un foglio di lavoro"))
     })
 }
 
-/// The parts that links lead to without passing through those that are `avoided`, each with the
-/// kind of its link.
-fn reachable(package: &Package, avoided: &[&str]) -> Result<Vec<(String, String)>> {
+/// A link to each part that can be reached without passing through those that are `avoided`.
+fn reachable(package: &Package, avoided: &[&str]) -> Result<Vec<Link>> {
     let (mut parts, mut waiting) = (Vec::new(), package.links("")?);
     let mut seen: BTreeSet<_> = avoided.iter().filter_map(|part| package.index(part)).collect();
     while let Some(link) = waiting.pop() {
         if package.index(&link.part).is_some_and(|index| seen.insert(index)) {
             waiting.extend(package.links(&link.part)?);
-            parts.push((link.part, link.kind));
+            parts.push(link);
         }
     }
     Ok(parts)
@@ -125,15 +121,15 @@ fn reachable(package: &Package, avoided: &[&str]) -> Result<Vec<(String, String)
 
 /// Removes `names` and those of the sheet in this place. The later sheets' own move up with them.
 fn drop_names(
-    draft: &mut Draft,
+    draft: &mut PackageDraft,
     names: &[DefinedName],
-    sheets: &Sheets,
+    sheets: &[ListedSheet],
     place: usize,
 ) -> Result<()> {
     let main = draft.main.clone();
     draft.replace_each(&main, "definedName", |node| {
         let scope = number::<usize>(node, "localSheetId");
-        let sheet = scope.and_then(|scope| sheets.get(scope)).map(|(name, _)| name);
+        let sheet = scope.and_then(|scope| sheets.get(scope)).map(|sheet| &sheet.name);
         let own = attribute(node, "name")?.trim_start_matches("_xlnm.");
         let is_this =
             |name: &DefinedName| name.sheet.as_ref() == sheet && text::same_name(&name.name, own);
@@ -147,7 +143,7 @@ fn drop_names(
 }
 
 /// Takes the sheet in this place off the workbook's list, and keeps a visible one in front.
-fn unlist_sheet(draft: &mut Draft, place: usize) -> Result<()> {
+fn unlist_sheet(draft: &mut PackageDraft, place: usize) -> Result<()> {
     let main = draft.main.clone();
     let is_it = |node: &Node| {
         node.tag_name().name() == "sheet"
@@ -170,7 +166,7 @@ fn unlist_sheet(draft: &mut Draft, place: usize) -> Result<()> {
 }
 
 /// A table remembers the formula of each column and of its total.
-fn drop_column_formulas(draft: &mut Draft, table: &str, emptied: &[Area]) -> Result<()> {
+fn drop_column_formulas(draft: &mut PackageDraft, table: &str, emptied: &[Area]) -> Result<()> {
     // Whether a column's total, or else any of its other cells, was emptied.
     let is_emptied = |column: Node, of_total: bool| {
         let root = column.document().root_element();
@@ -197,7 +193,7 @@ fn drop_column_formulas(draft: &mut Draft, table: &str, emptied: &[Area]) -> Res
 
 /// Cells refer to a shared string by its place, so one that none uses stays, without its text.
 fn empty_unused_strings<'a>(
-    draft: &mut Draft,
+    draft: &mut PackageDraft,
     sheets: impl Iterator<Item = &'a str>,
 ) -> Result<()> {
     let Some(strings) = draft.linked("sharedStrings") else { return Ok(()) };

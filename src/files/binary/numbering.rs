@@ -10,7 +10,7 @@ use crate::value::text;
 
 /// A workbook that formulas refer to.
 #[derive(Default)]
-pub struct Link {
+pub struct LinkedBook {
     /// Its number, if it is another file and not this one or the add-ins.
     pub file: Option<usize>,
     pub is_own: bool,
@@ -20,29 +20,29 @@ pub struct Link {
 
 /// What the numbers in a workbook's tokens stand for.
 #[derive(Default)]
-pub struct Tables {
+pub struct Numbering {
     /// The file is an .xlsb one, whose fields are wider.
-    pub(super) wide: bool,
+    pub(super) is_xlsb: bool,
     pub sheets: Vec<String>,
-    pub links: Vec<Link>,
-    /// A link, and the first and last of its sheets.
+    pub links: Vec<LinkedBook>,
+    /// The place of a link, and those of the first and the last of some of its sheets.
     pub spans: Vec<[u32; 3]>,
     pub(super) names: Vec<(String, Option<SheetId>)>,
     /// The names of one sheet, folded: each hides the workbook's name of that spelling.
     pub(super) local_names: FxHashSet<(SheetId, String)>,
     /// The name and the columns of each table, by its number.
-    pub lists: FxHashMap<u32, (String, Vec<String>)>,
+    pub tables: FxHashMap<u32, (String, Vec<String>)>,
 }
 
-impl Tables {
-    pub fn wide() -> Self {
-        Self { wide: true, ..Self::default() }
+impl Numbering {
+    pub fn for_xlsb() -> Self {
+        Self { is_xlsb: true, ..Self::default() }
     }
 
     pub fn add_link(&mut self, is_own: bool, is_file: bool, sheets: Vec<String>) {
         let files = self.links.iter().rev().find_map(|link| link.file).unwrap_or(0);
         let file = is_file.then_some(files + 1);
-        self.links.push(Link { file, is_own, sheets, names: Vec::new() });
+        self.links.push(LinkedBook { file, is_own, sheets, names: Vec::new() });
     }
 
     /// Gives the draft the workbook's names, which may use each other.
@@ -67,11 +67,12 @@ impl Tables {
 
     /// The formula in a cell's own record.
     pub fn formula(&self, mut tokens: Tokens, at: Cell) -> Formula {
+        // These two tokens only point to the first cell of a shared formula, an array or a table.
         let Some(1 | 2) = tokens.code.0.first() else {
             return Formula::Own(self.text(tokens, Place::Cell(at)));
         };
         let mut first = || match tokens.code.skip(1)? {
-            code if self.wide => cell(at.sheet, code.u32()?, tokens.extra.u32()?),
+            code if self.is_xlsb => cell(at.sheet, code.u32()?, tokens.extra.u32()?),
             code => cell(at.sheet, code.u16()?, code.u16()?),
         };
         Formula::SharedWith(first().unwrap_or(at))
