@@ -43,6 +43,12 @@ pub fn number(field: &str) -> Reading {
     };
     let last = field.rfind(|c: char| c.is_ascii_digit()).map_or(first, |last| last + 1).max(first);
     let (before, digits, after) = (&field[..first], &field[first..last], &field[last..]);
+    let is_whole = digits.bytes().all(|b| b.is_ascii_digit());
+    let after = match after.strip_prefix('.') {
+        // Fortran and NumPy write a whole number as `5.`, and Excel reads it. `5.-` is a Swiss price.
+        Some(rest @ ("" | ")" | "%")) if is_whole => rest,
+        _ => after,
+    };
     let scale = match (before, after) {
         ("", "") => 1.0,
         // Accounting programs put the sign last.
@@ -62,7 +68,7 @@ pub fn number(field: &str) -> Reading {
     };
     // Dividing gives the number nearest to 7%, which multiplying does not.
     let scaled = |n: f64| if scale.abs() < 1.0 { n / 100.0 * scale.signum() } else { n * scale };
-    if digits.bytes().all(|b| b.is_ascii_digit()) {
+    if is_whole {
         // More digits than a number can hold make an identifier, which stays text.
         let is_exact = |n: &f64| digits.len() <= 15 || n.to_string() == digits;
         return fast_float2::parse(digits)
