@@ -3,7 +3,7 @@
 The first four stand for the kinds that were slowest among public workbooks.
 """
 
-from bisect import bisect_right, insort
+from bisect import bisect_left, bisect_right, insort
 from collections import Counter, defaultdict
 from datetime import date, timedelta
 from itertools import accumulate
@@ -102,6 +102,41 @@ def rank_in_group(book: Workbook, rng: Random, n: int) -> Check:
     members = {group: sorted(amounts) for group, amounts in grouped(a, b).items()}
     above = sum(len(members[k]) - bisect_right(members[k], x) for k, x in zip(a, b, strict=True))
     return fill(book, [a, b], '=COUNTIFS(A:A,A{r},B:B,">"&B{r})'), above
+
+
+@pattern
+def rank_by_sumproduct(book: Workbook, rng: Random, n: int) -> Check:
+    a = cents(rng, n)
+    ranked = sorted(a)
+    ranks = sum(n - bisect_right(ranked, x) + 1 for x in a)
+    return fill(book, [a], "=SUMPRODUCT(--($A$1:$A${n}>A{r}))+1"), ranks
+
+
+@pattern
+def filter_between(book: Workbook, rng: Random, n: int) -> Check:
+    """The amounts of the ten minutes from each row's own."""
+    a, b = [rng.randrange(n) for _ in range(n)], cents(rng, n)
+    by_minute = totals(a, b)
+    formula = "~=SUM(_xlfn._xlws.FILTER($B$1:$B${n},($A$1:$A${n}>=A{r})*($A$1:$A${n}<A{r}+10)))"
+    return fill(book, [a, b], formula), sum(by_minute[x + k] for x in a for k in range(10))
+
+
+@pattern
+def open_on_day(book: Workbook, rng: Random, n: int) -> Check:
+    """How many contracts run on the day on which each row's own starts."""
+    a = days(rng, n)
+    b = [day + rng.randrange(300) for day in a]
+    starts, ends = sorted(a), sorted(b)
+    running = sum(bisect_right(starts, day) - bisect_left(ends, day) for day in a)
+    return fill(book, [a, b], '=COUNTIFS(A:A,"<="&A{r},B:B,">="&A{r})'), running
+
+
+@pattern
+def match_through_index(book: Workbook, rng: Random, n: int) -> Check:
+    """A lookup on two keys, as written without an array formula."""
+    a, b = keys(rng, n, n // 10), keys(rng, n, 5)
+    formula = "=MATCH(1,INDEX(($A$1:$A${n}=A{r})*($B$1:$B${n}=B{r}),0),0)"
+    return fill(book, [a, b], formula), first_found(list(zip(a, b, strict=True)), range(1, n + 1))
 
 
 @pattern

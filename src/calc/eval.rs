@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::fast::Step;
 use super::lambda::NO_NAMES;
+use super::operators::sign_as_operator;
 use super::{Cx, Event, Lambda, Operand};
 use crate::book::Mode;
 use crate::syntax::{Area, Expr, ExprKind, Name, Op, Ref, Sheets, TableRef, Unary};
@@ -214,10 +215,13 @@ impl<'a> Cx<'a> {
 
     fn unary(&self, op: Unary, inner: &Expr) -> Res<Operand> {
         Ok(match op {
-            Unary::Plus => self.value(inner),
-            Unary::Minus => self.negated(self.value(inner)),
-            Unary::Percent => self
-                .combine(&[self.value(inner)], |cx, v| cx.number(v[0]).map(|n| n / 100.0).into()),
+            Unary::Plus | Unary::Minus | Unary::Percent => {
+                let mut value = self.value(inner);
+                if let Some((op, by)) = sign_as_operator(op) {
+                    self.operate_on_operands(op, &mut value, by.into(), false);
+                }
+                value
+            }
             Unary::Single => match self.eval(inner) {
                 Operand::Range(area) => self.intersect(area)?.into(),
                 other => self.first(other).into(),
@@ -254,10 +258,7 @@ impl<'a> Cx<'a> {
             let last = outermost && place + 1 == rest.len();
             match (&mut left, self.peek(operand)) {
                 (Operand::One(a), Some(b)) => *a = self.operate(*op, a, b, last),
-                (left, _) => match (left, self.value(operand)) {
-                    (Operand::One(a), Operand::One(b)) => *a = self.operate(*op, a, &b, last),
-                    (left, right) => self.operate_on_arrays(*op, left, right, last),
-                },
+                (left, _) => self.operate_on_operands(*op, left, self.value(operand), last),
             }
             self.tell(Event::Step(first.span.to(operand.span), &left));
         }

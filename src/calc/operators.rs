@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::fast::Step;
 use super::{Cx, Operand};
-use crate::syntax::Op;
+use crate::syntax::{Op, Unary};
 use crate::value::{Array, BLANK, ErrorValue, Res, Scalar, number};
 
 /// `^` and `POWER`.
@@ -16,6 +16,15 @@ pub fn power(base: f64, exponent: f64) -> Res<f64> {
         // Excel takes odd roots of negative numbers.
         ..0.0 if root.abs() % 2.0 == 1.0 && 1.0 / root == exponent => Ok(-(-base).powf(exponent)),
         _ => Ok(base.powf(exponent)),
+    }
+}
+
+/// `-x` is `x*-1`, and `x%` is `x/100`.
+pub(super) fn sign_as_operator(sign: Unary) -> Option<(Op, f64)> {
+    match sign {
+        Unary::Minus => Some((Op::Multiply, -1.0)),
+        Unary::Percent => Some((Op::Divide, 100.0)),
+        _ => None,
     }
 }
 
@@ -47,7 +56,21 @@ impl Cx<'_> {
     }
 
     /// Puts `left op right` in place of `left`, where either may be an array.
-    pub(super) fn operate_on_arrays(&self, op: Op, left: &mut Operand, right: Operand, last: bool) {
+    #[inline(always)]
+    pub(super) fn operate_on_operands(
+        &self,
+        op: Op,
+        left: &mut Operand,
+        right: Operand,
+        last: bool,
+    ) {
+        match (left, right) {
+            (Operand::One(a), Operand::One(b)) => *a = self.operate(op, a, &b, last),
+            (left, right) => self.operate_on_arrays(op, left, right, last),
+        }
+    }
+
+    fn operate_on_arrays(&self, op: Op, left: &mut Operand, right: Operand, last: bool) {
         let key = self.key_of(Step::Operator(op, last), [&*left, &right]);
         let mut own = std::mem::replace(left, Operand::Omitted);
         *left = self.remembering(key, || {
@@ -84,10 +107,6 @@ impl Cx<'_> {
             self.charge_work(text.len() as u64 / 8)?;
             self.text(text)
         })
-    }
-
-    pub(super) fn negated(&self, operand: Operand) -> Operand {
-        self.combine(&[operand], |cx, values| cx.number(values[0]).map(|n| -n).into())
     }
 
     /// [`Cx::zip`] with a plain function, which can go by nothing but its values.

@@ -7,6 +7,17 @@ use crate::calc::{Cx, Operand};
 use crate::syntax::{Expr, ExprKind, Form, Op, Ref, Sheets};
 use crate::value::Scalar;
 
+/// Copies a value. Numbers and booleans are made anew, since to copy a whole value that has just been
+/// written in two halves would stall the processor for longer than the arithmetic took.
+#[inline(always)]
+pub fn put(place: &mut Scalar, value: &Scalar) {
+    match *value {
+        Scalar::Number(n) => *place = Scalar::Number(n),
+        Scalar::Bool(b) => *place = Scalar::Bool(b),
+        _ => *place = value.clone(),
+    }
+}
+
 impl<'a> Cx<'a> {
     /// The value of a constant, one cell or a parameter, which most operands are, where it lies.
     #[inline(always)]
@@ -59,13 +70,15 @@ impl<'a> Cx<'a> {
             _ => value.as_number(),
         };
         let values = Arc::make_mut(array).stored_mut();
-        for (a, b) in values.iter_mut().zip(others.iter().cycle()) {
-            *a = match (number(a), number(b)) {
-                (Some(x), Some(y)) => {
-                    self.operate(op, &Scalar::Number(x), &Scalar::Number(y), last)
-                }
-                _ => self.operate(op, a, b, last),
-            };
+        let operate = |a: &mut Scalar, b: &Scalar| match (number(a), number(b)) {
+            (Some(x), Some(y)) => {
+                put(a, &self.operate(op, &Scalar::Number(x), &Scalar::Number(y), last))
+            }
+            _ => *a = self.operate(op, a, b, last),
+        };
+        match others {
+            [b] => values.iter_mut().for_each(|a| operate(a, b)),
+            _ => values.iter_mut().zip(others).for_each(|(a, b)| operate(a, b)),
         }
         if let Err(error) = self.charge_work(values.len() as u64) {
             *left = error.into();

@@ -2,7 +2,7 @@
 //! column, so that its inequalities leave a stretch of them.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -54,6 +54,15 @@ struct Ranking {
     rows: Vec<u32>,
     /// They stand in this very order, with nothing between them.
     is_stretch: bool,
+    /// For each row up to the last that is ranked, its rank or `u32::MAX`.
+    ranks_by_row: OnceLock<Vec<u32>>,
+}
+
+/// The ranks that the inequalities on one column leave.
+struct Stretch {
+    ranks: Range<usize>,
+    ranking: Arc<Ranking>,
+    key: RankingKey,
 }
 
 #[derive(Default)]
@@ -99,7 +108,19 @@ impl Ranking {
             (a, b) => a.as_number().unwrap_or(0.0).total_cmp(&b.as_number().unwrap_or(0.0)),
         });
         let (keys, rows): (_, Vec<_>) = pairs.into_iter().unzip();
-        Self { keys, is_stretch: rows.is_sorted_by(|a, b| a + 1 == *b), rows }
+        let is_stretch = rows.is_sorted_by(|a, b| a + 1 == *b);
+        Self { keys, rows, is_stretch, ranks_by_row: OnceLock::new() }
+    }
+
+    fn ranks_by_row(&self) -> &[u32] {
+        self.ranks_by_row.get_or_init(|| {
+            let end = self.rows.iter().max().map_or(0, |last| last + 1);
+            let mut ranks = vec![u32::MAX; end as usize];
+            for (&row, rank) in self.rows.iter().zip(0..) {
+                ranks[row as usize] = rank;
+            }
+            ranks
+        })
     }
 
     /// The ranks that meet the inequalities on a column.
@@ -130,25 +151,66 @@ impl Matching<'_> {
             let (column, of_text) = (*column, test.is_of_text());
             let key = RankingKey { column, of_text, among: SmallVec::new(), values: None };
             let ranking = self.with_entry(&key, |entry| entry.ranking.clone())?;
-            Some((ranking.ranks(self.conditions, &key), ranking, key))
+            Some(Stretch { ranks: ranking.ranks(self.conditions, &key), ranking, key })
         };
-        let candidates = self.conditions.iter().filter(is_inequality).filter_map(whole);
-        let (ranks, ranking, key) = candidates.min_by_key(|(ranks, ..)| ranks.len())?;
-        let rows = &ranking.rows[ranks];
+        let stretches = self.conditions.iter().filter(is_inequality).filter_map(whole);
+        let stretches: SmallVec<[_; 2]> = stretches.collect();
+        let Stretch { ranks, ranking, key } = stretches.iter().min_by_key(|one| one.ranks.len())?;
+        let rows = &ranking.rows[ranks.clone()];
         let others = self.conditions.iter().filter(|condition| !key.settles(condition));
         if let (true, Some(&first)) = (ranking.is_stretch, rows.first()) {
             SpeedUp::RankedStretch.used();
             return self.within(others, first as usize..first as usize + rows.len(), order);
         }
         if rows.len() >= FEWEST_IN_GROUP && !others.clone().any(|other| is_inequality(&other)) {
-            let key = RankingKey { among: others.cloned().collect(), values: self.values, ..key };
+            let key = RankingKey { among: others.cloned().collect(), values: self.values, ..*key };
             if let found @ Some(_) = self.in_group(&key, order) {
                 return found;
             }
         }
         let has_index = self.conditions.iter().any(|(_, test)| test.wanted().is_some());
         let few = if has_index { FEWEST_IN_GROUP } else { ranking.rows.len() / 16 };
-        (rows.len() < few.max(FEWEST_IN_GROUP)).then(|| self.in_row_order(rows))
+        if rows.len() < few.max(FEWEST_IN_GROUP) {
+            Some(self.in_row_order(rows))
+        } else if stretches.len() > 1 && !has_index {
+            self.sieve(&stretches)
+        } else {
+            None
+        }
+    }
+
+    /// The totals of the rows that are in all the stretches. This goes through every row, but it
+    /// compares ranks, of which the processor takes several at once.
+    fn sieve(&self, stretches: &[Stretch]) -> Option<Totals> {
+        SpeedUp::RankedSieve.used();
+        let length = stretches.iter().map(|one| one.ranking.ranks_by_row().len()).min()?;
+        self.cx.charge_work(length as u64).ok()?;
+        let mut passes = vec![1u32; length];
+        for Stretch { ranks, ranking, .. } in stretches {
+            let (start, count) = (ranks.start as u32, ranks.len() as u32);
+            for (passes, rank) in passes.iter_mut().zip(ranking.ranks_by_row()) {
+                *passes &= u32::from(rank.wrapping_sub(start) < count);
+            }
+        }
+        let is_open =
+            |condition: &&Condition| !stretches.iter().any(|one| one.key.settles(condition));
+        let open: SmallVec<[_; 2]> = self.conditions.iter().filter(is_open).collect();
+        let mut totals = Totals::NONE;
+        if open.is_empty() && self.values.is_none() {
+            totals.filled = passes.iter().sum::<u32>().into();
+            return Some(totals);
+        }
+        // The rows that pass are gathered in place, without a branch that cannot be predicted.
+        let mut kept = 0;
+        for row in 0..length {
+            let passed = passes[row];
+            passes[kept] = row as u32;
+            kept += passed as usize;
+        }
+        for &row in &passes[..kept] {
+            self.try_rest(open.iter().copied(), row as usize, 0, &mut totals);
+        }
+        Some(totals)
     }
 
     /// Whether an index leaves so few rows that ranking a column would not pay.

@@ -4,9 +4,12 @@
 //! `(A:A=x)*B:B` is 0 wherever A is not x, but only if neither column has an error and B has no
 //! text. `bounds` tells that without going through them again.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
+use super::gate::Gate;
+use crate::calc::fast::SpeedUp;
 use crate::calc::fast::bounds::Reading;
+use crate::calc::operators::sign_as_operator;
 use crate::calc::{Cx, Operand};
 use crate::syntax::{Call, Expr, ExprKind, Form, Op, Unary};
 use crate::value::{Array, Scalar};
@@ -16,8 +19,8 @@ const MOST_PARTS: usize = 64;
 /// A product of no more than this is sure not to overflow.
 const LARGEST: f64 = 1e300;
 
-/// Whether an expression has, among its operators or as the test of an `IF`, a comparison of what
-/// may be many values.
+/// Whether an expression has, among its operators, as the test of an `IF` or inside `INDEX(…,0)`,
+/// a comparison of what may be many values.
 pub fn has_comparison(expr: &Expr) -> bool {
     let is_one = |expr: &Expr| match &expr.kind {
         ExprKind::Ref(reference) => reference.form == Form::Cell,
@@ -30,9 +33,27 @@ pub fn has_comparison(expr: &Expr) -> bool {
             rest.iter().any(|(op, _)| op.compares()) && !expr.children().all(is_one)
                 || expr.children().any(has_comparison)
         }
-        ExprKind::Call(call) => call.signature.name == "IF" && has_comparison(&call.args[0]),
+        ExprKind::Call(call) => {
+            (call.signature.name == "IF" || is_index_of_all_rows(expr))
+                && has_comparison(&call.args[0])
+        }
         _ => false,
     }
+}
+
+/// `INDEX(…,0)`, with which people make a legacy formula work on arrays.
+pub fn is_index_of_all_rows(expr: &Expr) -> bool {
+    let ExprKind::Call(Call { signature, args, .. }) = &expr.kind else { return false };
+    let is = |arg: &Expr, allowed: &[f64]| match arg.kind {
+        ExprKind::Value(Scalar::Number(n)) => allowed.contains(&n),
+        _ => matches!(arg.kind, ExprKind::Omitted),
+    };
+    signature.name == "INDEX"
+        && match &args[1..] {
+            [row] => is(row, &[0.0]),
+            [row, col] => is(row, &[0.0]) && is(col, &[0.0, 1.0]),
+            _ => false,
+        }
 }
 
 /// An argument, or a part of one.
@@ -50,54 +71,8 @@ enum Kind {
     /// One value, an array, or a range whose cells are done.
     Whole(Operand),
     Operator(Op, Box<[Part; 2]>),
-    Minus(Box<Part>),
-    /// With the function's id.
-    If(u16, Vec<Part>),
-}
-
-/// Outside the rows in which one of some columns equals its value, a part is the same in each row.
-#[derive(Clone)]
-pub struct Gate {
-    tests: SmallVec<[(Operand, Scalar); 1]>,
-    /// How many rows there are, and how many of them are live at most.
-    pub length: usize,
-    pub live: usize,
-    /// Whether the dead rows are 0 or FALSE.
-    is_zero: bool,
-}
-
-impl Gate {
-    fn of_equality(cx: &Cx, column: &Operand, wanted: &Operand) -> Option<Self> {
-        let (Operand::One(wanted), (length, 1)) = (wanted, column.size()) else { return None };
-        let live = cx.rows_equal_to(cx.grid(column).ok()?, wanted, |rows, _| rows.len())?;
-        Some(Self {
-            tests: smallvec![(column.clone(), wanted.clone())],
-            length,
-            live,
-            is_zero: true,
-        })
-    }
-
-    /// In order, the live rows with the first and the last dead one; and the place of that first.
-    /// `None` if too many are live for narrowing to pay.
-    pub fn rows(&self, cx: &Cx) -> Option<(Vec<u32>, usize)> {
-        let mut rows = Vec::with_capacity(self.live + 2);
-        for (column, wanted) in &self.tests {
-            let grid = cx.grid(column).ok().filter(|grid| self.live * 2 < grid.distinct_rows())?;
-            cx.rows_equal_to(grid, wanted, |live, top| {
-                rows.extend(live.iter().map(|row| row - top))
-            })?;
-        }
-        rows.sort_unstable();
-        rows.dedup();
-        let live_at_top = rows.iter().zip(0..).take_while(|(row, place)| *row == place).count();
-        rows.insert(live_at_top, live_at_top as u32);
-        let from_bottom = rows.iter().rev().zip((0..self.length as u32).rev());
-        let live_at_bottom = from_bottom.take_while(|(row, place)| *row == place).count();
-        rows.insert(rows.len() - live_at_bottom, (self.length - live_at_bottom - 1) as u32);
-        cx.charge_work(rows.len() as u64).ok()?;
-        Some((rows, live_at_top))
-    }
+    /// Of `IF` or `INDEX`, by the function's id.
+    Call(u16, Vec<Part>),
 }
 
 impl Part {
@@ -106,11 +81,9 @@ impl Part {
         match &expr.kind {
             _ if !has_comparison(expr) => Self::whole(cx, cx.eval(expr)),
             ExprKind::Brackets(inner) => Self::new(cx, inner),
-            ExprKind::Unary(_, inner) => {
-                let inner = Self::value(cx, inner)?;
-                let (bound, gate, parts) =
-                    (inner.bound(cx, Reading::AsNumbers), inner.gate.clone(), inner.parts + 1);
-                Some(Self { kind: Kind::Minus(Box::new(inner)), bound, gate, parts })
+            ExprKind::Unary(sign, inner) => {
+                let (op, by) = sign_as_operator(*sign)?;
+                Self::operator(cx, op, [Self::value(cx, inner)?, Self::whole(cx, by.into())?])
             }
             ExprKind::Chain(first, rest) => {
                 let operate = |left, (op, right): &(Op, Expr)| {
@@ -118,6 +91,7 @@ impl Part {
                 };
                 rest.iter().try_fold(Self::value(cx, first)?, operate)
             }
+            ExprKind::Call(call) if is_index_of_all_rows(expr) => Self::all_rows(cx, call),
             ExprKind::Call(call) => Self::choice(cx, call),
             _ => None,
         }
@@ -144,13 +118,11 @@ impl Part {
         let (bound, gate) = match (&left.kind, &right.kind) {
             (Kind::Whole(left), Kind::Whole(right)) if !op.compares() => {
                 let mut result = cx.values(left.clone());
-                cx.operate_on_arrays(op, &mut result, cx.values(right.clone()), false);
+                cx.operate_on_operands(op, &mut result, cx.values(right.clone()), false);
                 return Self::whole(cx, result);
             }
             _ if op.compares() && sides.iter().any(may_have_error) => (None, None),
-            (Kind::Whole(a), Kind::Whole(b)) if op == Op::Equal => {
-                (Some(1.0), Gate::of_equality(cx, a, b).or_else(|| Gate::of_equality(cx, b, a)))
-            }
+            (Kind::Whole(a), Kind::Whole(b)) => (Some(1.0), Gate::of_comparison(cx, a, op, b)),
             _ if op.compares() => (Some(1.0), None),
             _ => Self::arithmetic(cx, op, left, right),
         };
@@ -174,18 +146,16 @@ impl Part {
             _ => None,
         };
         let (bound, gate) = match (op, zero_left, zero_right) {
-            (Op::Multiply, ..) => (
-                a * b,
-                zero_left.into_iter().chain(zero_right).min_by_key(|gate| gate.live).cloned(),
-            ),
+            (Op::Multiply, Some(one), Some(other)) => (a * b, Some(one.and(other))),
+            (Op::Multiply, Some(gate), None) => (a * b, Some(right.mixed_into(gate))),
+            (Op::Multiply, None, gate) => (a * b, gate.map(|gate| left.mixed_into(gate))),
             (Op::Divide, ..) if by.is_some_and(|by| by.abs() >= 1.0) => (a, zero_left.cloned()),
             // Each dead row is #DIV/0!.
             (Op::Divide, _, gate) => {
-                return (None, gate.map(|gate| Gate { is_zero: false, ..gate.clone() }));
+                return (None, gate.map(|gate| Gate { is_zero: false, ..left.mixed_into(gate) }));
             }
             (Op::Add, Some(one), Some(other)) if one.length == other.length => {
-                let tests = one.tests.iter().chain(&other.tests).cloned().collect();
-                (a + b, Some(Gate { tests, live: one.live + other.live, ..*one }))
+                (a + b, Some(one.or(other)))
             }
             (Op::Add | Op::Subtract, gate, _) => (a + b, gate.filter(|_| by == Some(0.0)).cloned()),
             _ => return (None, None),
@@ -200,17 +170,38 @@ impl Part {
             return None;
         }
         let test = Self::value(cx, &call.args[0])?;
-        let gate = Gate { is_zero: false, ..test.gate.clone().filter(|gate| gate.is_zero)? };
+        let gate = test.gate.clone().filter(|gate| gate.is_zero)?;
         let branches = call.args[1..].iter().map(|branch| Self::value(cx, branch));
         let args: Vec<_> = [Some(test)].into_iter().chain(branches).collect::<Option<_>>()?;
-        let is_one = |part: &Self| matches!(part.kind, Kind::Whole(Operand::One(_)));
+        if args.get(2).is_some_and(|otherwise| !otherwise.is_one_value()) {
+            return None;
+        }
+        let gate = Gate { is_zero: false, ..args[1].mixed_into(&gate) };
+        Self::call(call, args, None, Some(gate))
+    }
+
+    /// An `INDEX` that leaves the rows of its first argument as they are.
+    fn all_rows(cx: &Cx, call: &Call) -> Option<Self> {
+        SpeedUp::NarrowedThroughIndex.used();
+        let inner = Self::new(cx, &call.args[0])?;
+        let (bound, gate) = (inner.bound, inner.gate.clone());
+        let place = |arg| Self::whole(cx, cx.first(cx.eval(arg)).into());
+        let args = [Some(inner)].into_iter().chain(call.args[1..].iter().map(place));
+        Self::call(call, args.collect::<Option<_>>()?, bound, gate)
+    }
+
+    fn call(call: &Call, args: Vec<Self>, bound: Option<f64>, gate: Option<Gate>) -> Option<Self> {
         let parts = args.iter().map(|arg| arg.parts).sum::<usize>() + 1;
-        (args.get(2).is_none_or(is_one) && parts <= MOST_PARTS).then(|| Self {
-            kind: Kind::If(call.id, args),
-            bound: None,
-            gate: Some(gate),
-            parts,
-        })
+        (parts <= MOST_PARTS).then(|| Self { kind: Kind::Call(call.id, args), bound, gate, parts })
+    }
+
+    fn is_one_value(&self) -> bool {
+        matches!(self.kind, Kind::Whole(Operand::One(_)))
+    }
+
+    /// What becomes of a gate when this part has a say in its live rows.
+    fn mixed_into(&self, gate: &Gate) -> Gate {
+        Gate { live_are_alike: gate.live_are_alike && self.is_one_value(), ..gate.clone() }
     }
 
     fn bound(&self, cx: &Cx, reading: Reading) -> Option<f64> {
@@ -240,11 +231,15 @@ impl Part {
             }
             Kind::Operator(op, sides) => {
                 let mut result = sides[0].on_rows(cx, rows, length)?;
-                cx.operate_on_arrays(*op, &mut result, sides[1].on_rows(cx, rows, length)?, false);
+                cx.operate_on_operands(
+                    *op,
+                    &mut result,
+                    sides[1].on_rows(cx, rows, length)?,
+                    false,
+                );
                 result
             }
-            Kind::Minus(inner) => cx.negated(inner.on_rows(cx, rows, length)?),
-            Kind::If(id, args) => {
+            Kind::Call(id, args) => {
                 let args = args.iter().map(|arg| arg.on_rows(cx, rows, length));
                 cx.call_with(*id, &args.collect::<Option<SmallVec<[_; 3]>>>()?).ok()?
             }

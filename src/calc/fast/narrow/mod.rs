@@ -1,12 +1,13 @@
 //! A comparison of a long range with one value narrows the rows that a function has to see.
 //!
 //! In `SUMPRODUCT((A:A=x)*B:B)` all the rows in which A is not x come to the same, here 0. Call
-//! those dead. An index finds the others. The argument is then worked out by the plain operators on
+//! those dead. The others are live. The argument is then worked out by the plain operators on
 //! just the live rows and two dead ones, and the plain function is called on that short array.
 //!
-//! `mask` finds the live rows, and makes sure that the dead ones are alike. This file knows which
-//! functions give the same however many dead rows there are.
+//! `gate` finds the live rows, and `mask` makes sure that the dead ones are alike. This file knows
+//! which functions give the same however many dead rows there are.
 
+mod gate;
 mod mask;
 
 use rustc_hash::FxHashMap;
@@ -15,12 +16,14 @@ use smallvec::SmallVec;
 use super::SpeedUp;
 use crate::calc::{Cx, Operand};
 use crate::syntax::{Call, Takes};
-use crate::value::{Array, ErrorValue, Scalar};
-use mask::{Part, has_comparison};
+use crate::value::{Array, ErrorValue, Scalar, number};
+use gate::Gate;
+pub(super) use gate::RowOrders;
+use mask::{Part, has_comparison, is_index_of_all_rows};
 
-/// A call may fail to be narrowed so many times in a row, which the caches need to warm up. After
-/// that it is tried ever more rarely.
-const FREE_FAILURES: u32 = 12;
+/// A call that has failed to be narrowed is tried ever more rarely: after 1, 2, 4, 8 and so on
+/// failures, but then so many times in a row, which the caches need to warm up.
+const TRIES_IN_A_ROW: u32 = 8;
 /// With more calls known to fail than this, they are all forgotten.
 const MOST_FAILURES: usize = 1 << 16;
 
@@ -112,8 +115,9 @@ impl Cx<'_> {
     pub(in crate::calc) fn call_on_few_rows(&self, call: &Call) -> Option<Operand> {
         let (reducer, main) = self.engine.functions.reducers[usize::from(call.id)]?;
         let is_mask = |(index, arg)| {
+            let takes_array = || call.signature.takes(index) == Takes::Array;
             reducer.narrows(index, main)
-                && (self.arrays || call.signature.takes(index) == Takes::Array)
+                && (self.arrays || takes_array() || is_index_of_all_rows(arg))
                 && has_comparison(arg)
         };
         if call.args.iter().enumerate().any(is_mask) {
@@ -130,7 +134,7 @@ impl Cx<'_> {
         }
         let (failures, address) = (&self.work.caches.failures, call.args.as_ptr().addr());
         let so_far = failures.borrow().0.get(&address).copied().unwrap_or(0);
-        let is_due = so_far < FREE_FAILURES || so_far.is_power_of_two();
+        let is_due = so_far == 0 || so_far - (1 << so_far.ilog2()) < TRIES_IN_A_ROW;
         // Only what the plain call evaluates is evaluated, in its order. So the notes that this
         // leaves are right even if it gives up, and only the random numbers must be drawn again.
         let random = self.work.random.borrow().clone();
@@ -165,6 +169,11 @@ impl Cx<'_> {
         let masks = parts.iter().filter(|(index, _)| is_product || *index == main);
         let gates = masks.filter_map(|(index, part)| Some((*index, part.gate.as_ref()?)));
         let (gated, gate) = gates.min_by_key(|(_, gate)| gate.live)?;
+        if let (Reducer::Sum | Reducer::Products, 1) = (reducer, args.len())
+            && let Some(sum) = self.sum_by_count(call, &parts[0].1, gate)
+        {
+            return Some(sum.into());
+        }
         let (rows, first_dead) = gate.rows(self)?;
         for (index, part) in &parts {
             args[*index] = part.on_rows(&self.with_arrays(), &rows, gate.length)?;
@@ -189,6 +198,22 @@ impl Cx<'_> {
         };
         SpeedUp::Narrowed.used();
         Some(result)
+    }
+
+    /// In `SUMPRODUCT(--(A:A>x))` the live rows are alike too, so one of them stands for all. Small
+    /// whole numbers add up exactly.
+    fn sum_by_count(&self, call: &Call, part: &Part, gate: &Gate) -> Option<f64> {
+        let samples = part.on_rows(&self.with_arrays(), &gate.samples()?, gate.length)?;
+        let Operand::Array(live_and_dead) = &samples else { return None };
+        let [_, dead] = live_and_dead.stored() else { return None };
+        if !Reducer::Sum.is_blind_to(dead, call, &[]) {
+            return None;
+        }
+        let each = self.first(self.call_with(call.id, &[samples]).ok()?).as_number()?;
+        let sum = each * gate.live as f64;
+        (number::is_small_integer(each) && number::is_small_integer(sum))
+            .then_some(sum)
+            .inspect(|_| SpeedUp::NarrowedToCount.used())
     }
 
     /// A lookup finds a place among `rows`, which is then turned into one of all `length` rows.

@@ -2,6 +2,7 @@
 
 use super::tape::{Argument, Flat, Line, Step, Tape};
 use crate::calc::fast::SpeedUp;
+use crate::calc::fast::operands::put;
 use crate::calc::workspace::Workspace;
 use crate::calc::{Args, Cx, Engine, Operand};
 use crate::syntax::{Call, Cell, Returns};
@@ -13,16 +14,6 @@ struct Player<'a> {
     registers: &'a mut [Scalar],
     /// Room for the arguments of one call.
     values: Vec<Operand>,
-}
-
-/// Most registers only ever hold numbers. To copy a whole value that has just been written in two
-/// halves would stall the processor for longer than a step takes.
-#[inline(always)]
-fn put(register: &mut Scalar, value: &Scalar) {
-    match (register, value) {
-        (Scalar::Number(old), Scalar::Number(new)) => *old = *new,
-        (register, value) => *register = value.clone(),
-    }
 }
 
 impl Player<'_> {

@@ -12,6 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::book::{Mode, Shape};
 use crate::calc::Engine;
+use crate::calc::operators::sign_as_operator;
 use crate::syntax::{Area, Call, Cell, Expr, ExprKind, Op, Returns, Sheets, Takes, Unary};
 use crate::value::Scalar;
 
@@ -197,9 +198,8 @@ impl Writer<'_> {
             ExprKind::Brackets(inner) | ExprKind::Unary(Unary::Plus, inner) => {
                 self.value(inner, false)
             }
-            ExprKind::Unary(sign @ (Unary::Minus | Unary::Percent), inner) => {
-                let (op, by) =
-                    if *sign == Unary::Minus { (Op::Multiply, -1.0) } else { (Op::Divide, 100.0) };
+            ExprKind::Unary(sign, inner) => {
+                let (op, by) = sign_as_operator(*sign)?;
                 let operands = [self.value(inner, false)?, self.registers.for_constant(by.into())];
                 Some(self.step(Step::Operate { op, last: false, operands }))
             }

@@ -12,6 +12,7 @@ pub const DOWN: &[&str] = &[
     "SUMIFS({values},{others},\"<>\"&{first},{keys},\"{order}\"&{key})",
     "SUMIFS({values},{others},\"{order}\"&{other},{keys},\"{order}\"&{key})",
     "COUNTIFS({others},{other},{keys},\"{order}\"&{key})",
+    "COUNTIFS({others},\"{order}\"&{other},{keys},\"{order}\"&{key})",
     "MAXIFS({values},{keys},\"{order}\"&{key})",
     "COUNTIFS({keys},{key},{others},{other})",
     "COUNTIF({keys},{key})+COUNTIF({keys},{other})",
@@ -39,7 +40,9 @@ pub const DOWN: &[&str] = &[
     "SUMPRODUCT(IFERROR(-{keys}%,1)*({others}>{other}))",
     "SUMPRODUCT({mask})",
     "SUMPRODUCT(--({keys}={key}),{mask},{values})",
+    "SUMPRODUCT(--({keys}{order}{key}))+SUM(IF({other}{order}{others},2,0))",
     "SUM({mask})",
+    "MAX(INDEX({mask},0))&MATCH(1,INDEX({mask},,1),0)",
     "SUM({choice})",
     "MAX({mask})&MIN({choice})",
     "AVERAGE({choice})&COUNT({mask})",
@@ -63,6 +66,10 @@ pub const MASKS: &[&str] = &[
     "(({keys}={key})+({others}={first})+0)",
     "(-(LEFT({keys},2)=LEFT({key},2))*ISNUMBER({values}))",
     "(({keys}&{others}={key}&{other})*{1,2})",
+    "(-3*({key}{order}{keys}))",
+    "(({keys}>{key}-{span})*({keys}<={key}))",
+    "(({keys}{order}{key})*{values}*({keys}{order}{first}))",
+    "(({keys}/3={key}/3)+({others}{order}{first}))",
     "(({keys}={key})*1e200*{values}*1e107)",
 ];
 
