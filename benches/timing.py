@@ -20,6 +20,7 @@ def processor_time(command: Sequence[str | Path], runs: int = 3) -> tuple[float,
     for _ in range(runs):
         start = spent()
         ran = subprocess.run(command, capture_output=True, check=False, text=True)
-        assert ran.returncode in (0, 1), ran.stderr
+        if ran.returncode != 1:
+            ran.check_returncode()
         times.append(spent() - start)
     return min(times), ran.stdout
