@@ -5,10 +5,18 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::{Calculated, Content, Cx, Engine, Operand};
+use super::{Calculated, Cause, Content, Cx, Engine, Operand};
 use crate::book::{DataTable, Mode};
 use crate::syntax::{Area, Cell};
-use crate::value::{Array, ErrorValue, Res, Scalar};
+use crate::value::{Array, ErrorValue, Message, Res, Scalar, message};
+
+/// Why a data table that needs another is not calculated.
+pub fn table_in_table() -> Message {
+    message!(
+        "foglio does not calculate a data table that reads the results of another",
+        "foglio non calcola una tabella dati che legge i risultati di un'altra"
+    )
+}
 
 impl Engine {
     /// The row above a data table and the column beside it, both from the corner on.
@@ -20,6 +28,9 @@ impl Engine {
     }
 
     pub(super) fn fill_data_table(&self, cx: &Cx, table: DataTable) -> Res<Operand> {
+        if self.fills_a_table {
+            return Err(cx.fail(Cause::TableInTable));
+        }
         cx.reads_unnamed_range();
         // A table without an input has had that cell deleted.
         table.row_input.or(table.column_input).ok_or(ErrorValue::Ref)?;
@@ -41,8 +52,11 @@ impl Engine {
             Ok((values, copy.influenced.into_values().max()))
         };
         let mut values = Vec::with_capacity(count);
-        for share in cx.sharing_trials(self.without_data_tables(), count, fill) {
-            let (share, influence) = share.map_err(|fault| cx.fail(fault.cause.clone()))?;
+        for share in cx.sharing_trials(self.copy_for_table(cx.at), count, fill) {
+            let (share, influence) = share.map_err(|fault| match fault.cause {
+                Cause::TableInTable => cx.unsupported(table_in_table()),
+                _ => cx.fail(fault.cause.clone()),
+            })?;
             values.extend(share);
             if let Some(influence) = influence {
                 cx.influenced_by(influence);
@@ -93,9 +107,11 @@ impl Engine {
         Ok(())
     }
 
-    /// A copy in which no calculation is under way, and the data tables are empty.
-    fn without_data_tables(&self) -> Self {
-        let mut copy = Self { order: None, cycles: Default::default(), ..self.clone() };
+    /// A copy in which no calculation is under way, the data table at `anchor` is empty, and the
+    /// other data tables have no values.
+    fn copy_for_table(&self, anchor: Cell) -> Self {
+        let mut copy =
+            Self { order: None, cycles: Default::default(), fills_a_table: true, ..self.clone() };
         copy.distrust_saved_cycles();
         let mut tables = Vec::new();
         for sheet in self.book.own_sheets() {
@@ -106,10 +122,9 @@ impl Engine {
                 }
             }
         }
-        for anchor in tables {
-            // Only a cell inside an array can refuse to be set, and this one is its first.
-            copy.set(anchor, Content::Value(Scalar::Blank)).unwrap_or_default();
-        }
+        tables.into_iter().for_each(|table| copy.reopen(table));
+        // Only a cell inside an array can refuse to be set, and this one is its first.
+        copy.set(anchor, Content::Value(Scalar::Blank)).unwrap_or_default();
         // The table is to tell whether its own formulas call on chance or the clock, so the book's
         // notes of that are dropped, and those cells calculated again if they are needed.
         for cell in std::mem::take(&mut copy.influenced).into_keys() {

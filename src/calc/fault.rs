@@ -16,6 +16,8 @@ pub enum Cause {
     CircularName(String),
     /// The size of a spill depends on the cells that it spills into.
     RestlessSpill,
+    /// A data table needs the results of another.
+    TableInTable,
     Limit(LimitExceeded),
     Unsupported(Message),
     Function(FunctionFailure),

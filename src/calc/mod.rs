@@ -37,6 +37,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use context::Cx;
 pub use criterion::{Criterion, Key};
+pub use data_table::table_in_table;
 pub use dependents::{inputs, reach};
 pub use edit::Content;
 #[cfg(test)]
@@ -78,6 +79,8 @@ pub struct Engine {
     dependents: Option<dependents::Dependents>,
     /// Until the first calculation, every formula is pending and an edit has nothing to reach.
     started: bool,
+    /// Whether this is the copy in which a data table tries its inputs.
+    fills_a_table: bool,
     faults: fault::Faults,
     saved: saved::SavedResults,
     memory: memory::Memory,
@@ -119,6 +122,7 @@ impl Engine {
             saved: Default::default(),
             dependents: None,
             started: false,
+            fills_a_table: false,
             faults: Default::default(),
             spills: Default::default(),
             cycles: Default::default(),

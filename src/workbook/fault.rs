@@ -1,7 +1,7 @@
 //! Why a calculation failed, as an error for the caller.
 
 use super::Workbook;
-use crate::calc::{Cause, Fault};
+use crate::calc::{Cause, Fault, table_in_table};
 use crate::error::{Error, ErrorKind};
 use crate::syntax::Cell;
 use crate::value::{Message, message};
@@ -35,6 +35,7 @@ impl Workbook {
                     "riferimento circolare: la sua espansione dipende dalle celle in cui si espande"
                 ),
             ),
+            Cause::TableInTable => Error::new(ErrorKind::Unsupported, table_in_table()),
             Cause::Cancelled => Error::new(
                 ErrorKind::Cancelled,
                 message!("the calculation was stopped", "il calcolo è stato interrotto"),

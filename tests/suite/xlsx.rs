@@ -145,6 +145,22 @@ fn a_data_table_tries_each_input() {
 }
 
 #[test]
+fn a_data_table_that_needs_another_keeps_its_saved_values() {
+    let tables = r#"<c r="D2"><f t="dataTable" ref="D2:D3" r1="A1"/><v>20</v></c>
+        <c r="G2"><f t="dataTable" ref="G2:G3" r1="A1"/><v>71</v></c><c r="G3"><v>72</v></c>"#;
+    let sheet = cells("A1=1 D1==A1*10 C2=2 C3=4 G1==SUM(D2:D3)+A1 F2=1 F3=2") + tables;
+    for first in ["D2", "G2"] {
+        let mut book = open(&[&sheet], "", &[]);
+        book.get(first).unwrap();
+        assert_eq!(shown(&mut book, "G1:G3"), "{61;71;72}");
+        assert_eq!(shown(&mut book, "D2:D3"), "{20;40}");
+        let warnings: Vec<_> = book.warnings().iter().map(ToString::to_string).collect();
+        let [warning] = &warnings[..] else { panic!("{warnings:?}") };
+        assert!(warning.contains("G2") && warning.contains("results of another"), "{warning}");
+    }
+}
+
+#[test]
 fn the_files_settings_hold() {
     let sheet = cells("A1==B1/2+1|500 B1==A1|500 C1==YEAR(0) D1==1/3 E1==D1*3")
         .replace(r#"r="D1""#, r#"r="D1" s="1""#);
