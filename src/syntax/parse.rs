@@ -40,6 +40,13 @@ pub struct Source<'a> {
     pub r1c1: bool,
 }
 
+impl<'a> Source<'a> {
+    /// For a formula that a person has typed in `at`.
+    pub fn typed(resolver: &'a dyn NameResolver, lang: Lang, at: Cell, limits: &'a Limits) -> Self {
+        Self { resolver, lang, at, limits, typed: true, r1c1: false }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct SyntaxError {
     pub span: Span,

@@ -231,7 +231,7 @@ impl Workbook {
 
     pub(crate) fn parse_at(&self, formula: &str, at: Cell) -> Result<Expr> {
         let (resolver, limits) = (&self.book().directory, &self.engine.settings().limits);
-        let source = Source { resolver, lang: self.lang(), at, limits, typed: true, r1c1: false };
+        let source = Source::typed(resolver, self.lang(), at, limits);
         parse(formula, source).map_err(|fault| Error::syntax(formula, *fault))
     }
 

@@ -11,10 +11,11 @@ use crate::value::Scalar;
 /// written in two halves would stall the processor for longer than the arithmetic took.
 #[inline(always)]
 pub fn put(place: &mut Scalar, value: &Scalar) {
-    match *value {
-        Scalar::Number(n) => *place = Scalar::Number(n),
-        Scalar::Bool(b) => *place = Scalar::Bool(b),
-        _ => *place = value.clone(),
+    match (place, value) {
+        (Scalar::Number(old), &Scalar::Number(n)) => *old = n,
+        (place, &Scalar::Number(n)) => *place = Scalar::Number(n),
+        (place, &Scalar::Bool(b)) => *place = Scalar::Bool(b),
+        (place, _) => *place = value.clone(),
     }
 }
 

@@ -220,7 +220,7 @@ impl<'a> Reader<'a> {
 
     fn formula(&mut self, text: &str, at: Cell) -> Result<Slot> {
         let (resolver, Settings { lang, limits, .. }) = (&self.book.directory, self.settings);
-        let source = Source { resolver, lang: *lang, at, limits, typed: true, r1c1: false };
+        let source = Source::typed(resolver, *lang, at, limits);
         let expr = parse(text, source).map_err(|fault| Error::syntax(text, *fault))?;
         let (shape, above) =
             (typed_shape(expr, resolver, at.sheet), Cell { row: at.row.saturating_sub(1), ..at });

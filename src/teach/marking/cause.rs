@@ -80,8 +80,7 @@ pub fn usual_mistake(exercise: &Exercise, opened: &Copies, failing: &Workbook) -
     let holds = |workbook: &mut Workbook, condition: &str| {
         let (resolver, limits) = (&workbook.book().directory, &workbook.engine.settings().limits);
         let at = Cell::a1(answer.sheet);
-        let source =
-            syntax::Source { resolver, lang: Lang::En, at, limits, typed: true, r1c1: false };
+        let source = syntax::Source::typed(resolver, Lang::En, at, limits);
         let Ok(condition) = syntax::parse(condition, source) else { return false };
         matches!(workbook.engine.evaluate(&condition, at), Ok(Operand::One(Scalar::Bool(true))))
     };

@@ -63,7 +63,7 @@ pub(super) fn take_within(slips: &mut Vec<Slip>, part: Span) -> Vec<Slip> {
 pub fn slips(workbook: &mut Workbook, formula_or_cell: &str) -> Result<Vec<Slip>> {
     let (resolver, limits) = (&workbook.book().directory, &workbook.engine.settings().limits);
     let (lang, at) = (workbook.lang(), workbook.origin());
-    let source = Source { resolver, lang, at, limits, typed: true, r1c1: false };
+    let source = Source::typed(resolver, lang, at, limits);
     if let Some(mended) = syntax::with_semicolons(formula_or_cell, source) {
         let message = typing::use_semicolons(&mended);
         return Ok(vec![Slip {
