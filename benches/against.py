@@ -2,7 +2,7 @@
 
 Both calculate the workbooks that a script beside this wrote in DIR, and must be right. With --model,
 which names lifelib's basic_term_sample.xlsx, both also run 1,500 scenarios through that on one thread,
-and must print the same. A time is processor time, and the best of five.
+and must print the same. A time is processor time, and the best of nine.
 """
 
 import argparse
@@ -11,6 +11,7 @@ from pathlib import Path
 from race import expected_of, is_right
 from timing import processor_time
 
+TURNS = 9
 SCENARIOS = (
     "--sheet prot_model B11 --vary F5=1000..900000 --vary F6=20..56 --vary F7=10,15,20 "
     "--trials 1500 --seed 1 --threads 1"
@@ -19,7 +20,9 @@ SCENARIOS = (
 
 def compare(name: str, binaries: list[str], arguments: list[str]) -> list[str]:
     """Prints the two times and their ratio, and gives the two outputs."""
-    (other, its_output), (own, output) = (processor_time([one, *arguments], runs=5) for one in binaries)
+    # They take turns, so that a slow minute of the machine is slow for both.
+    turns = [[processor_time([one, *arguments], runs=1) for one in binaries] for _ in range(TURNS)]
+    (other, its_output), (own, output) = (min(runs) for runs in zip(*turns, strict=True))
     print(f"{name:20} {other:7.3f} s {own:7.3f} s {other / own:6.1f} times as fast", flush=True)
     return [its_output, output]
 

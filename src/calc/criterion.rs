@@ -8,6 +8,8 @@ use crate::value::{Conventions, ErrorValue, Scalar, Text, typed};
 
 /// A value as `COUNTIF` tells it from others: without case, and `"7"` the same as 7.
 #[derive(Clone, Debug)]
+// Two whole words, for the same reason as `Scalar`.
+#[repr(u64)]
 pub enum Key {
     Number(f64),
     Text(Text),

@@ -88,18 +88,22 @@ pub(super) type WatchedArrays = Vec<(Weak<Array>, Option<u64>)>;
 
 impl Cx<'_> {
     /// Keeps track of a large array for as long as anything holds it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn watch(&self, operand: &Operand) {
         if let Operand::Array(array) = operand
             && array.stored().len() >= FEWEST_WATCHED
         {
-            let arrays = &mut *self.work.arrays.borrow_mut();
-            if arrays.len() == arrays.capacity() {
-                arrays.retain(|(array, _)| array.strong_count() > 0);
-            }
-            if !arrays.iter().rev().take(8).any(|(known, _)| known.as_ptr() == Arc::as_ptr(array)) {
-                arrays.push((Arc::downgrade(array), None));
-            }
+            self.watch_array(array);
+        }
+    }
+
+    fn watch_array(&self, array: &Arc<Array>) {
+        let arrays = &mut *self.work.arrays.borrow_mut();
+        if arrays.len() == arrays.capacity() {
+            arrays.retain(|(array, _)| array.strong_count() > 0);
+        }
+        if !arrays.iter().rev().take(8).any(|(known, _)| known.as_ptr() == Arc::as_ptr(array)) {
+            arrays.push((Arc::downgrade(array), None));
         }
     }
 
