@@ -136,7 +136,8 @@ fn compare_typed_with_evaluated(plan: &Plan, book: &mut Workbook) -> Result<(), 
         let Some(shape) = book.book().shape(at).filter(|shape| shape.typed).cloned() else {
             continue;
         };
-        let is_beyond_comparison = book.engine.fault(at).is_some()
+        // A cell has no value if it failed, or if too many others passed a limit before its turn.
+        let is_beyond_comparison = book.book().is_pending(at)
             || book.engine.influenced.contains_key(&at)
             || *book.book().value(at) == ErrorValue::Spill.into();
         let result = book.engine.evaluate(&shape.expr, at).ok().filter(|_| !is_beyond_comparison);
