@@ -56,13 +56,17 @@ pub(super) struct Faults {
     /// What made the calculation under way give up.
     pub halt: Option<Arc<Fault>>,
     /// The work of its formulas that passed a limit.
-    pub wasted_steps: u64,
+    wasted_steps: u64,
 }
 
 impl Faults {
     /// Begins a calculation.
     pub fn start(&mut self) {
         (self.halt, self.wasted_steps) = (None, 0);
+    }
+
+    pub fn waste(&mut self, steps: u64) {
+        self.wasted_steps = self.wasted_steps.saturating_add(steps);
     }
 
     /// Ends the calculation under way, for a cause that is no one cell's.

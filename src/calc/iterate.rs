@@ -181,6 +181,7 @@ impl Engine {
             let (result, area) = (self.evaluate_cell(cell, &work), self.book.filled_by(cell));
             if !work.is_clean() {
                 let notes = work.finish();
+                self.faults.waste(notes.wasted_steps);
                 self.remember_uses(cell, notes.uses);
                 // All cells are done but those that have failed, so a need is of one of those.
                 let fault = notes.needs.iter().find_map(|need| self.first_fault(need.0).err());
@@ -200,10 +201,8 @@ impl Engine {
                 self.store(cell, result);
                 self.note_change();
             }
-            failed = self.fault(cell).is_some() || self.faults.halt.is_some();
-            if failed {
-                break;
-            }
+            // The round goes on, or else a few such cells would use up the rounds of all the rest.
+            failed |= self.fault(cell).is_some();
             let now = area.cells().map(|cell| self.book.value(cell));
             if now.zip(&before).any(|(now, before)| has_moved(before, now, threshold)) {
                 moved.push(cell);

@@ -96,7 +96,7 @@ impl Engine {
             return self.spread_moves();
         }
         let Notes { needs, cause, uses, wasted_steps } = work.finish();
-        self.faults.wasted_steps = self.faults.wasted_steps.saturating_add(wasted_steps);
+        self.faults.waste(wasted_steps);
         if let Some(frame) = stack.last_mut()
             && !needs.is_empty()
         {

@@ -1,6 +1,6 @@
 //! Cycles in a file that asks for iteration, against a solver that knows nothing of foglio.
 
-use foglio::{Options, Value, Workbook};
+use foglio::{ErrorKind, Limits, Options, Value, Workbook};
 
 use crate::fixture::Parts;
 
@@ -160,4 +160,16 @@ fn a_spill_follows_a_cycle_and_can_be_part_of_one() {
     assert_eq!(book.get("E1").unwrap(), Value::Number(9.0));
     book.enter("G1", "={1;1}+G2/2").unwrap();
     assert!((number(&mut book, "G2") - 2.0).abs() < 1e-8);
+}
+
+#[test]
+fn cells_that_pass_a_limit_take_no_rounds_from_the_others() {
+    let costly = ["B1", "B2", "B3", "B4"].map(|at| (at, "A1+SUM(SEQUENCE(5000))", ""));
+    let cells = [&[("A1", "A1+1", ""), ("A5", "A5+1", "")], &costly[..]].concat();
+    let mut limits = Limits::default();
+    limits.work = 1000;
+    let options = Options::new().limits(limits);
+    let mut book = Workbook::from_bytes(file(2, 0.001, &cells), &options).unwrap();
+    assert_eq!([number(&mut book, "A1"), number(&mut book, "A5")], [2.0, 2.0]);
+    assert_eq!(book.get("B4").unwrap_err().kind(), ErrorKind::Limit);
 }

@@ -15,7 +15,8 @@ pub enum Verdict {
     Agreed {
         formulas: usize,
     },
-    /// Which formulas pass a limit depends on the speed-ups, and the spills of those are unknown.
+    /// Which formulas pass a limit depends on the speed-ups. The spills of those are unknown, and
+    /// so is how many rounds a cycle would have taken with them.
     PassedALimit,
     Differed(String),
 }
@@ -107,11 +108,12 @@ fn compare(what: &str, a: &Workbook, b: &Workbook, within: Option<Area>) -> Resu
     for &cell in cells.iter().filter(|cell| within.is_none_or(|area| area.contains(**cell))) {
         let outcomes = [outcome(a, cell), outcome(b, cell)];
         if outcomes[0] != outcomes[1] && !outcomes.contains(&Outcome::Limit) {
-            let has_no_spill = |&cell: &Cell| {
-                a.book().shape(cell).is_some_and(|shape| shape.mode == Mode::Dynamic)
-                    && [a, b].iter().any(|book| outcome(book, cell) == Outcome::Limit)
+            let bears_on_others = |cell: Cell| {
+                a.book().iteration.is_some()
+                    || a.book().shape(cell).is_some_and(|shape| shape.mode == Mode::Dynamic)
             };
-            if cells.iter().any(has_no_spill) {
+            let has_passed = |cell| [a, b].iter().any(|book| outcome(book, cell) == Outcome::Limit);
+            if cells.iter().any(|&cell| bears_on_others(cell) && has_passed(cell)) {
                 return Err(Verdict::PassedALimit);
             }
             return Err(differed(what, a.address(cell), outcomes));
