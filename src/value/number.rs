@@ -72,6 +72,8 @@ pub fn round_with(n: f64, places: i64, step: fn(f64) -> f64) -> f64 {
     if scaled.abs() >= 1e15 {
         return if places < 0 && n.abs() < 1e30 { step(scaled) * scale } else { n };
     }
+    // A quotient too small to be held is still not 0, and `ROUNDUP` must move it.
+    let scaled = if scaled == 0.0 && n != 0.0 { f64::MIN_POSITIVE.copysign(n) } else { scaled };
     // Only next to a whole or a half can the 16th digit change the result.
     let doubt = scaled.abs() * 1e-14;
     let whole = step(scaled - doubt);
