@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from datetime import date, timedelta
 from itertools import accumulate
 from random import Random
+from statistics import median
 
 from patterns import Check, Pattern, cents, days, fill, first_found, keys, main, put, put_data_table, totals
 from xlsxwriter import Workbook  # type: ignore[import-untyped]
@@ -211,6 +212,37 @@ def running_weighted(book: Workbook, rng: Random, n: int) -> Check:
     a, b = cents(rng, n), cents(rng, n)
     products = accumulate(x * y for x, y in zip(a, b, strict=True))
     return fill(book, [a, b], "=SUMPRODUCT($A$1:A{r},$B$1:B{r})"), sum(products)
+
+
+@pattern
+def extract_few_rows(book: Workbook, rng: Random, n: int) -> Check:
+    """The rows of one category out of eight, one under another."""
+    a = keys(rng, n, 8)
+    formula = "=IFERROR(_xlfn.AGGREGATE(15,6,ROW($A$1:$A${n})/($A$1:$A${n}=$A$1),ROW()),0)"
+    return fill(book, [a], formula), sum(r for r, key in enumerate(a, 1) if key == a[0])
+
+
+@pattern
+def median_of_category(book: Workbook, rng: Random, n: int) -> Check:
+    a, b = keys(rng, n, 8), cents(rng, n)
+    total = sum(median(amounts) * len(amounts) for amounts in grouped(a, b).values())
+    return fill(book, [a, b], "{=MEDIAN(IF($A$1:$A${n}=A{r},$B$1:$B${n}))}"), total
+
+
+@pattern
+def search_in_notes(book: Workbook, rng: Random, n: int) -> Check:
+    a, named = keys(rng, n, n // 10), keys(rng, n, n // 10)
+    notes, mentions = [f"paid {key}, slip {rng.randrange(9999)}" for key in named], Counter(named)
+    formula = "=SUMPRODUCT(--ISNUMBER(SEARCH(A{r},$B$1:$B${n})))"
+    return fill(book, [a, notes], formula), sum(mentions[key] for key in a)
+
+
+@pattern
+def last_filled(book: Workbook, rng: Random, n: int) -> Check:
+    """Gaps are filled with the last value above them."""
+    a = cents(rng, (n + 4) // 5)
+    with_gaps = [None if r % 5 else a[r // 5] for r in range(n)]
+    return fill(book, [with_gaps], '=LOOKUP(2,1/(A$1:A{r}<>""),A$1:A{r})'), sum(a[r // 5] for r in range(n))
 
 
 if __name__ == "__main__":

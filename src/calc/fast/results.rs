@@ -32,6 +32,10 @@ pub enum Step {
     /// Arrays are combined place by place, by the plain function at this address.
     Combine(usize),
     Call(u16),
+    /// The rows that pass some tests are found.
+    LiveRows,
+    /// The values in some rows are copied.
+    OnRows,
 }
 
 /// All that a step can see, unless it asks for more, which leaves a note.
@@ -140,6 +144,12 @@ impl Cx<'_> {
             results.borrow_mut().insert(key, is_kept.then(|| result.clone()), most as usize);
         }
         result
+    }
+
+    /// Makes as much room as arrays of that size would get.
+    pub(super) fn expect_arrays_of(&self, size: usize) {
+        let results = &mut self.work.caches.results.borrow_mut();
+        results.largest = results.largest.max(size);
     }
 
     fn is_worth_keeping(&self, result: &Operand, spent_before: u64) -> bool {

@@ -142,7 +142,12 @@ impl Cx<'_> {
             Source::Cells(_, area) => {
                 (Area { top: 0, bottom: 0, ..area }, area.top..area.top + grid.filled().0 as u32)
             }
-            _ => return self.with_sorted_array(grid, with),
+            _ => {
+                // Only an array that may be met again is worth looking through.
+                self.identity_of_grid(grid)?;
+                self.bound(grid, Reading::AsTheyAre)?;
+                return self.with_sorted_array(grid, with);
+            }
         };
         let each = |rows: Range<u32>, visit: &mut dyn FnMut(f64)| {
             for column in self.book.columns(source).iter().filter(|_| !rows.is_empty()) {
@@ -151,6 +156,18 @@ impl Cx<'_> {
             }
         };
         self.with_window(Identity::Range(source, self.version(source)), rows, each, with)
+    }
+
+    /// The same for an array whose errors are passed over.
+    pub fn with_sorted_past_errors<T>(
+        &self,
+        array: Grid,
+        with: impl FnOnce(&dyn Ascending) -> T,
+    ) -> Option<T> {
+        if !self.caches(array.distinct_rows() * array.filled_cols()) {
+            return None;
+        }
+        self.with_sorted_array(array, with).inspect(|_| SpeedUp::SortedPastErrors.used())
     }
 
     fn with_sorted_array<T>(
@@ -162,7 +179,7 @@ impl Cx<'_> {
         let (identity, values) = (self.identity_of_grid(grid)?, array.stored());
         let repeats_a_number = rows < grid.rows()
             && values[values.len() - grid.cols()..].iter().any(|v| v.as_number().is_some());
-        if repeats_a_number || self.bound(grid, Reading::AsTheyAre).is_none() {
+        if repeats_a_number {
             return None;
         }
         let each = |_, visit: &mut dyn FnMut(f64)| {

@@ -24,6 +24,8 @@ pub struct Texts {
     /// By id: each different text, and where it stands.
     texts: Vec<(Text, SmallVec<[u32; 2]>)>,
     bytes: usize,
+    /// The places of what is neither a text nor blank.
+    others: Vec<u32>,
     /// In order, each with the id of its text.
     fragments: Vec<(u64, u32)>,
     /// How many of the texts have their fragments there, and how often the others were tried.
@@ -36,7 +38,9 @@ pub struct Texts {
 
 impl Filing for Texts {
     fn add(&mut self, place: u32, value: &Scalar, _: Conventions) {
-        let Scalar::Text(text) = value else { return };
+        let Scalar::Text(text) = value else {
+            return self.others.extend((!value.is_blank()).then_some(place));
+        };
         let id = *self.ids.entry(text.clone()).or_insert_with(|| {
             self.bytes += text.len();
             self.texts.push((text.clone(), SmallVec::new()));
@@ -124,6 +128,23 @@ impl Texts {
 }
 
 impl Cx<'_> {
+    /// Lends `with` the rows of a column whose text a pattern covers, those that hold neither a text
+    /// nor a blank, and the row that both are counted from. `None` means: try them all.
+    pub(super) fn rows_like<T>(
+        &self,
+        column: Grid,
+        pattern: &Pattern,
+        with: impl FnOnce([&[u32]; 2], u32) -> T,
+    ) -> Option<T> {
+        self.with_line(&self.work.caches.texts, (column, true), |texts, span| {
+            texts.places_of(pattern, self);
+            let rows = [&texts.found[pattern], &texts.others].map(|places| within(places, &span));
+            let has_last = rows.iter().any(|rows| rows.last() == Some(&(span.end - 1)));
+            // An array's last row stands for all that only repeat it.
+            (span.len() == column.rows() || !has_last).then(|| with(rows, span.start))
+        })?
+    }
+
     /// The first place of a line, or the last, whose text a pattern covers. `None` means: scan it
     /// yourself.
     pub fn match_quickly(

@@ -136,6 +136,13 @@ impl Selection<'_> {
         if self.is_intact() {
             return place.in_operands(self.cx, self.operands);
         }
+        if let ([array @ Operand::Array(_)], true) = (self.operands, self.left_out.errors)
+            && let Some(number) = self
+                .cx
+                .with_sorted_past_errors(self.cx.grid(array)?, |sorted| place.in_sorted(sorted))
+        {
+            return number;
+        }
         place.of(&mut self.numbers()?)
     }
 

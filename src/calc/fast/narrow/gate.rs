@@ -1,7 +1,7 @@
 //! The rows of a column in which a comparison with one value holds: the live ones.
 //!
 //! The index tells them for `=`. For `<` and its kin the rows are put in the order of their numbers,
-//! and the live ones are a stretch of that order.
+//! and the live ones are a stretch of that order. The index of texts tells them for a search.
 
 use std::cmp::Ordering;
 use std::ops::Range;
@@ -9,11 +9,13 @@ use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
 
+use super::rows::Rows;
 use crate::calc::fast::identity::ByIdentity;
-use crate::calc::fast::{SCANS, SpeedUp};
+use crate::calc::fast::{SCANS, SMALL, SpeedUp};
 use crate::calc::{Cx, Grid, Operand};
 use crate::syntax::Op;
-use crate::value::Scalar;
+use crate::value::text::Pattern;
+use crate::value::{Scalar, Text};
 
 /// A column's rows from the lowest value to the highest, as they compare with a number.
 pub struct RowOrder {
@@ -54,17 +56,31 @@ impl RowOrder {
     }
 }
 
+/// What a column is asked.
 #[derive(Clone)]
 pub enum Test {
-    /// A column and the value that it is to equal.
-    Equal(Operand, Scalar),
+    Equal(Scalar),
+    /// Whether a pattern may cover its value, as a text.
+    Like(Text),
     Ranks(Arc<RowOrder>, Range<usize>),
+}
+
+impl Test {
+    /// Two values that tell it from any other test of the same column.
+    fn as_values(&self) -> [Operand; 2] {
+        match self {
+            Self::Equal(wanted) => [wanted.clone().into(), Operand::Omitted],
+            Self::Like(pattern) => [Operand::Omitted, Scalar::Text(pattern.clone()).into()],
+            Self::Ranks(_, ranks) => [ranks.start.into(), ranks.end.into()],
+        }
+    }
 }
 
 /// Outside the rows that pass one of some tests, a part of a formula is the same in each row.
 #[derive(Clone)]
 pub struct Gate {
-    pub tests: SmallVec<[Test; 1]>,
+    /// Each with its column.
+    pub tests: SmallVec<[(Operand, Test); 1]>,
     /// How many rows there are, and how many of them are live at most.
     pub length: usize,
     pub live: usize,
@@ -75,6 +91,28 @@ pub struct Gate {
 }
 
 impl Gate {
+    fn new(column: &Operand, test: Test, live: usize) -> Self {
+        let live_are_alike = matches!(test, Test::Ranks(..));
+        let tests = smallvec![(column.clone(), test)];
+        Self { tests, length: column.size().0, live, is_zero: true, live_are_alike }
+    }
+
+    /// The gate of a test that holds only where a column has a text in any letter case, as the
+    /// whole of a value or `anywhere` in it. A wildcard in that text can only make more rows live.
+    pub fn of_search(cx: &Cx, column: &Operand, wanted: &Operand, anywhere: bool) -> Option<Self> {
+        let Operand::One(Scalar::Text(wanted)) = wanted else { return None };
+        // Stars alone would cover a blank, and the functions differ on a tilde.
+        if wanted.chars().all(|c| c == '*') || wanted.contains('~') {
+            return None;
+        }
+        let pattern = if anywhere { format!("*{wanted}*").into() } else { wanted.clone() };
+        let grid = cx.grid(column).ok().filter(|grid| grid.cols() == 1)?;
+        let live = cx.rows_like(grid, &Pattern::new(&pattern), |[like, others], _| {
+            like.len() + others.len()
+        })?;
+        Some(Self::new(column, Test::Like(pattern), live))
+    }
+
     /// The gate of `left op right`, if one side is a column without errors and the other one value.
     pub fn of_comparison(cx: &Cx, left: &Operand, op: Op, right: &Operand) -> Option<Self> {
         let (column, wanted, is_reversed) = match (left, right) {
@@ -86,14 +124,7 @@ impl Gate {
         if op == Op::Equal
             && let Some(live) = cx.rows_equal_to(grid, wanted, |rows, _| rows.len())
         {
-            let tests = smallvec![Test::Equal(column.clone(), wanted.clone())];
-            return Some(Self {
-                tests,
-                length: grid.rows(),
-                live,
-                is_zero: true,
-                live_are_alike: false,
-            });
+            return Some(Self::new(column, Test::Equal(wanted.clone()), live));
         }
         wanted.as_number()?;
         let order = RowOrder::of(cx, grid)?;
@@ -106,25 +137,24 @@ impl Gate {
         let edges = [0, count_before(sides[1]), count_before(sides[2]), order.rows.len()];
         let (first, last) =
             (sides.into_iter().position(holds)?, sides.into_iter().rposition(holds)?);
-        Some(Self::of_ranks(order, edges[first]..edges[last + 1], grid.rows()))
+        Some(Self::of_ranks(column, order, edges[first]..edges[last + 1]))
     }
 
-    fn of_ranks(order: Arc<RowOrder>, ranks: Range<usize>, length: usize) -> Self {
-        let repeats =
-            if ranks.contains(&order.rank_of_last) { length - order.rows.len() } else { 0 };
-        let (live, tests) = (ranks.len() + repeats, smallvec![Test::Ranks(order, ranks)]);
-        Self { tests, length, live, is_zero: true, live_are_alike: true }
+    fn of_ranks(column: &Operand, order: Arc<RowOrder>, ranks: Range<usize>) -> Self {
+        let not_stored = column.size().0 - order.rows.len();
+        let live = ranks.len() + if ranks.contains(&order.rank_of_last) { not_stored } else { 0 };
+        Self::new(column, Test::Ranks(order, ranks), live)
     }
 
     /// The gate of a product of two parts that are 0 in their dead rows.
     pub fn and(&self, other: &Self) -> Self {
-        if let ([Test::Ranks(order, a)], [Test::Ranks(same, b)]) = (&*self.tests, &*other.tests)
+        if let ([(column, Test::Ranks(order, a))], [(_, Test::Ranks(same, b))]) =
+            (&*self.tests, &*other.tests)
             && Arc::ptr_eq(order, same)
         {
             SpeedUp::NarrowedBetween.used();
             let start = a.start.max(b.start);
-            let both =
-                Self::of_ranks(order.clone(), start..a.end.min(b.end).max(start), self.length);
+            let both = Self::of_ranks(column, order.clone(), start..a.end.min(b.end).max(start));
             return Self { live_are_alike: self.live_are_alike && other.live_are_alike, ..both };
         }
         let narrower = if other.live < self.live { other } else { self };
@@ -138,32 +168,45 @@ impl Gate {
     }
 
     /// A live row and a dead one, if each stands for all its like.
-    pub fn samples(&self) -> Option<[u32; 2]> {
-        let [Test::Ranks(order, ranks)] = &*self.tests else { return None };
+    pub fn samples(&self) -> Option<Rows> {
+        let [(_, Test::Ranks(order, ranks))] = &*self.tests else { return None };
         let live = order.rows[ranks.clone()].first().filter(|_| self.live_are_alike)?;
         let dead = order.rows[..ranks.start].first().or(order.rows.get(ranks.end))?;
-        Some([*live, *dead])
+        Some(Rows::new([*live, *dead].into_iter(), 1, self.length))
     }
 
-    /// In order, the live rows with the first and the last dead one; and the place of that first.
-    /// `None` if too many are live for narrowing to pay.
-    pub fn rows(&self, cx: &Cx) -> Option<(Vec<u32>, usize)> {
-        let are_few_of = |stored: usize| self.live * 2 < stored;
+    /// The live rows, with the first and the last dead one. `None` if too many are live for
+    /// narrowing to pay.
+    pub fn rows(&self, cx: &Cx) -> Option<Rows> {
+        if self.live < SMALL {
+            return self.find_rows(cx);
+        }
+        let values =
+            |(column, test): &(Operand, Test)| [column.clone()].into_iter().chain(test.as_values());
+        let inputs: SmallVec<[_; 3]> = self.tests.iter().flat_map(values).collect();
+        let stored = cx.grid(&inputs[0]).ok()?.distinct_rows();
+        Rows::remembering(cx, &inputs, (stored, self.length), || self.find_rows(cx))
+    }
+
+    fn find_rows(&self, cx: &Cx) -> Option<Rows> {
         let mut rows = Vec::new();
-        for test in &self.tests {
+        for (column, test) in &self.tests {
+            let grid = cx.grid(column).ok().filter(|grid| self.live * 2 < grid.distinct_rows())?;
             match test {
-                Test::Equal(column, wanted) => {
-                    let grid =
-                        cx.grid(column).ok().filter(|grid| are_few_of(grid.distinct_rows()))?;
-                    cx.rows_equal_to(grid, wanted, |live, top| {
-                        rows.extend(live.iter().map(|row| row - top))
+                Test::Equal(wanted) => cx.rows_equal_to(grid, wanted, |live, top| {
+                    rows.extend(live.iter().map(|row| row - top));
+                })?,
+                Test::Like(pattern) => {
+                    SpeedUp::NarrowedBySearch.used();
+                    cx.rows_like(grid, &Pattern::new(pattern), |live, top| {
+                        rows.extend(live.into_iter().flatten().map(|row| row - top));
                     })?;
                 }
                 Test::Ranks(order, ranks) => {
                     // Sorting the rows costs too, and those that are not stored are not among them.
                     let goes_on =
                         order.rows.len() < self.length && ranks.contains(&order.rank_of_last);
-                    if !are_few_of(order.rows.len() / 2) || goes_on {
+                    if self.live * 4 >= order.rows.len() || goes_on {
                         return None;
                     }
                     SpeedUp::NarrowedByOrder.used();
@@ -179,6 +222,6 @@ impl Gate {
         let live_at_bottom = from_bottom.take_while(|(row, place)| *row == place).count();
         rows.insert(rows.len() - live_at_bottom, (self.length - live_at_bottom - 1) as u32);
         cx.charge_work(rows.len() as u64).ok()?;
-        Some((rows, live_at_top))
+        Some(Rows::new(rows.into_iter(), live_at_top, self.length))
     }
 }

@@ -7,12 +7,13 @@
 use smallvec::SmallVec;
 
 use super::gate::Gate;
+use super::rows::Rows;
 use crate::calc::fast::SpeedUp;
 use crate::calc::fast::bounds::Reading;
 use crate::calc::operators::sign_as_operator;
 use crate::calc::{Cx, Operand};
 use crate::syntax::{Call, Expr, ExprKind, Form, Op, Unary};
-use crate::value::{Array, Scalar};
+use crate::value::Scalar;
 
 /// Parts are gone through by recursion, so there may not be many.
 const MOST_PARTS: usize = 64;
@@ -20,7 +21,7 @@ const MOST_PARTS: usize = 64;
 const LARGEST: f64 = 1e300;
 
 /// Whether an expression has, among its operators, as the test of an `IF` or inside `INDEX(…,0)`,
-/// a comparison of what may be many values.
+/// a comparison of what may be many values. A search in them counts as one.
 pub fn has_comparison(expr: &Expr) -> bool {
     let is_one = |expr: &Expr| match &expr.kind {
         ExprKind::Ref(reference) => reference.form == Form::Cell,
@@ -33,11 +34,22 @@ pub fn has_comparison(expr: &Expr) -> bool {
             rest.iter().any(|(op, _)| op.compares()) && !expr.children().all(is_one)
                 || expr.children().any(has_comparison)
         }
-        ExprKind::Call(call) => {
-            (call.signature.name == "IF" || is_index_of_all_rows(expr))
-                && has_comparison(&call.args[0])
+        ExprKind::Call(call) if call.signature.name == "IF" || is_index_of_all_rows(expr) => {
+            has_comparison(&call.args[0])
         }
+        ExprKind::Call(call) => search_in(call).is_some_and(|call| !call.args.iter().all(is_one)),
         _ => false,
+    }
+}
+
+/// The call that compares the texts, in `EXACT(…)`, `ISNUMBER(SEARCH(…))` or `ISNUMBER(FIND(…))`.
+fn search_in(call: &Call) -> Option<&Call> {
+    match (call.signature.name, call.args.first().map(|arg| &arg.kind)) {
+        ("EXACT", _) => Some(call),
+        ("ISNUMBER", Some(ExprKind::Call(inner))) => {
+            matches!(inner.signature.name, "SEARCH" | "FIND").then_some(inner)
+        }
+        _ => None,
     }
 }
 
@@ -71,7 +83,7 @@ enum Kind {
     /// One value, an array, or a range whose cells are done.
     Whole(Operand),
     Operator(Op, Box<[Part; 2]>),
-    /// Of `IF` or `INDEX`, by the function's id.
+    /// By the function's id.
     Call(u16, Vec<Part>),
 }
 
@@ -92,7 +104,10 @@ impl Part {
                 rest.iter().try_fold(Self::value(cx, first)?, operate)
             }
             ExprKind::Call(call) if is_index_of_all_rows(expr) => Self::all_rows(cx, call),
-            ExprKind::Call(call) => Self::choice(cx, call),
+            ExprKind::Call(call) => match search_in(call) {
+                Some(search) => Self::search(cx, call, search),
+                None => Self::choice(cx, call),
+            },
             _ => None,
         }
     }
@@ -190,6 +205,26 @@ impl Part {
         Self::call(call, args.collect::<Option<_>>()?, bound, gate)
     }
 
+    /// A call that is FALSE wherever `search`, which is that call or its argument, finds nothing.
+    fn search(cx: &Cx, call: &Call, search: &Call) -> Option<Self> {
+        let args = search.args.iter().map(|arg| Self::value(cx, arg));
+        let args: Vec<_> = args.collect::<Option<_>>()?;
+        let is_exact = search.id == call.id;
+        let gate = match (&args[0].kind, &args[1].kind) {
+            (Kind::Whole(a), Kind::Whole(b)) if args[2..].iter().all(Self::is_one_value) => {
+                let (column, wanted) =
+                    if is_exact && args[1].is_one_value() { (a, b) } else { (b, a) };
+                Gate::of_search(cx, column, wanted, !is_exact)
+            }
+            _ => None,
+        };
+        if !is_exact {
+            return Self::call(call, vec![Self::call(search, args, None, None)?], Some(1.0), gate);
+        }
+        let has_no_error = args.iter().all(|arg| arg.bound(cx, Reading::AsTheyAre).is_some());
+        Self::call(call, args, has_no_error.then_some(1.0), gate.filter(|_| has_no_error))
+    }
+
     fn call(call: &Call, args: Vec<Self>, bound: Option<f64>, gate: Option<Gate>) -> Option<Self> {
         let parts = args.iter().map(|arg| arg.parts).sum::<usize>() + 1;
         (parts <= MOST_PARTS).then(|| Self { kind: Kind::Call(call.id, args), bound, gate, parts })
@@ -197,6 +232,36 @@ impl Part {
 
     fn is_one_value(&self) -> bool {
         matches!(self.kind, Kind::Whole(Operand::One(_)))
+    }
+
+    fn inner_parts(&self) -> &[Self] {
+        match &self.kind {
+            Kind::Whole(_) => &[],
+            Kind::Operator(_, sides) => &sides[..],
+            Kind::Call(_, args) => args,
+        }
+    }
+
+    /// How many rows it has.
+    pub fn length(&self) -> usize {
+        match &self.kind {
+            Kind::Whole(operand) => operand.size().0,
+            _ => self.inner_parts().iter().map(Self::length).max().unwrap_or(1),
+        }
+    }
+
+    /// Whether each row is one and the same number or else an error, as in `1/(A:A<>"")`.
+    pub fn has_one_number(&self) -> bool {
+        let Kind::Operator(Op::Divide, sides) = &self.kind else { return false };
+        sides[0].is_one_value() && sides[1].is_yes_or_no()
+    }
+
+    fn is_yes_or_no(&self) -> bool {
+        match &self.kind {
+            Kind::Operator(Op::Multiply, sides) => sides.iter().all(Self::is_yes_or_no),
+            Kind::Operator(op, _) => op.compares(),
+            _ => false,
+        }
     }
 
     /// What becomes of a gate when this part has a say in its live rows.
@@ -216,32 +281,19 @@ impl Part {
         is_alone || bounds.product::<Option<f64>>().is_some_and(|bound| bound < LARGEST)
     }
 
-    /// Its values in some rows, out of `length`. `None` if something in it has another length.
-    pub fn on_rows(&self, cx: &Cx, rows: &[u32], length: usize) -> Option<Operand> {
+    /// Its values in some rows. `None` if something in it has another length than they are out of.
+    pub fn on_rows(&self, cx: &Cx, rows: &Rows) -> Option<Operand> {
         Some(match &self.kind {
             Kind::Whole(operand) if operand.size().0 == 1 => cx.values(operand.clone()),
-            Kind::Whole(operand) => {
-                let grid = cx.grid(operand).ok().filter(|grid| grid.rows() == length)?;
-                let mut values =
-                    Vec::with_capacity(cx.check_array_size(rows.len(), grid.cols()).ok()?);
-                for &row in rows {
-                    values.extend((0..grid.cols()).map(|col| grid.get(row as usize, col).clone()));
-                }
-                Array::new(grid.cols(), values).into()
-            }
+            Kind::Whole(operand) => rows.of(cx, operand)?,
             Kind::Operator(op, sides) => {
-                let mut result = sides[0].on_rows(cx, rows, length)?;
-                cx.operate_on_operands(
-                    *op,
-                    &mut result,
-                    sides[1].on_rows(cx, rows, length)?,
-                    false,
-                );
+                let mut result = sides[0].on_rows(cx, rows)?;
+                cx.operate_on_operands(*op, &mut result, sides[1].on_rows(cx, rows)?, false);
                 result
             }
             Kind::Call(id, args) => {
-                let args = args.iter().map(|arg| arg.on_rows(cx, rows, length));
-                cx.call_with(*id, &args.collect::<Option<SmallVec<[_; 3]>>>()?).ok()?
+                let args = args.iter().map(|arg| arg.on_rows(cx, rows));
+                cx.call_on_few(*id, &args.collect::<Option<SmallVec<[_; 3]>>>()?)
             }
         })
     }

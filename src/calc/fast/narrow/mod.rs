@@ -4,21 +4,24 @@
 //! those dead. The others are live. The argument is then worked out by the plain operators on
 //! just the live rows and two dead ones, and the plain function is called on that short array.
 //!
-//! `gate` finds the live rows, and `mask` makes sure that the dead ones are alike. This file knows
+//! `gate` finds the live `rows`, and `mask` makes sure that the dead ones are alike. This file knows
 //! which functions give the same however many dead rows there are.
 
 mod gate;
+mod lookups;
 mod mask;
+mod rows;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::SpeedUp;
+use super::{SpeedUp, Step};
 use crate::calc::{Cx, Operand};
 use crate::syntax::{Call, Takes};
-use crate::value::{Array, ErrorValue, Scalar, number};
+use crate::value::{Scalar, number};
 use gate::Gate;
 pub(super) use gate::RowOrders;
+use lookups::Lookup;
 use mask::{Part, has_comparison, is_index_of_all_rows};
 
 /// A call that has failed to be narrowed is tried ever more rarely: after 1, 2, 4, 8 and so on
@@ -57,7 +60,7 @@ impl Reducer {
             | "SMALL" | "STDEV" | "VAR" => (Self::Numbers, 0),
             "AGGREGATE" => (Self::Numbers, 2),
             "SUM" => (Self::Sum, 0),
-            "MAX" | "MIN" => (Self::Extreme, 0),
+            "MAX" | "MIN" | "OR" => (Self::Extreme, 0),
             "CONCAT" => (Self::Join, 0),
             "TEXTJOIN" => (Self::Join, 2),
             "SUMPRODUCT" => (Self::Products, 0),
@@ -76,33 +79,49 @@ impl Reducer {
 
     /// Whether the function is blind to how often a value comes, given its other arguments.
     fn is_blind_to(self, dead: &Scalar, call: &Call, args: &[Operand]) -> bool {
-        let is = |index: usize, allowed: &[f64]| match args.get(index) {
-            None | Some(Operand::Omitted) => true,
-            Some(Operand::One(Scalar::Number(n))) => allowed.contains(n),
-            Some(Operand::One(Scalar::Bool(b))) => allowed.contains(&f64::from(*b)),
-            _ => false,
-        };
         match self {
             Self::Numbers => dead.as_number().is_none(),
             Self::Sum | Self::Products => dead.as_number().is_none_or(|n| n == 0.0),
             Self::Extreme => true,
-            Self::Join => *dead == "".into() && (call.signature.name == "CONCAT" || is(1, &[1.0])),
-            Self::Filter => matches!(dead, Scalar::Bool(false) | Scalar::Number(0.0)),
-            Self::Place if call.signature.name == "MATCH" => args.len() == 3 && is(2, &[0.0]),
-            Self::Place => is(2, &[0.0]) && is(3, &[1.0, -1.0]),
-            Self::Pick => is(4, &[0.0]) && is(5, &[1.0, -1.0]),
-            Self::Last => {
-                let (Operand::One(Scalar::Number(wanted)), Operand::Array(list)) =
-                    (&args[0], &args[1])
-                else {
-                    return false;
-                };
-                let is_passed =
-                    |v: &Scalar| v.ok().is_err() || v.as_number().is_some_and(|n| n < *wanted);
-                args.len() == 3 && dead.ok().is_err() && list.stored().iter().all(is_passed)
+            Self::Join => {
+                *dead == "".into() && (call.signature.name == "CONCAT" || is(args.get(1), 1.0))
             }
+            Self::Filter => matches!(dead, Scalar::Bool(false) | Scalar::Number(0.0)),
+            Self::Place | Self::Pick => self.goes_backwards(call, args).is_some(),
+            Self::Last => args.len() == 3 && dead.ok().is_err() && passes_all(args),
         }
     }
+
+    /// Whether a lookup wants the last match and not the first. `None` if it wants neither.
+    fn goes_backwards(self, call: &Call, args: &[Operand]) -> Option<bool> {
+        let mode = match self {
+            Self::Place if call.signature.name == "MATCH" && args.len() < 3 => return None,
+            Self::Place => 2,
+            Self::Pick => 4,
+            _ => return (args.len() == 3).then_some(true),
+        };
+        let is_exact = is(args.get(mode), 0.0);
+        let direction = [1.0, -1.0].into_iter().find(|&way| is(args.get(mode + 1), way));
+        direction.filter(|_| is_exact).map(|way| way < 0.0)
+    }
+}
+
+/// Whether an argument is a certain number, or left out.
+fn is(arg: Option<&Operand>, wanted: f64) -> bool {
+    match arg {
+        None | Some(Operand::Omitted) => true,
+        Some(Operand::One(Scalar::Number(n))) => *n == wanted,
+        Some(Operand::One(Scalar::Bool(b))) => f64::from(*b) == wanted,
+        _ => false,
+    }
+}
+
+/// Whether `LOOKUP`, given these arguments, passes every value of its list.
+fn passes_all(args: &[Operand]) -> bool {
+    let [Operand::One(Scalar::Number(wanted)), Operand::Array(list), ..] = args else {
+        return false;
+    };
+    list.stored().iter().all(|v| v.ok().is_err() || v.as_number().is_some_and(|n| n < *wanted))
 }
 
 /// For each call, by its address: how often in a row it was not narrowed, tried or not.
@@ -162,6 +181,17 @@ impl Cx<'_> {
                 args.push(self.argument(call.signature, index, arg));
             }
         }
+        if args.iter().any(|arg| matches!(arg, Operand::Ranges(..))) {
+            return None;
+        }
+        let is_lookup = matches!(reducer, Reducer::Place | Reducer::Pick | Reducer::Last);
+        let lookup = Lookup { cx: self, call, reducer };
+        if is_lookup
+            && !self.work.is_spoiled()
+            && let Some(result) = lookup.near_its_start(&parts[0].1, &args)
+        {
+            return Some(result);
+        }
         let is_product = reducer == Reducer::Products;
         if is_product && !Part::are_safe_factors(self, parts.iter().map(|(_, part)| part)) {
             return None;
@@ -174,36 +204,36 @@ impl Cx<'_> {
         {
             return Some(sum.into());
         }
-        let (rows, first_dead) = gate.rows(self)?;
+        let rows = gate.rows(self)?;
         for (index, part) in &parts {
-            args[*index] = part.on_rows(&self.with_arrays(), &rows, gate.length)?;
+            args[*index] = part.on_rows(&self.with_arrays(), &rows)?;
             if args[*index].size().0 != rows.len() {
                 return None;
             }
         }
         let Operand::Array(list) = &args[gated] else { return None };
-        let is_blind = |col| reducer.is_blind_to(list.get(first_dead, col), call, &args);
-        let has_ranges = args.iter().any(|arg| matches!(arg, Operand::Ranges(..)));
-        if !(0..list.cols()).all(is_blind) || has_ranges || self.work.is_spoiled() {
+        let is_blind = |col| reducer.is_blind_to(list.get(rows.first_dead(), col), call, &args);
+        if !(0..list.cols()).all(is_blind) || self.work.is_spoiled() {
             return None;
         }
-        let result = match reducer {
-            Reducer::Place | Reducer::Pick | Reducer::Last => {
-                if list.cols() > 1 || !matches!(args[0], Operand::One(_)) {
-                    return None;
-                }
-                self.look_up_in_few_rows(call, reducer, args, &rows, gate.length)?
-            }
-            _ => self.call_with(call.id, &args).unwrap_or_else(Into::into),
-        };
         SpeedUp::Narrowed.used();
-        Some(result)
+        if is_lookup {
+            lookup.in_few_rows(&rows, &args)
+        } else {
+            Some(self.call_on_few(call.id, &args))
+        }
+    }
+
+    /// Calls a function on values that may have been met before.
+    fn call_on_few(&self, id: u16, args: &[Operand]) -> Operand {
+        let call = || self.call_with(id, args).unwrap_or_else(Into::into);
+        self.remembering(self.key_of(Step::Call(id), args), call)
     }
 
     /// In `SUMPRODUCT(--(A:A>x))` the live rows are alike too, so one of them stands for all. Small
     /// whole numbers add up exactly.
     fn sum_by_count(&self, call: &Call, part: &Part, gate: &Gate) -> Option<f64> {
-        let samples = part.on_rows(&self.with_arrays(), &gate.samples()?, gate.length)?;
+        let samples = part.on_rows(&self.with_arrays(), &gate.samples()?)?;
         let Operand::Array(live_and_dead) = &samples else { return None };
         let [_, dead] = live_and_dead.stored() else { return None };
         if !Reducer::Sum.is_blind_to(dead, call, &[]) {
@@ -214,45 +244,5 @@ impl Cx<'_> {
         (number::is_small_integer(each) && number::is_small_integer(sum))
             .then_some(sum)
             .inspect(|_| SpeedUp::NarrowedToCount.used())
-    }
-
-    /// A lookup finds a place among `rows`, which is then turned into one of all `length` rows.
-    fn look_up_in_few_rows(
-        &self,
-        call: &Call,
-        reducer: Reducer,
-        mut args: SmallVec<[Operand; 4]>,
-        rows: &[u32],
-        length: usize,
-    ) -> Option<Operand> {
-        SpeedUp::NarrowedLookup.used();
-        let call_on = |args: &[Operand]| self.call_with(call.id, args).unwrap_or_else(Into::into);
-        if reducer == Reducer::Place {
-            return Some(match call_on(&args) {
-                Operand::One(Scalar::Number(place)) => {
-                    (rows[place as usize - 1] as usize + 1).into()
-                }
-                error => error,
-            });
-        }
-        // The function picks from the rows' own numbers, since its real answer may be a reference.
-        let numbers = Array::new(1, rows.iter().map(|&row| (row as usize).into()).collect());
-        let results = std::mem::replace(&mut args[2], numbers.into());
-        let if_missing = args.get_mut(3).map(|arg| std::mem::replace(arg, Operand::Omitted));
-        let (result_rows, cols) = results.size();
-        if result_rows != length || reducer == Reducer::Last && cols > 1 {
-            return None;
-        }
-        Some(match (call_on(&args), if_missing) {
-            (Operand::One(Scalar::Number(row)), _) => {
-                let found = results.part(row as usize..row as usize + 1, 0..cols);
-                if reducer == Reducer::Last { self.first(found).into() } else { found }
-            }
-            (Operand::One(Scalar::Error(ErrorValue::NA)), Some(if_missing)) => {
-                args[3] = if_missing;
-                call_on(&args)
-            }
-            (error, _) => error,
-        })
     }
 }

@@ -48,6 +48,10 @@ pub const DOWN: &[&str] = &[
     "AVERAGE({choice})&COUNT({mask})",
     "LARGE({choice},2)&MEDIAN({choice})",
     "AGGREGATE(15,6,{values}/({keys}={key}),1)",
+    "AGGREGATE(14,6,{values}/({keys}{order}{first}),ROW())",
+    "OR({mask})&OR({keys}={other},{flag})",
+    "MATCH(TRUE,{keys}{order}{other},0)&XMATCH({flag},{keys}<>{key},0,{direction})",
+    "LOOKUP({span},3/(({keys}<>\"\")*({others}{order}{other})),{values})",
     "TEXTJOIN(\",\",{flag},{choice})",
     "CONCAT(FILTER({values},{mask},\"none\"))",
     "MATCH(1,{mask},0)&XMATCH({flag},{keys}={other},0,{direction})",
@@ -70,6 +74,10 @@ pub const MASKS: &[&str] = &[
     "(({keys}>{key}-{span})*({keys}<={key}))",
     "(({keys}{order}{key})*{values}*({keys}{order}{first}))",
     "(({keys}/3={key}/3)+({others}{order}{first}))",
+    "(--EXACT({keys},{key}))",
+    "(EXACT({pattern},{keys}&\"\")*({others}<>{other}))",
+    "ISNUMBER(SEARCH({pattern},{keys}))",
+    "(ISNUMBER(FIND(RIGHT({key},2),{keys},2))+ISNUMBER(SEARCH({other}&\"\",{others})))",
     "(({keys}={key})*1e200*{values}*1e107)",
 ];
 
