@@ -184,8 +184,9 @@ impl Gate {
         let values =
             |(column, test): &(Operand, Test)| [column.clone()].into_iter().chain(test.as_values());
         let inputs: SmallVec<[_; 3]> = self.tests.iter().flat_map(values).collect();
-        let stored = cx.grid(&inputs[0]).ok()?.distinct_rows();
-        Rows::remembering(cx, &inputs, (stored, self.length), || self.find_rows(cx))
+        // The arrays of all the keys together are as long as the column.
+        cx.expect_arrays_of(cx.grid(&inputs[0]).ok()?.distinct_rows());
+        Rows::remembering(cx, &inputs, self.length, || self.find_rows(cx))
     }
 
     fn find_rows(&self, cx: &Cx) -> Option<Rows> {

@@ -8,7 +8,8 @@ use crate::calc::{Cx, Operand};
 use crate::value::{Array, Scalar};
 
 pub struct Rows {
-    /// A column of the rows, counted from 0 and in order. Below them is the place of a dead one.
+    /// A column of the rows, counted from 0. Below them is the place of the first dead one, which
+    /// is thus remembered with them.
     list: Operand,
     /// How many rows they are taken from.
     pub out_of: usize,
@@ -20,15 +21,13 @@ impl Rows {
         Self { list: Array::new(1, numbers.map(Scalar::from).collect()).into(), out_of }
     }
 
-    /// What `find` gives, which goes by nothing but `inputs`. Its rows are among the first `stored`.
+    /// What `find` gives, which goes by nothing but `inputs`.
     pub fn remembering(
         cx: &Cx,
         inputs: &[Operand],
-        (stored, out_of): (usize, usize),
+        out_of: usize,
         find: impl FnOnce() -> Option<Self>,
     ) -> Option<Self> {
-        // The arrays of all the keys together are as long as the column.
-        cx.expect_arrays_of(stored);
         let make = || find().map_or(Operand::Omitted, |rows| rows.list);
         let list = cx.remembering(cx.key_of(Step::LiveRows, inputs), make);
         matches!(list, Operand::Array(_)).then_some(Self { list, out_of })
