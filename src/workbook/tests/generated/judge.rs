@@ -1,6 +1,7 @@
 //! Calculates one plan in several ways, all of which must give the same bits.
 
 use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
 
 use super::plan::Plan;
 use super::step::{SHEETS, Step};
@@ -11,6 +12,9 @@ use crate::value::{ErrorValue, Scalar};
 use crate::workbook::tests::generate::Dice;
 use crate::{Limits, Options, Workbook};
 
+/// A workbook takes some seconds at most. One that takes this long is taken never to end.
+const PATIENCE: Duration = Duration::from_secs(300);
+
 pub enum Verdict {
     Agreed {
         formulas: usize,
@@ -19,6 +23,7 @@ pub enum Verdict {
     /// so is how many rounds a cycle would have taken with them.
     PassedALimit,
     Differed(String),
+    NeverEnded,
 }
 
 #[derive(Debug, PartialEq)]
@@ -54,6 +59,7 @@ fn start(plan: &Plan, options: Options) -> Workbook {
     let mut book = Workbook::new_with(&options.seed(7).now(46053.5).limits(limits));
     book.add_sheet(SHEETS[1]).unwrap();
     book.engine.book.iteration = plan.iteration;
+    book.set_deadline(Some(Instant::now() + PATIENCE));
     book
 }
 
@@ -104,6 +110,9 @@ fn read_in_any_order(plan: &Plan) -> Workbook {
 }
 
 fn compare(what: &str, a: &Workbook, b: &Workbook, within: Option<Area>) -> Result<(), Verdict> {
+    if a.engine.is_cancelled() {
+        return Err(Verdict::NeverEnded);
+    }
     let cells: BTreeSet<_> = filled_cells(a).chain(filled_cells(b)).collect();
     for &cell in cells.iter().filter(|cell| within.is_none_or(|area| area.contains(**cell))) {
         let outcomes = [outcome(a, cell), outcome(b, cell)];

@@ -29,6 +29,7 @@ fn judge_from(first: u64, goes_on: impl Fn(u64) -> bool) {
         match judge(&plan) {
             Verdict::Agreed { formulas } => (judged, cells) = (judged + 1, cells + formulas),
             Verdict::PassedALimit => {}
+            Verdict::NeverEnded => panic!("seed {seed}, workbook {tried}, does not end\n{plan}"),
             Verdict::Differed(_) => {
                 let found_after = start.elapsed();
                 let (plan, difference) = shrink::shrink(plan);
