@@ -10,7 +10,7 @@
 
 use std::sync::Arc;
 
-use super::fast::Batches;
+use super::fast::{Batches, GuessBudget};
 use super::workspace::{Notes, Uses, Workspace};
 use super::{Cause, Cx, Engine, Fault, Notice, Operand};
 use crate::book::Mode;
@@ -58,7 +58,8 @@ impl Engine {
         }
         self.started = true;
         let (mut stack, work) = (vec![Frame::new(area, demand)], self.workspaces.take());
-        let (mut batches, mut turn) = (Batches::default(), 0usize);
+        let (mut batches, mut guesses) = (Batches::default(), GuessBudget::default());
+        let mut turn = 0usize;
         while let Some(frame) = stack.last_mut() {
             if self.should_stop(turn) {
                 self.unwind(&mut stack, 0);
@@ -67,10 +68,11 @@ impl Engine {
             turn = turn.wrapping_add(1);
             if let Some(cell) = frame.waiting.take() {
                 self.book.column_mut(cell).set_busy(cell.row, false);
-                self.attempt(cell, &mut stack, &work);
+                self.attempt(cell, &mut stack, &work, &mut guesses);
                 continue;
             }
-            let Some(next) = self.book.next_pending(frame.area, frame.cell) else {
+            let next = self.book.next_pending(frame.area, frame.cell);
+            let Some(next) = next.filter(|_| !guesses.forbids(frame)) else {
                 stack.pop();
                 continue;
             };
@@ -79,9 +81,11 @@ impl Engine {
             if let Some(fault) = self.faults.of_cell.get(&cell).cloned() {
                 self.pass_on(fault, &mut stack);
             } else if self.book.slot(cell).is_busy() {
-                self.close_cycle(cell, &mut stack);
+                if !self.drop_guess_that_led_to(cell, &mut stack, &mut guesses) {
+                    self.close_cycle(cell, &mut stack);
+                }
             } else if !self.work_in_batches(&mut batches, &mut stack, &work) {
-                self.attempt(cell, &mut stack, &work);
+                self.attempt(cell, &mut stack, &work, &mut guesses);
             }
         }
         self.workspaces.give_back(work);
@@ -89,9 +93,16 @@ impl Engine {
 
     /// Evaluates the formula of the top frame's cell, and stores its result or makes it wait.
     #[inline]
-    fn attempt(&mut self, cell: Cell, stack: &mut Vec<Frame>, work: &Workspace) {
+    fn attempt(
+        &mut self,
+        cell: Cell,
+        stack: &mut Vec<Frame>,
+        work: &Workspace,
+        guesses: &mut GuessBudget,
+    ) {
         let result = self.evaluate_cell(cell, work);
         if work.is_clean() {
+            guesses.count_finished_cell();
             self.store(cell, result);
             return self.spread_moves();
         }
@@ -105,6 +116,7 @@ impl Engine {
             stack.extend(needs.into_iter().rev().map(|(area, demand)| Frame::new(area, demand)));
             return;
         }
+        guesses.count_finished_cell();
         self.remember_uses(cell, uses);
         match cause {
             None => self.store(cell, result),
@@ -156,9 +168,6 @@ impl Engine {
 
     /// The top frame has met the busy cell `head`. The cells that wait from there up are a cycle.
     fn close_cycle(&mut self, head: Cell, stack: &mut Vec<Frame>) {
-        if self.drop_guess_that_led_to(head, stack) {
-            return;
-        }
         let start = stack.iter().rposition(|frame| frame.waiting == Some(head)).unwrap_or(0);
         let cells = stack[start..].iter().filter_map(|frame| frame.waiting).collect();
         self.pass_on(Arc::new(Fault { cell: Some(head), cause: Cause::Cycle(cells) }), stack);

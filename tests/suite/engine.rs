@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use foglio::{ErrorKind, ErrorValue, Limits, Options, Value, Workbook};
 
@@ -88,6 +88,17 @@ fn two_spills_whose_first_tries_close_a_cycle_still_settle() {
         for mut book in both(&[("D2", "1"), (reader, "=D1:D2"), ("C1", &formula)]) {
             check(&mut book, "C1:D1", "{1,0}");
             check(&mut book, &format!("{reader}#"), "{0;1}");
+        }
+    }
+}
+
+#[test]
+fn two_long_columns_that_need_each_other_are_a_cycle_and_no_hang() {
+    for first in ["A1", "A600", "B300"] {
+        for mut book in both(&[("A1:A600", "=B1+SUM(B$1:B1)"), ("B1:B600", "=MIN(A$1:A$600)")]) {
+            book.set_deadline(Some(Instant::now() + Duration::from_secs(120)));
+            assert_eq!(book.get(first).unwrap_err().kind(), ErrorKind::Cycle);
+            assert_eq!(book.calculate_all().unwrap_err().kind(), ErrorKind::Cycle);
         }
     }
 }

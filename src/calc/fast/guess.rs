@@ -7,6 +7,33 @@ use crate::calc::schedule::{Demand, Frame};
 use crate::calc::{Cx, Engine, Matching};
 use crate::syntax::Cell;
 
+/// How many tries at cells may be lost to dropped guesses: at the start, and for each finished cell.
+const TRIES_AT_START: i64 = 64;
+const TRIES_A_CELL: i64 = 8;
+
+/// How many more tries may be lost. In a large cycle nearly every guess is dropped, and guesses
+/// within guesses would be made anew an exponential number of times.
+pub struct GuessBudget(i64);
+
+impl Default for GuessBudget {
+    fn default() -> Self {
+        Self(TRIES_AT_START)
+    }
+}
+
+impl GuessBudget {
+    #[inline]
+    pub fn count_finished_cell(&mut self) {
+        self.0 += TRIES_A_CELL;
+    }
+
+    /// Whether a frame is a guess that must go no further.
+    #[inline]
+    pub(in crate::calc) fn forbids(&self, frame: &Frame) -> bool {
+        self.0 < 0 && frame.demand == Demand::Guessed
+    }
+}
+
 impl Cx<'_> {
     #[inline]
     pub(in crate::calc) fn guesses_needs(&self) -> bool {
@@ -30,6 +57,7 @@ impl Engine {
         &mut self,
         head: Cell,
         stack: &mut Vec<Frame>,
+        budget: &mut GuessBudget,
     ) -> bool {
         let top = stack.len() - 1;
         for index in (0..=top).rev() {
@@ -43,6 +71,8 @@ impl Engine {
                 if index == top {
                     frame.skip_cell();
                 } else {
+                    budget.0 -=
+                        stack[index..].iter().filter_map(|frame| frame.waiting).count() as i64;
                     self.unwind(stack, index);
                 }
                 return true;

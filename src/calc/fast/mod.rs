@@ -28,6 +28,7 @@ mod wildcards;
 use std::cell::{Cell as Shared, RefCell};
 
 pub(super) use batch::Batches;
+pub(super) use guess::GuessBudget;
 pub use legacy::{take_formulas_as_typed, typed_shape};
 pub(super) use narrow::Reducer;
 pub(super) use results::Step;
