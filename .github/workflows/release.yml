@@ -47,7 +47,7 @@ jobs:
           cargo install --locked --path . --root installed
           installed/bin/foglio verify workbooks/*.xlsx
           mkdir "$NAME" dist
-          cp -r installed/bin/* LICENSE README.md docs workbooks "$NAME"
+          cp -R installed/bin/* LICENSE README.md docs workbooks "$NAME"
           if [[ $RUNNER_OS == Windows ]]; then
             7z a "dist/$NAME.zip" "$NAME"
           else
