@@ -10,7 +10,7 @@
 
 use std::sync::Arc;
 
-use super::fast::{Batches, GuessBudget};
+use super::fast::WorkAhead;
 use super::workspace::{Notes, Uses, Workspace};
 use super::{Cause, Cx, Engine, Fault, Notice, Operand};
 use crate::book::Mode;
@@ -58,8 +58,7 @@ impl Engine {
         }
         self.started = true;
         let (mut stack, work) = (vec![Frame::new(area, demand)], self.workspaces.take());
-        let (mut batches, mut guesses) = (Batches::default(), GuessBudget::default());
-        let mut turn = 0usize;
+        let (mut ahead, mut turn) = (WorkAhead::default(), 0usize);
         while let Some(frame) = stack.last_mut() {
             if self.should_stop(turn) {
                 self.unwind(&mut stack, 0);
@@ -68,24 +67,25 @@ impl Engine {
             turn = turn.wrapping_add(1);
             if let Some(cell) = frame.waiting.take() {
                 self.book.column_mut(cell).set_busy(cell.row, false);
-                self.attempt(cell, &mut stack, &work, &mut guesses);
+                self.attempt(cell, &mut stack, &work, &mut ahead);
                 continue;
             }
             let next = self.book.next_pending(frame.area, frame.cell);
-            let Some(next) = next.filter(|_| !guesses.forbids(frame)) else {
+            let Some(next) = next.filter(|_| !ahead.forbids(frame)) else {
                 stack.pop();
                 continue;
             };
             frame.cell = next;
             let cell = self.book.anchor(next);
             if let Some(fault) = self.faults.of_cell.get(&cell).cloned() {
+                ahead.count_failed_cell(frame);
                 self.pass_on(fault, &mut stack);
             } else if self.book.slot(cell).is_busy() {
-                if !self.drop_guess_that_led_to(cell, &mut stack, &mut guesses) {
+                if !self.drop_guess_that_led_to(cell, &mut stack, &mut ahead) {
                     self.close_cycle(cell, &mut stack);
                 }
-            } else if !self.work_in_batches(&mut batches, &mut stack, &work) {
-                self.attempt(cell, &mut stack, &work, &mut guesses);
+            } else if !self.work_in_batches(&mut ahead, &mut stack, &work) {
+                self.attempt(cell, &mut stack, &work, &mut ahead);
             }
         }
         self.workspaces.give_back(work);
@@ -98,11 +98,11 @@ impl Engine {
         cell: Cell,
         stack: &mut Vec<Frame>,
         work: &Workspace,
-        guesses: &mut GuessBudget,
+        ahead: &mut WorkAhead,
     ) {
         let result = self.evaluate_cell(cell, work);
         if work.is_clean() {
-            guesses.count_finished_cell();
+            ahead.count_finished_cell();
             self.store(cell, result);
             return self.spread_moves();
         }
@@ -116,7 +116,7 @@ impl Engine {
             stack.extend(needs.into_iter().rev().map(|(area, demand)| Frame::new(area, demand)));
             return;
         }
-        guesses.count_finished_cell();
+        ahead.count_finished_cell();
         self.remember_uses(cell, uses);
         match cause {
             None => self.store(cell, result),

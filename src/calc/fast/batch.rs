@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::SpeedUp;
+use super::{SpeedUp, WorkAhead};
 use crate::book::{Mode, Shape, Slot};
 use crate::calc::dependents::{inputs, reach};
 use crate::calc::schedule::{Demand, Frame};
@@ -49,7 +49,7 @@ impl Engine {
     #[inline]
     pub(in crate::calc) fn work_in_batches(
         &mut self,
-        batches: &mut Batches,
+        WorkAhead { batches, .. }: &mut WorkAhead,
         stack: &mut Vec<Frame>,
         work: &Workspace,
     ) -> bool {

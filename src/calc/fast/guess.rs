@@ -3,34 +3,49 @@
 //! before the second try. Those ranges are only guesses, since the formula went on with a stand-in.
 
 use super::SpeedUp;
+use super::batch::Batches;
 use crate::calc::schedule::{Demand, Frame};
 use crate::calc::{Cx, Engine, Matching};
 use crate::syntax::Cell;
 
-/// How many tries at cells may be lost to dropped guesses: at the start, and for each finished cell.
-const TRIES_AT_START: i64 = 64;
-const TRIES_A_CELL: i64 = 8;
+/// How many turns of the scheduler guesses may lose: at the start, and for each finished cell.
+const TURNS_AT_START: i64 = 64;
+const TURNS_A_CELL: i64 = 8;
 
-/// How many more tries may be lost. In a large cycle nearly every guess is dropped, and guesses
-/// within guesses would be made anew an exponential number of times.
-pub struct GuessBudget(i64);
+/// What the scheduler does ahead of need, in one calculation.
+pub struct WorkAhead {
+    pub(super) batches: Batches,
+    /// How many more turns may be lost. In a large cycle nearly every guess is dropped, or meets
+    /// only cells that are busy or have failed, and guesses within guesses would be made anew an
+    /// exponential number of times.
+    spare_turns: i64,
+}
 
-impl Default for GuessBudget {
+impl Default for WorkAhead {
     fn default() -> Self {
-        Self(TRIES_AT_START)
+        Self { batches: Batches::default(), spare_turns: TURNS_AT_START }
     }
 }
 
-impl GuessBudget {
+impl WorkAhead {
     #[inline]
     pub fn count_finished_cell(&mut self) {
-        self.0 += TRIES_A_CELL;
+        self.spare_turns += TURNS_A_CELL;
+    }
+
+    /// A frame has come to a cell that failed earlier.
+    pub(in crate::calc) fn count_failed_cell(&mut self, frame: &Frame) {
+        self.spare_turns -= i64::from(frame.demand == Demand::Guessed);
     }
 
     /// Whether a frame is a guess that must go no further.
     #[inline]
     pub(in crate::calc) fn forbids(&self, frame: &Frame) -> bool {
-        self.0 < 0 && frame.demand == Demand::Guessed
+        let is_forbidden = self.spare_turns < 0 && frame.demand == Demand::Guessed;
+        if is_forbidden {
+            SpeedUp::GuessesUsedUp.used();
+        }
+        is_forbidden
     }
 }
 
@@ -57,7 +72,7 @@ impl Engine {
         &mut self,
         head: Cell,
         stack: &mut Vec<Frame>,
-        budget: &mut GuessBudget,
+        ahead: &mut WorkAhead,
     ) -> bool {
         let top = stack.len() - 1;
         for index in (0..=top).rev() {
@@ -69,9 +84,10 @@ impl Engine {
             } else if is_on_the_way && frame.demand == Demand::Guessed {
                 SpeedUp::DroppedGuess.used();
                 if index == top {
+                    ahead.spare_turns -= 1;
                     frame.skip_cell();
                 } else {
-                    budget.0 -=
+                    ahead.spare_turns -=
                         stack[index..].iter().filter_map(|frame| frame.waiting).count() as i64;
                     self.unwind(stack, index);
                 }

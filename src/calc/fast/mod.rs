@@ -27,8 +27,7 @@ mod wildcards;
 
 use std::cell::{Cell as Shared, RefCell};
 
-pub(super) use batch::Batches;
-pub(super) use guess::GuessBudget;
+pub(super) use guess::WorkAhead;
 pub use legacy::{take_formulas_as_typed, typed_shape};
 pub(super) use narrow::Reducer;
 pub(super) use results::Step;
@@ -133,6 +132,7 @@ speed_ups!(
     Threads,
     ChainFromTop,
     DroppedGuess,
+    GuessesUsedUp,
     TypedAsLegacy,
     OperatorInPlace,
     RememberedCall,
