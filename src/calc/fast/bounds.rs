@@ -34,6 +34,11 @@ impl Tally for Reading {
 pub type Bounds = ByIdentity<[Option<Totals>; 2]>;
 
 impl Cx<'_> {
+    /// This goes through the values only once, however often it is asked.
+    pub fn is_free_of_errors(&self, grid: Grid) -> bool {
+        self.bound(grid, Reading::AsTheyAre).is_some()
+    }
+
     /// A size of at least 1 that no value of the grid passes. `None` if one of them is an error.
     pub(super) fn bound(&self, grid: Grid, reading: Reading) -> Option<f64> {
         let count = || {

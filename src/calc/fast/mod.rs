@@ -153,7 +153,6 @@ speed_ups!(
     SortedNumbers,
     SortedFollows,
     SortedArray,
-    SortedPastErrors,
     RankedStretch,
     RankedFewRows,
     RankedWithinKey,

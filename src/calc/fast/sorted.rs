@@ -4,7 +4,6 @@
 
 use std::ops::Range;
 
-use super::bounds::Reading;
 use super::identity::{ByIdentity, Identity};
 use super::{SCANS, SMALL, SpeedUp};
 use crate::calc::grid::Source;
@@ -132,8 +131,8 @@ impl Window {
 pub struct SortedCopies(ByIdentity<Vec<Window>>);
 
 impl Cx<'_> {
-    /// Lends `with` the numbers of a grid in order. An array with an error has none. `None` means:
-    /// sort them yourself.
+    /// Lends `with` the numbers of a grid in order, passing over errors. `None` means: sort them
+    /// yourself.
     pub fn with_sorted<T>(&self, grid: Grid, with: impl FnOnce(&dyn Ascending) -> T) -> Option<T> {
         let (source, rows) = match grid.source {
             _ if !self.caches(grid.distinct_rows() * grid.filled_cols()) => return None,
@@ -142,12 +141,7 @@ impl Cx<'_> {
             Source::Cells(_, area) => {
                 (Area { top: 0, bottom: 0, ..area }, area.top..area.top + grid.filled().0 as u32)
             }
-            _ => {
-                // Only an array that may be met again is worth looking through.
-                self.identity_of_grid(grid)?;
-                self.bound(grid, Reading::AsTheyAre)?;
-                return self.with_sorted_array(grid, with);
-            }
+            _ => return self.with_sorted_array(grid, with),
         };
         let each = |rows: Range<u32>, visit: &mut dyn FnMut(f64)| {
             for column in self.book.columns(source).iter().filter(|_| !rows.is_empty()) {
@@ -156,18 +150,6 @@ impl Cx<'_> {
             }
         };
         self.with_window(Identity::Range(source, self.version(source)), rows, each, with)
-    }
-
-    /// The same for an array whose errors are passed over.
-    pub fn with_sorted_past_errors<T>(
-        &self,
-        array: Grid,
-        with: impl FnOnce(&dyn Ascending) -> T,
-    ) -> Option<T> {
-        if !self.caches(array.distinct_rows() * array.filled_cols()) {
-            return None;
-        }
-        self.with_sorted_array(array, with).inspect(|_| SpeedUp::SortedPastErrors.used())
     }
 
     fn with_sorted_array<T>(

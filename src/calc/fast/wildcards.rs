@@ -65,6 +65,12 @@ impl Texts {
 
     /// The places, in order, whose text the pattern covers.
     pub fn places_of(&mut self, pattern: &Pattern, cx: &Cx) -> &[u32] {
+        self.find(pattern, cx);
+        &self.found[pattern]
+    }
+
+    /// Sees to it that `found` has the pattern.
+    fn find(&mut self, pattern: &Pattern, cx: &Cx) {
         SpeedUp::IndexedPattern.used();
         if !self.found.contains_key(pattern) {
             let (candidates, mut places) = (self.candidates(pattern), Vec::new());
@@ -82,7 +88,6 @@ impl Texts {
             self.places_kept += places.len() + 64;
             self.found.insert(pattern.clone(), places);
         }
-        &self.found[pattern]
     }
 
     /// The ids of the texts that the pattern may cover.
@@ -137,7 +142,7 @@ impl Cx<'_> {
         with: impl FnOnce([&[u32]; 2], u32) -> T,
     ) -> Option<T> {
         self.with_line(&self.work.caches.texts, (column, true), |texts, span| {
-            texts.places_of(pattern, self);
+            texts.find(pattern, self);
             let rows = [&texts.found[pattern], &texts.others].map(|places| within(places, &span));
             let has_last = rows.iter().any(|rows| rows.last() == Some(&(span.end - 1)));
             // An array's last row stands for all that only repeat it.

@@ -137,9 +137,8 @@ impl Selection<'_> {
             return place.in_operands(self.cx, self.operands);
         }
         if let ([array @ Operand::Array(_)], true) = (self.operands, self.left_out.errors)
-            && let Some(number) = self
-                .cx
-                .with_sorted_past_errors(self.cx.grid(array)?, |sorted| place.in_sorted(sorted))
+            && let Some(number) =
+                self.cx.with_sorted(self.cx.grid(array)?, |sorted| place.in_sorted(sorted))
         {
             return number;
         }

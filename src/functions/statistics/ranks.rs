@@ -77,10 +77,8 @@ fn interpolate(number: f64, above: &[f64], share: f64) -> f64 {
 
 /// What `with` makes of an argument's numbers in order. `None` means: sort them yourself.
 fn with_sorted<T>(cx: &Cx, operand: &Operand, with: impl FnOnce(&dyn Ascending) -> T) -> Option<T> {
-    if operand.area().is_some() {
-        totals_of(cx, operand, Order::Any).ok()?;
-    }
-    cx.with_sorted(cx.grid(operand).ok()?, with)
+    let grid = cx.grid(operand).ok()?;
+    cx.with_sorted(grid, |sorted| cx.is_free_of_errors(grid).then(|| with(sorted)))?
 }
 
 /// How many numbers pass `low`: a test that holds up to some number and not past it.
