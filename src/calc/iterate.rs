@@ -290,13 +290,19 @@ impl Engine {
             }
         };
         let reads: Vec<_> = stuck.iter().map(|&cell| self.reads(cell)).collect();
+        // A range counts as one reader of its cells, as long as any of the rest reads it.
+        let mut uses = FxHashMap::<Area, usize>::default();
+        reads.iter().flatten().for_each(|&area| *uses.entry(area).or_default() += 1);
         let mut readers = vec![0usize; stuck.len()];
-        for &area in reads.iter().flatten() {
+        for &area in uses.keys() {
             each_in(area, &mut |read| readers[read] += 1);
         }
         let mut unread: Vec<_> = (0..stuck.len()).filter(|&place| readers[place] == 0).collect();
         while let Some(place) = unread.pop() {
             for &area in &reads[place] {
+                if *uses.entry(area).and_modify(|count| *count -= 1).or_default() > 0 {
+                    continue;
+                }
                 each_in(area, &mut |read| {
                     readers[read] -= 1;
                     if readers[read] == 0 {
