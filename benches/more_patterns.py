@@ -238,6 +238,16 @@ def search_in_notes(book: Workbook, rng: Random, n: int) -> Check:
 
 
 @pattern
+def named_mask(book: Workbook, rng: Random, n: int) -> Check:
+    """The spread of a row's group, whose comparison is written once."""
+    a, b = keys(rng, n, n // 10), cents(rng, n)
+    amounts = "IF(_xlpm.mine,$B$1:$B${n})"
+    formula = f"{{=_xlfn.LET(_xlpm.mine,$A$1:$A${{n}}=A{{r}},MAX({amounts})-MIN({amounts}))}}"
+    total = sum((max(group) - min(group)) * len(group) for group in grouped(a, b).values())
+    return fill(book, [a, b], formula), total
+
+
+@pattern
 def last_filled(book: Workbook, rng: Random, n: int) -> Check:
     """Gaps are filled with the last value above them."""
     a = cents(rng, (n + 4) // 5)

@@ -90,9 +90,7 @@ impl<'a> Cx<'a> {
             ExprKind::Array(array) => Ok(Operand::Array(array.clone())),
             ExprKind::Table(table) => self.table(table).map(Operand::Range),
             ExprKind::Name(name) => self.name(name),
-            ExprKind::Local { depth, .. } => {
-                Ok(self.scope.get(*depth).cloned().unwrap_or(Operand::Omitted))
-            }
+            ExprKind::Local { depth, .. } => Ok(self.local(*depth)),
             ExprKind::Function(id) => Ok(Operand::Lambda(Lambda::of_function(*id))),
             ExprKind::Apply(parts) => self.apply(&parts[0], &parts[1..]),
             ExprKind::Unreadable(why) => {

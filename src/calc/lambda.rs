@@ -4,23 +4,30 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::call::with_arguments;
+use super::fast::NamedMask;
 use super::{Cause, Cx, Engine, Event, Influence, Notice, Operand};
 use crate::syntax::{Expr, ExprKind, Missing, unknown_function};
 use crate::value::{ErrorValue, Limit, LimitExceeded, Res, text};
 
 /// The values of the `LET` and `LAMBDA` names in force, innermost first.
-#[derive(Clone, Debug)]
-pub struct Scope(Option<Arc<(Operand, Scope)>>);
+#[derive(Clone)]
+pub struct Scope(Option<Arc<(Binding, Scope)>>);
+
+pub(super) enum Binding {
+    Value(Operand),
+    /// Only `fast` binds like this: the value is worked out when it is wanted.
+    Mask(Box<NamedMask>),
+}
 
 pub(super) static NO_NAMES: Scope = Scope(None);
 
 impl Scope {
-    fn with(self, value: Operand) -> Self {
+    fn with(self, value: Binding) -> Self {
         Self(Some(Arc::new((value, self))))
     }
 
     #[inline]
-    pub(super) fn get(&self, depth: u16) -> Option<&Operand> {
+    pub(super) fn get(&self, depth: u16) -> Option<&Binding> {
         let mut bindings = std::iter::successors(self.0.as_ref(), |binding| binding.1.0.as_ref());
         bindings.nth(depth.into()).map(|binding| &binding.0)
     }
@@ -127,7 +134,8 @@ impl Cx<'_> {
             return Err(ErrorValue::Value);
         }
         let args = args.iter().cloned().chain(std::iter::repeat(Operand::Omitted));
-        self.nested(&args.take(params.len()).fold(scope.clone(), Scope::with), body, None)
+        let bindings = args.take(params.len()).map(Binding::Value);
+        self.nested(&bindings.fold(scope.clone(), Scope::with), body, None)
     }
 
     /// Where no macro can define a function and no Excel has given it a value, it is a mistake.
@@ -173,13 +181,26 @@ impl Cx<'_> {
     /// `LET`: names and their values in turn, then the formula that uses them.
     pub fn bind(&self, parts: &[Expr]) -> Operand {
         let (pairs, body) = parts.as_chunks::<2>();
-        let value = |scope: &Scope, expr| Cx { scope, arrays: true, ..*self }.eval(expr);
+        let value = |scope: &Scope, expr| {
+            let cx = Cx { scope, arrays: true, ..*self };
+            cx.named_mask(expr).map_or_else(|| Binding::Value(cx.eval(expr)), Binding::Mask)
+        };
         let scope = pairs.iter().fold(self.scope.clone(), |scope, [_, expr]| {
             let value = value(&scope, expr);
             scope.with(value)
         });
         body.first()
             .map_or(ErrorValue::Value.into(), |body| Cx { scope: &scope, ..*self }.eval(body))
+    }
+
+    /// The value of a name that `LET` or `LAMBDA` has bound, counted from the innermost.
+    #[inline]
+    pub(super) fn local(&self, depth: u16) -> Operand {
+        match self.scope.get(depth) {
+            Some(Binding::Value(value)) => value.clone(),
+            Some(Binding::Mask(mask)) => mask.value(self),
+            None => Operand::Omitted,
+        }
     }
 
     /// `LAMBDA`: parameters, then a body that sees the names in force here.

@@ -104,6 +104,40 @@ fn two_long_columns_that_need_each_other_are_a_cycle_and_no_hang() {
 }
 
 #[test]
+fn a_range_feeds_a_cycle_only_if_one_of_its_readers_is_on_it() {
+    let mut book = Workbook::new_with(&Options::new().keep_going(true));
+    for (at, typed) in [
+        ("A1", "=SUM(B1:B2)"),
+        ("B1:B2", "=A$1+5"),
+        ("C1:C2", "=SUM(B$1:B$2)+ROW()"),
+        ("D1:D2", "=SUM(C$1:C$2)*ROW()"),
+    ] {
+        book.enter(at, typed).unwrap();
+    }
+    check(&mut book, "CONCAT(A1:D2)", "0013026");
+}
+
+#[test]
+fn a_mask_that_let_names_gives_what_it_would_in_place() {
+    // Each key from 0 to 99 stands in three rows, whose numbers are 100 apart.
+    let cells = [
+        ("A1:A300", "=MOD(ROW(),100)"),
+        ("B1:B300", "=ROW()"),
+        ("C1:C300", "=LET(mine,A$1:A$300=A1,SUM(FILTER(B$1:B$300,mine))/SUM(--mine))"),
+        ("D1:D300", "=LET(mine,A$1:A$300=A1,late,mine*(B$1:B$300>150),MATCH(1,late,0))"),
+        ("E1:E300", "=LET(mine,A$1:A$300=A1,ROWS(mine)+INDEX(mine,7)+SUM(1-mine))"),
+    ];
+    for mut book in both(&cells) {
+        check(&mut book, "SUM(C1:C300)", "45150");
+        check(&mut book, "SUM(D1:D300)", "60150");
+        check(&mut book, "SUM(E1:E300)", "179103");
+        book.enter("B300", "=NA()").unwrap();
+        check(&mut book, "SUM(ISNA(C1:C300)*ROW(C1:C300))", "600");
+        check(&mut book, "SUM(D1:D300)", "60150");
+    }
+}
+
+#[test]
 fn a_lone_star_finds_empty_text_however_often_it_is_asked() {
     for mut book in both(&[("A70", "'"), ("B1:B99", "=MATCH(REPT(\"*\",ROW()),A:A,0)")]) {
         check(&mut book, "COUNTIF(B:B,70)", "99");

@@ -29,7 +29,7 @@ use std::cell::{Cell as Shared, RefCell};
 
 pub(super) use guess::WorkAhead;
 pub use legacy::{take_formulas_as_typed, typed_shape};
-pub(super) use narrow::Reducer;
+pub(super) use narrow::{NamedMask, Reducer};
 pub(super) use results::Step;
 pub(super) use trials::Plans;
 
@@ -172,6 +172,8 @@ speed_ups!(
     NarrowedThroughIndex,
     NarrowedBySearch,
     NarrowedOnce,
+    NarrowedByName,
+    NamedMaskInFull,
     LookedNearStart,
     TrialReopened,
     TrialOnTape,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::SpeedUp;
+use crate::calc::lambda::Binding;
 use crate::calc::{Cx, Operand};
 use crate::syntax::{Expr, ExprKind, Form, Op, Ref, Sheets};
 use crate::value::Scalar;
@@ -33,7 +34,7 @@ impl<'a> Cx<'a> {
                 r @ Ref { form: Form::Cell, sheets: Sheets::Own | Sheets::One(_), .. },
             ) => Some(self.cell(r.cell(self.at))),
             ExprKind::Local { depth, .. } => match self.scope.get(*depth) {
-                Some(Operand::One(value)) => Some(value),
+                Some(Binding::Value(Operand::One(value))) => Some(value),
                 _ => None,
             },
             _ => None,

@@ -81,8 +81,7 @@ impl Test {
 pub struct Gate {
     /// Each with its column.
     pub tests: SmallVec<[(Operand, Test); 1]>,
-    /// How many rows there are, and how many of them are live at most.
-    pub length: usize,
+    /// How many rows are live at most.
     pub live: usize,
     /// Whether the dead rows are 0 or FALSE.
     pub is_zero: bool,
@@ -94,7 +93,12 @@ impl Gate {
     fn new(column: &Operand, test: Test, live: usize) -> Self {
         let live_are_alike = matches!(test, Test::Ranks(..));
         let tests = smallvec![(column.clone(), test)];
-        Self { tests, length: column.size().0, live, is_zero: true, live_are_alike }
+        Self { tests, live, is_zero: true, live_are_alike }
+    }
+
+    /// How many rows there are.
+    pub fn length(&self) -> usize {
+        self.tests[0].0.size().0
     }
 
     /// The gate of a test that holds only where a column has a text in any letter case, as the
@@ -172,7 +176,7 @@ impl Gate {
         let [(_, Test::Ranks(order, ranks))] = &*self.tests else { return None };
         let live = order.rows[ranks.clone()].first().filter(|_| self.live_are_alike)?;
         let dead = order.rows[..ranks.start].first().or(order.rows.get(ranks.end))?;
-        Some(Rows::new([*live, *dead].into_iter(), 1, self.length))
+        Some(Rows::new([*live, *dead].into_iter(), 1, self.length()))
     }
 
     /// The live rows, with the first and the last dead one. `None` if too many are live for
@@ -186,7 +190,7 @@ impl Gate {
         let inputs: SmallVec<[_; 3]> = self.tests.iter().flat_map(values).collect();
         // The arrays of all the keys together are as long as the column.
         cx.expect_arrays_of(cx.grid(&inputs[0]).ok()?.distinct_rows());
-        Rows::remembering(cx, &inputs, self.length, || self.find_rows(cx))
+        Rows::remembering(cx, &inputs, self.length(), || self.find_rows(cx))
     }
 
     fn find_rows(&self, cx: &Cx) -> Option<Rows> {
@@ -206,7 +210,7 @@ impl Gate {
                 Test::Ranks(order, ranks) => {
                     // Sorting the rows costs too, and those that are not stored are not among them.
                     let goes_on =
-                        order.rows.len() < self.length && ranks.contains(&order.rank_of_last);
+                        order.rows.len() < self.length() && ranks.contains(&order.rank_of_last);
                     if self.live * 4 >= order.rows.len() || goes_on {
                         return None;
                     }
@@ -219,10 +223,10 @@ impl Gate {
         rows.dedup();
         let live_at_top = rows.iter().zip(0..).take_while(|(row, place)| *row == place).count();
         rows.insert(live_at_top, live_at_top as u32);
-        let from_bottom = rows.iter().rev().zip((0..self.length as u32).rev());
+        let from_bottom = rows.iter().rev().zip((0..self.length() as u32).rev());
         let live_at_bottom = from_bottom.take_while(|(row, place)| *row == place).count();
-        rows.insert(rows.len() - live_at_bottom, (self.length - live_at_bottom - 1) as u32);
+        rows.insert(rows.len() - live_at_bottom, (self.length() - live_at_bottom - 1) as u32);
         cx.charge_work(rows.len() as u64).ok()?;
-        Some(Rows::new(rows.into_iter(), live_at_top, self.length))
+        Some(Rows::new(rows.into_iter(), live_at_top, self.length()))
     }
 }

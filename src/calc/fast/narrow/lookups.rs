@@ -58,7 +58,7 @@ impl Lookup<'_> {
             Err(ErrorValue::NA) if self.reducer == Reducer::Pick => {
                 let mut args = args.to_vec();
                 args[2] = args[1].clone();
-                self.cx.call_on_few(self.call.id, &args)
+                self.cx.call_with_memory(self.call.id, &args)
             }
             Err(error) => error.into(),
         })
@@ -70,7 +70,7 @@ impl Lookup<'_> {
             return None;
         }
         let found = if self.reducer == Reducer::Place {
-            self.cx.call_on_few(self.call.id, args)
+            self.cx.call_with_memory(self.call.id, args)
         } else {
             let (result_rows, cols) = args[2].size();
             if result_rows != rows.out_of || self.reducer == Reducer::Last && cols > 1 {
@@ -82,7 +82,7 @@ impl Lookup<'_> {
             if let Some(if_missing) = args.get_mut(3) {
                 *if_missing = Operand::Omitted;
             }
-            self.cx.call_on_few(self.call.id, &args)
+            self.cx.call_with_memory(self.call.id, &args)
         };
         match found {
             Operand::One(Scalar::Number(place)) => Some(Ok(rows.row(place as usize - 1))),

@@ -4,6 +4,8 @@
 //! `(A:A=x)*B:B` is 0 wherever A is not x, but only if neither column has an error and B has no
 //! text. `bounds` tells that without going through them again.
 
+use std::convert::Infallible;
+
 use smallvec::SmallVec;
 
 use super::gate::Gate;
@@ -21,10 +23,13 @@ const MOST_PARTS: usize = 64;
 const LARGEST: f64 = 1e300;
 
 /// Whether an expression has, among its operators, as the test of an `IF` or inside `INDEX(…,0)`,
-/// a comparison of what may be many values. A search in them counts as one.
-pub fn has_comparison(expr: &Expr) -> bool {
+/// a comparison of what may be many values. A search in them counts as one, and so does the name of
+/// such a mask.
+pub fn has_comparison(cx: &Cx, expr: &Expr) -> bool {
+    let has_comparison = |inner| has_comparison(cx, inner);
     let is_one = |expr: &Expr| match &expr.kind {
         ExprKind::Ref(reference) => reference.form == Form::Cell,
+        ExprKind::Local { .. } => cx.peek(expr).is_some(),
         other => matches!(other, ExprKind::Value(_)),
     };
     match &expr.kind {
@@ -38,7 +43,7 @@ pub fn has_comparison(expr: &Expr) -> bool {
             has_comparison(&call.args[0])
         }
         ExprKind::Call(call) => search_in(call).is_some_and(|call| !call.args.iter().all(is_one)),
-        _ => false,
+        _ => cx.mask_named(expr).is_some(),
     }
 }
 
@@ -69,6 +74,7 @@ pub fn is_index_of_all_rows(expr: &Expr) -> bool {
 }
 
 /// An argument, or a part of one.
+#[derive(Clone)]
 pub struct Part {
     kind: Kind,
     /// If every value is sure to read as a number: a size that none passes. For a
@@ -79,6 +85,7 @@ pub struct Part {
     parts: usize,
 }
 
+#[derive(Clone)]
 enum Kind {
     /// One value, an array, or a range whose cells are done.
     Whole(Operand),
@@ -91,7 +98,7 @@ impl Part {
     /// `None` if the expression has a shape that is not followed here.
     pub fn new(cx: &Cx, expr: &Expr) -> Option<Self> {
         match &expr.kind {
-            _ if !has_comparison(expr) => Self::whole(cx, cx.eval(expr)),
+            _ if !has_comparison(cx, expr) => Self::whole(cx, cx.eval(expr)),
             ExprKind::Brackets(inner) => Self::new(cx, inner),
             ExprKind::Unary(sign, inner) => {
                 let (op, by) = sign_as_operator(*sign)?;
@@ -108,7 +115,7 @@ impl Part {
                 Some(search) => Self::search(cx, call, search),
                 None => Self::choice(cx, call),
             },
-            _ => None,
+            _ => cx.mask_named(expr).cloned().inspect(|_| SpeedUp::NarrowedByName.used()),
         }
     }
 
@@ -169,7 +176,7 @@ impl Part {
             (Op::Divide, _, gate) => {
                 return (None, gate.map(|gate| Gate { is_zero: false, ..left.mixed_into(gate) }));
             }
-            (Op::Add, Some(one), Some(other)) if one.length == other.length => {
+            (Op::Add, Some(one), Some(other)) if one.length() == other.length() => {
                 (a + b, Some(one.or(other)))
             }
             (Op::Add | Op::Subtract, gate, _) => (a + b, gate.filter(|_| by == Some(0.0)).cloned()),
@@ -283,17 +290,34 @@ impl Part {
 
     /// Its values in some rows. `None` if something in it has another length than they are out of.
     pub fn on_rows(&self, cx: &Cx, rows: &Rows) -> Option<Operand> {
-        Some(match &self.kind {
-            Kind::Whole(operand) if operand.size().0 == 1 => cx.values(operand.clone()),
-            Kind::Whole(operand) => rows.of(cx, operand)?,
+        let on_rows = |whole: &Operand| match whole.size() {
+            (1, _) => Ok(cx.values(whole.clone())),
+            _ => rows.of(cx, whole).ok_or(()),
+        };
+        self.work_out(cx, &on_rows).ok()
+    }
+
+    pub fn on_all_rows(&self, cx: &Cx) -> Operand {
+        let Ok(values) = self.work_out::<Infallible>(cx, &|whole| Ok(cx.values(whole.clone())));
+        values
+    }
+
+    /// Applies its operators and functions to what `values_of` gives for each [`Kind::Whole`].
+    fn work_out<E>(
+        &self,
+        cx: &Cx,
+        values_of: &impl Fn(&Operand) -> Result<Operand, E>,
+    ) -> Result<Operand, E> {
+        Ok(match &self.kind {
+            Kind::Whole(operand) => values_of(operand)?,
             Kind::Operator(op, sides) => {
-                let mut result = sides[0].on_rows(cx, rows)?;
-                cx.operate_on_operands(*op, &mut result, sides[1].on_rows(cx, rows)?, false);
+                let mut result = sides[0].work_out(cx, values_of)?;
+                cx.operate_on_operands(*op, &mut result, sides[1].work_out(cx, values_of)?, false);
                 result
             }
             Kind::Call(id, args) => {
-                let args = args.iter().map(|arg| arg.on_rows(cx, rows));
-                cx.call_on_few(*id, &args.collect::<Option<SmallVec<[_; 3]>>>()?)
+                let args = args.iter().map(|arg| arg.work_out(cx, values_of));
+                cx.call_with_memory(*id, &args.collect::<Result<SmallVec<[_; 3]>, E>>()?)
             }
         })
     }

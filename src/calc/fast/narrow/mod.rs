@@ -10,6 +10,7 @@
 mod gate;
 mod lookups;
 mod mask;
+mod named;
 mod rows;
 
 use rustc_hash::FxHashMap;
@@ -23,6 +24,7 @@ use gate::Gate;
 pub(super) use gate::RowOrders;
 use lookups::Lookup;
 use mask::{Part, has_comparison, is_index_of_all_rows};
+pub use named::NamedMask;
 
 /// A call that has failed to be narrowed is tried ever more rarely: after 1, 2, 4, 8 and so on
 /// failures, but then so many times in a row, which the caches need to warm up.
@@ -124,7 +126,7 @@ fn passes_all(args: &[Operand]) -> bool {
     list.stored().iter().all(|v| v.ok().is_err() || v.as_number().is_some_and(|n| n < *wanted))
 }
 
-/// For each call, by its address: how often in a row it was not narrowed, tried or not.
+/// For each call or named mask, by its address: how often in a row it was not narrowed, tried or not.
 #[derive(Default)]
 pub struct Failures(FxHashMap<usize, u32>);
 
@@ -137,27 +139,28 @@ impl Cx<'_> {
             let takes_array = || call.signature.takes(index) == Takes::Array;
             reducer.narrows(index, main)
                 && (self.arrays || takes_array() || is_index_of_all_rows(arg))
-                && has_comparison(arg)
+                && has_comparison(self, arg)
         };
         if call.args.iter().enumerate().any(is_mask) {
-            self.try_few_rows(call, reducer, main)
+            self.try_narrowing(call.args.as_ptr().addr(), || self.on_few_rows(call, reducer, main))
         } else {
             None
         }
     }
 
+    /// What `narrow` makes of the text at `address`. After `None`, the plain way can start afresh.
     #[inline(never)]
-    fn try_few_rows(&self, call: &Call, reducer: Reducer, main: usize) -> Option<Operand> {
+    fn try_narrowing<T>(&self, address: usize, narrow: impl FnOnce() -> Option<T>) -> Option<T> {
         if !self.takes_short_cuts || !self.caches_ranges || self.work.is_spoiled() {
             return None;
         }
-        let (failures, address) = (&self.work.caches.failures, call.args.as_ptr().addr());
+        let failures = &self.work.caches.failures;
         let so_far = failures.borrow().0.get(&address).copied().unwrap_or(0);
         let is_due = so_far == 0 || so_far - (1 << so_far.ilog2()) < TRIES_IN_A_ROW;
         // Only what the plain call evaluates is evaluated, in its order. So the notes that this
         // leaves are right even if it gives up, and only the random numbers must be drawn again.
         let random = self.work.random.borrow().clone();
-        let result = if is_due { self.on_few_rows(call, reducer, main) } else { None };
+        let result = if is_due { narrow() } else { None };
         let failures = &mut failures.borrow_mut().0;
         if result.is_none() {
             self.work.random.replace(random);
@@ -220,12 +223,12 @@ impl Cx<'_> {
         if is_lookup {
             lookup.in_few_rows(&rows, &args)
         } else {
-            Some(self.call_on_few(call.id, &args))
+            Some(self.call_with_memory(call.id, &args))
         }
     }
 
     /// Calls a function on values that may have been met before.
-    fn call_on_few(&self, id: u16, args: &[Operand]) -> Operand {
+    fn call_with_memory(&self, id: u16, args: &[Operand]) -> Operand {
         let call = || self.call_with(id, args).unwrap_or_else(Into::into);
         self.remembering(self.key_of(Step::Call(id), args), call)
     }

@@ -59,6 +59,10 @@ pub const DOWN: &[&str] = &[
     "ROW(XLOOKUP(TRUE,{keys}={other},{values}))",
     "LOOKUP(2,1/{mask},{values})",
     "LET(k_,{keys},SUM(MAP(HSTACK({key},{other}),LAMBDA(x_,SUM(FILTER({values},k_=x_,0))))))",
+    "LET(m_,{mask},SUM(m_)&CONCAT(FILTER({values},m_,0)))",
+    "LET(m_,{keys}={key},n_,m_*{mask},SUMPRODUCT(n_,{values})&MAX(IF(m_,{values}))&MATCH(1,n_,0))",
+    "LET(m_,{mask},c_,{choice},IF({flag},INDEX(m_,2,1),ROWS(c_))&COUNT(c_)&SUM(1-m_))",
+    "LET(m_,{keys}{order}{other},LAMBDA(x_,SUM(--m_)+SUM(N(+m_),x_)))({key})",
     "Descend({key})+Descend(3)",
 ];
 
