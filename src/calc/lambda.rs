@@ -183,7 +183,7 @@ impl Cx<'_> {
         let (pairs, body) = parts.as_chunks::<2>();
         let value = |scope: &Scope, expr| {
             let cx = Cx { scope, arrays: true, ..*self };
-            cx.named_mask(expr).map_or_else(|| Binding::Value(cx.eval(expr)), Binding::Mask)
+            cx.bind_mask(expr).unwrap_or_else(|| Binding::Value(cx.eval(expr)))
         };
         let scope = pairs.iter().fold(self.scope.clone(), |scope, [_, expr]| {
             let value = value(&scope, expr);

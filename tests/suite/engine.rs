@@ -138,6 +138,14 @@ fn a_mask_that_let_names_gives_what_it_would_in_place() {
 }
 
 #[test]
+fn a_recursion_through_a_comparison_costs_no_more_than_its_depth() {
+    for step in ["SUM(--(again(again,n-1)>0))+n", "LET(test,again(again,n-1)>0,test+n)"] {
+        let formula = format!("LET(f,LAMBDA(again,n,IF(n=0,1,{step})),f(f,100))");
+        both(&[]).iter_mut().for_each(|book| check(book, &formula, "101"));
+    }
+}
+
+#[test]
 fn a_lone_star_finds_empty_text_however_often_it_is_asked() {
     for mut book in both(&[("A70", "'"), ("B1:B99", "=MATCH(REPT(\"*\",ROW()),A:A,0)")]) {
         check(&mut book, "COUNTIF(B:B,70)", "99");

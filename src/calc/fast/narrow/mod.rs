@@ -12,8 +12,8 @@ mod lookups;
 mod mask;
 mod named;
 mod rows;
+mod tries;
 
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{SpeedUp, Step};
@@ -25,12 +25,7 @@ pub(super) use gate::RowOrders;
 use lookups::Lookup;
 use mask::{Part, has_comparison, is_index_of_all_rows};
 pub use named::NamedMask;
-
-/// A call that has failed to be narrowed is tried ever more rarely: after 1, 2, 4, 8 and so on
-/// failures, but then so many times in a row, which the caches need to warm up.
-const TRIES_IN_A_ROW: u32 = 8;
-/// With more calls known to fail than this, they are all forgotten.
-const MOST_FAILURES: usize = 1 << 16;
+pub(super) use tries::Tries;
 
 /// How a function goes through the rows of one of its arguments.
 #[derive(Clone, Copy, PartialEq)]
@@ -126,10 +121,6 @@ fn passes_all(args: &[Operand]) -> bool {
     list.stored().iter().all(|v| v.ok().is_err() || v.as_number().is_some_and(|n| n < *wanted))
 }
 
-/// For each call or named mask, by its address: how often in a row it was not narrowed, tried or not.
-#[derive(Default)]
-pub struct Failures(FxHashMap<usize, u32>);
-
 impl Cx<'_> {
     /// The result of a call, if its rows can be narrowed.
     #[inline]
@@ -142,36 +133,11 @@ impl Cx<'_> {
                 && has_comparison(self, arg)
         };
         if call.args.iter().enumerate().any(is_mask) {
-            self.try_narrowing(call.args.as_ptr().addr(), || self.on_few_rows(call, reducer, main))
+            let narrow = || self.on_few_rows(call, reducer, main);
+            self.try_narrowing(call.args.as_ptr().addr(), narrow, |_| true)
         } else {
             None
         }
-    }
-
-    /// What `narrow` makes of the text at `address`. After `None`, the plain way can start afresh.
-    #[inline(never)]
-    fn try_narrowing<T>(&self, address: usize, narrow: impl FnOnce() -> Option<T>) -> Option<T> {
-        if !self.takes_short_cuts || !self.caches_ranges || self.work.is_spoiled() {
-            return None;
-        }
-        let failures = &self.work.caches.failures;
-        let so_far = failures.borrow().0.get(&address).copied().unwrap_or(0);
-        let is_due = so_far == 0 || so_far - (1 << so_far.ilog2()) < TRIES_IN_A_ROW;
-        // Only what the plain call evaluates is evaluated, in its order. So the notes that this
-        // leaves are right even if it gives up, and only the random numbers must be drawn again.
-        let random = self.work.random.borrow().clone();
-        let result = if is_due { narrow() } else { None };
-        let failures = &mut failures.borrow_mut().0;
-        if result.is_none() {
-            self.work.random.replace(random);
-            if failures.len() > MOST_FAILURES {
-                failures.clear();
-            }
-            failures.insert(address, so_far.wrapping_add(1));
-        } else if so_far > 0 {
-            failures.remove(&address);
-        }
-        result
     }
 
     fn on_few_rows(&self, call: &Call, reducer: Reducer, main: usize) -> Option<Operand> {

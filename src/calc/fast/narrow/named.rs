@@ -31,16 +31,21 @@ impl NamedMask {
 }
 
 impl Cx<'_> {
-    /// What a name's formula comes to, if that is a long mask.
+    /// What a name's formula comes to, if that is a mask.
     #[inline]
-    pub(in crate::calc) fn named_mask(&self, expr: &Expr) -> Option<Box<NamedMask>> {
+    pub(in crate::calc) fn bind_mask(&self, expr: &Expr) -> Option<Binding> {
         if !has_comparison(self, expr) {
             return None;
         }
-        let part = self.try_narrowing(std::ptr::from_ref(expr).addr(), || {
-            Part::new(self, expr).filter(|part| self.caches(part.length()))
-        })?;
-        Some(Box::new(NamedMask { part, in_full: OnceLock::new() }))
+        let is_long = |part: &Part| self.caches(part.length());
+        let address = std::ptr::from_ref(expr).addr();
+        let part = self.try_narrowing(address, || Part::new(self, expr), is_long)?;
+        Some(if is_long(&part) {
+            Binding::Mask(Box::new(NamedMask { part, in_full: OnceLock::new() }))
+        } else {
+            // What it is made of may have been costly, and is not evaluated a second time.
+            Binding::Value(part.on_all_rows(self))
+        })
     }
 
     /// The mask that an expression is the name of.

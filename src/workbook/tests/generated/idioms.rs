@@ -63,6 +63,8 @@ pub const DOWN: &[&str] = &[
     "LET(m_,{keys}={key},n_,m_*{mask},SUMPRODUCT(n_,{values})&MAX(IF(m_,{values}))&MATCH(1,n_,0))",
     "LET(m_,{mask},c_,{choice},IF({flag},INDEX(m_,2,1),ROWS(c_))&COUNT(c_)&SUM(1-m_))",
     "LET(m_,{keys}{order}{other},LAMBDA(x_,SUM(--m_)+SUM(N(+m_),x_)))({key})",
+    "LET(f_,LAMBDA(g_,n_,IF(n_=0,{key},SUM(--({keys}=g_(g_,n_-1))))),f_(f_,3))",
+    "LET(t_,--({key}{order}N({other}))-0.1,u_,ISNUMBER(SEARCH({key},{other}&1)),t_&TYPE(t_)&u_)",
     "Descend({key})+Descend(3)",
 ];
 
