@@ -76,6 +76,11 @@ impl Engine {
     fn plan_batch(&self, batches: &mut Batches, stack: &mut Vec<Frame>) -> bool {
         let index = stack.len() - 1;
         let frame = &mut stack[index];
+        // Where a batch's inputs lead back into it, each of its rows would start another.
+        if let Some(batch) = batches.waiting.iter().rfind(|batch| batch.area.contains(frame.cell)) {
+            frame.planned = Cell { row: batch.area.bottom + 1, ..frame.cell };
+            return false;
+        }
         let area = self.stretch(frame.cell, frame.area);
         frame.planned = Cell { col: area.right, row: area.bottom + 1, ..frame.cell };
         let worthwhile =
