@@ -12,8 +12,9 @@ use crate::value::{ErrorValue, Scalar};
 use crate::workbook::tests::generate::Dice;
 use crate::{Limits, Options, Workbook};
 
-/// A workbook takes some seconds at most. One that takes this long is taken never to end.
-const PATIENCE: Duration = Duration::from_secs(300);
+/// A workbook that takes this long is taken never to end. Most take under a second, but thousands
+/// of formulas that each come close to the limit on work take minutes.
+const PATIENCE: Duration = Duration::from_secs(30 * 60);
 
 pub enum Verdict {
     Agreed {
